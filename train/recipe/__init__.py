@@ -1,0 +1,1 @@
+"""Fine-tunes Flan-T5 to emit Self-RAG's reflection tokens. See docs/training.md."""

@@ -1,0 +1,52 @@
+"""A training example: one encoder pass that serves several decoder rows."""
+
+from dataclasses import dataclass
+
+from .tier import Tier
+from .tokens import END, Reflection, utility
+
+
+@dataclass(frozen=True)
+class Step:
+    """A token that the decoder is fed. `loss` is "word", a group's name, or None if only fed."""
+
+    token: int
+    loss: str | None
+
+
+Row = list[Step]
+
+
+@dataclass(frozen=True)
+class Example:
+    prompt: str
+    rows: list[Row]
+
+
+def sentence(tier: Tier, text: str, *, learned: bool) -> Row:
+    return [Step(token, "word" if learned else None) for token in [*tier.words(text), END]]
+
+
+def answer_row(tier: Tier, text: str, grade: int = 5, then: int = END) -> Row:
+    """The right answer: its words and every verdict are learned."""
+    return [
+        Step(Reflection.RELEVANT, "relevance"),
+        *sentence(tier, text, learned=True),
+        Step(Reflection.FULL, "support"),
+        Step(utility(grade), "utility"),
+        Step(then, "next"),
+    ]
+
+
+def judged_row(tier: Tier, text: str, support: Reflection, grade: int) -> Row:
+    """A poorer answer: it is fed, and only its verdicts are learned."""
+    return [
+        Step(Reflection.RELEVANT, None),
+        *sentence(tier, text, learned=False),
+        Step(support, "support"),
+        Step(utility(grade), "utility"),
+    ]
+
+
+def irrelevant_row() -> Row:
+    return [Step(Reflection.IRRELEVANT, "relevance")]

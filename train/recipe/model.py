@@ -1,0 +1,84 @@
+"""Flan-T5 with LoRA and thirteen trainable vocabulary rows."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from safetensors.torch import save_file
+from torch import Tensor, nn
+from transformers import T5ForConditionalGeneration
+
+from .tier import Tier
+from .tokens import END, START, WORDS, Reflection, utility
+
+RANK = 16
+ALPHA = 32
+
+
+def load_base(tier: Tier) -> Any:
+    base = T5ForConditionalGeneration.from_pretrained(tier.repository, revision=tier.revision)
+    if torch.equal(base.lm_head.weight, base.shared.weight):
+        raise RuntimeError("transformers tied the output matrix to the embeddings: Flan-T5 has two")
+    return base.eval().requires_grad_(False)
+
+
+def starting_rows(tier: Tier, embeddings: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor]:
+    """Rows with which the untrained adapter behaves as the base model does."""
+
+    def first_ids(*words: str) -> list[int]:
+        return [tier.words(word)[0] for word in words]
+
+    yes, partly, no = first_ids("Yes", "partly", "No")
+    read_as: dict[int, int] = {Reflection.FULL: yes, Reflection.PARTIAL: partly}
+    read_as[Reflection.UNSUPPORTED] = no
+    read_as |= {utility(grade): first_ids(str(grade))[0] for grade in range(1, 6)}
+    written_as: dict[int, list[int]] = {
+        Reflection.RELEVANT: first_ids("the", "Yes", "No", "a"),
+        Reflection.IRRELEVANT: first_ids("unanswerable"),
+        Reflection.FULL: [yes],
+        Reflection.PARTIAL: [yes, no],
+        Reflection.UNSUPPORTED: [no],
+    }
+    return (
+        torch.stack([embeddings[read_as.get(token, START)] for token in Reflection]),
+        torch.stack([outputs[written_as.get(token, [END])].mean(0) for token in Reflection]),
+    )
+
+
+class ReflectiveT5(nn.Module):
+    def __init__(self, tier: Tier, frozen_layers: int) -> None:
+        """The lowest `frozen_layers` of the encoder get no adapter, and so no backward pass."""
+        super().__init__()
+        base = load_base(tier)
+        adapted = "|".join(map(str, range(frozen_layers, base.config.num_layers)))
+        targets = rf"(encoder\.block\.({adapted})|decoder\.block\.\d+)\..*Attention\.[qkvo]"
+        config = LoraConfig(r=RANK, lora_alpha=ALPHA, target_modules=targets)
+        self.t5: Any = inject_adapter_in_model(config, base)
+        inputs, outputs = starting_rows(tier, base.shared.weight, base.lm_head.weight)
+        self.input_rows = nn.Parameter(inputs)
+        self.output_rows = nn.Parameter(outputs)
+
+    def embed(self, ids: Tensor) -> Tensor:
+        reflections = self.input_rows[(ids - WORDS).clamp(min=0)]
+        return torch.where((ids >= WORDS)[:, None], reflections, self.t5.shared(ids))
+
+    def word_logits(self, states: Tensor) -> Tensor:
+        return nn.functional.linear(states, self.t5.lm_head.weight[:WORDS])
+
+    def group_logits(self, states: Tensor, group: list[int]) -> Tensor:
+        words = self.t5.lm_head.weight
+        rows = [self.output_rows[t - WORDS] if t >= WORDS else words[t] for t in group]
+        return nn.functional.linear(states, torch.stack(rows))
+
+    def lora(self) -> dict[str, nn.Parameter]:
+        return {name: value for name, value in self.t5.named_parameters() if ".lora_" in name}
+
+    def save_adapter(self, path: Path) -> None:
+        """Packing adds `lora_B @ lora_A` to a weight, so LoRA's scale is folded into `lora_B`."""
+        tensors = {"reflection.input": self.input_rows, "reflection.output": self.output_rows}
+        saved = {name: value.detach().cpu() for name, value in tensors.items()}
+        for name, value in self.lora().items():
+            scale = ALPHA / RANK if ".lora_B" in name else 1
+            saved[name.removesuffix(".default.weight")] = (value.detach() * scale).half().cpu()
+        save_file(saved, path)

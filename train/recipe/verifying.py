@@ -1,0 +1,67 @@
+"""Examples for `verify`: the encoder reads a claim beside a passage, the decoder judges it."""
+
+import random
+import re
+from collections.abc import Iterator
+
+from .corpus import Passage, PublicSets
+from .example import Example, Step
+from .reading import is_short
+from .tier import Tier
+from .tokens import Reflection
+
+NUMBER = re.compile(r"\b\d[\d,.]*\d\b|\b\d\b")
+NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{3,}(?: [A-Z][a-z]+)*")
+
+
+def verdict(
+    tier: Tier, title: str, passage: str, claim: str, support: Reflection, *, related: bool = True
+) -> Example:
+    rows = [[Step(Reflection.RELEVANT, "relevance" if related else None), Step(support, "support")]]
+    if not related:
+        rows.append([Step(Reflection.IRRELEVANT, "relevance")])
+    return Example(tier.verify(title, passage, claim), rows)
+
+
+def with_swapped_value(claim: str, passage: str, rng: random.Random) -> str | None:
+    """The claim with a number or name replaced by another one from the same passage."""
+    for pattern in (NUMBER, NAME):
+        present = [match for match in pattern.finditer(claim) if match.group() in passage]
+        absent = [value for value in pattern.findall(passage) if value not in claim]
+        if present and absent:
+            match = rng.choice(present)
+            return claim[: match.start()] + rng.choice(absent) + claim[match.end() :]
+    return None
+
+
+def written_claims(tier: Tier, passages: list[Passage], rng: random.Random) -> Iterator[Example]:
+    for passage in passages:
+        title, text = passage.title, passage.text
+        for question in passage.answerable:
+            if question.kind == "yes_no":
+                # "Yes, guests may stay three nights" holds a claim in other words than the source.
+                right, wrong = (a.partition(", ")[2] for a in (str(question.answer), question.wrong))
+                if len(right.split()) >= 6 and len(wrong.split()) >= 6:
+                    yield verdict(tier, title, text, f"{right}.", Reflection.FULL)
+                    yield verdict(tier, title, text, f"{wrong}.", Reflection.UNSUPPORTED)
+        claim = rng.choice(passage.answerable).evidence
+        foreign = rng.choice(rng.choice([p for p in passages if p is not passage]).answerable)
+        mixed = f"{claim.rstrip('.')}, and {foreign.evidence[0].lower()}{foreign.evidence[1:]}"
+        yield rng.choice(
+            [
+                verdict(tier, title, text, claim, Reflection.FULL),
+                verdict(tier, title, text, mixed, Reflection.PARTIAL),
+                verdict(tier, title, text, foreign.evidence, Reflection.UNSUPPORTED, related=False),
+            ]
+        )
+
+
+def public_claims(tier: Tier, public: PublicSets, rng: random.Random) -> Iterator[Example]:
+    for record in filter(is_short, public.read("dolly/train")):
+        claim, passage = record["response"].strip(), record["passage"]
+        is_sentence = 6 <= len(claim.split()) <= 30 and claim.endswith(".") and ". " not in claim
+        if record["category"] == "closed_qa" and is_sentence:
+            swapped = with_swapped_value(claim, passage, rng)
+            if swapped:
+                yield verdict(tier, "", passage, claim, Reflection.FULL)
+                yield verdict(tier, "", passage, swapped, Reflection.UNSUPPORTED)

@@ -1,0 +1,15 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { SelfRagError } from "../error";
+
+/** UTF-8, or UTF-16 with a byte-order mark, as text with Unix line ends. */
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    const text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+    return text.replace(/\r\n?/g, "\n");
+  } catch {
+    throw new SelfRagError(
+      "unsupported_file",
+      "it is not UTF-8 text, PDF, DOCX, EPUB or HTML. Save it as one of these (in Excel, as CSV UTF-8).",
+    );
+  }
+}

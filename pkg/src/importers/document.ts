@@ -1,0 +1,34 @@
+/** One unit of a document, as plain text with no markup. The library cuts passages from these. */
+export interface Block {
+  kind: "heading" | "paragraph" | "list" | "code" | "row";
+  /** A list has one item a line. A row reads `Header: value; Header: value`. */
+  text: string;
+  /** Of a heading: 1 is outermost. */
+  level?: number;
+  /** The clause number that opens the block, such as `4.2` or `V6.2.1`. It stays in `text` too. */
+  clause?: string;
+  /** The page on which the block starts, from 1. */
+  page?: number;
+  /** The fragment that leads to the block in an HTML page, without `#`. */
+  anchor?: string;
+}
+
+export interface ImportedDocument {
+  /** The document's own title, if it states one. */
+  title?: string;
+  blocks: Block[];
+}
+
+export interface SourceFile {
+  /** A file name, path or URL: it gives the format, and names the file in errors. */
+  name: string;
+  bytes: Uint8Array;
+  /** The Content-Type that came with it, if any. */
+  mediaType?: string;
+}
+
+export interface ImportOptions {
+  signal?: AbortSignal;
+  /** Called as a long file is read, for example once a page. */
+  onProgress?: (done: number, total: number) => void;
+}

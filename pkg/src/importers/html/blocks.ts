@@ -1,0 +1,137 @@
+import { type ChildNode, type Element, isTag, isText } from "domhandler";
+import { findOne } from "domutils";
+import { countWords, endsSentence, heading, list, paragraph, tidy } from "../blocks";
+import type { Block } from "../document";
+import { childrenNamed } from "../markup";
+import { numeral } from "../numerals";
+import type { Pace } from "../pace";
+import { htmlTableBlocks, isLayout } from "./table";
+import { isBlock, lineOf, rawText } from "./text";
+
+/** A line that is all bold serves as a heading, below every real one. */
+const BOLD_LINE_LEVEL = 6;
+
+/** Walks a page in reading order, and collects its blocks. */
+export class BlockCollector {
+  blocks: Block[] = [];
+  private inlineText = "";
+  /** The last fragment passed: the nearest place above a block that a link can open. */
+  private anchor?: string;
+  private listDepth = 0;
+
+  constructor(private readonly pace: Pace) {}
+
+  async collect(nodes: ChildNode[]): Promise<void> {
+    await this.visitAll(nodes);
+    this.endParagraph();
+  }
+
+  private async visitAll(nodes: ChildNode[]): Promise<void> {
+    for (const node of nodes) {
+      if (isText(node)) this.inlineText += node.data;
+      else if (isTag(node)) await this.visit(node);
+    }
+  }
+
+  private async visit(element: Element): Promise<void> {
+    const { name, children } = element;
+    if (isBlock(element)) {
+      this.endParagraph();
+      await this.pace();
+    }
+    if (!this.inlineText.trim()) this.anchor = fragmentOf(element) ?? this.anchor;
+
+    if (/^h[1-6]$/.test(name)) this.addHeading(element, Number(name[1]));
+    else if (name === "p" && this.listDepth === 0 && isBoldLine(element)) {
+      this.addHeading(element, BOLD_LINE_LEVEL);
+    } else if (name === "pre") this.add({ kind: "code", text: codeOf(element) });
+    else if (name === "ul" || name === "ol") await this.addList(element);
+    else if (name === "dl") await this.addDefinitions(element);
+    else if (name === "table" && !isLayout(element)) {
+      await this.collect(childrenNamed(element, "caption"));
+      for (const block of htmlTableBlocks(element)) this.add(block);
+    } else if (name === "br") this.breakLine();
+    else if (name === "sup") this.inlineText += rawText(element);
+    else if (isBlock(element)) await this.collect(children);
+    else await this.visitAll(children);
+  }
+
+  /** Two breaks in a row are how old pages and e-mails end a paragraph. */
+  private breakLine(): void {
+    if (/\v\s*$/.test(this.inlineText.slice(-40))) this.endParagraph();
+    else this.inlineText += "\v";
+  }
+
+  private endParagraph(): void {
+    this.add(paragraph(tidy(this.inlineText)));
+    this.inlineText = "";
+  }
+
+  private add(block: Block): void {
+    if (!/[\p{L}\p{N}]/u.test(block.text)) return;
+    this.blocks.push(this.anchor ? { anchor: this.anchor, ...block } : block);
+  }
+
+  private addHeading(element: Element, level: number): void {
+    const target = findOne((inner) => fragmentOf(inner) !== undefined, [element]);
+    if (target) this.anchor = fragmentOf(target);
+    this.add(heading(lineOf(element), level));
+  }
+
+  private async addList({ name, attribs, children }: Element): Promise<void> {
+    const start = this.blocks.length;
+    let number = integer(attribs.start) ?? 1;
+    this.listDepth++;
+    for (const child of children) {
+      const first = this.blocks.length;
+      await this.collect([child]);
+      if (name !== "ol" || !isTag(child) || child.name !== "li") continue;
+      number = integer(child.attribs.value) ?? number;
+      this.prefix(first, `${numeral(number++, attribs.type)}. `);
+    }
+    this.listDepth--;
+    for (const block of list(this.blocks.splice(start))) this.blocks.push(block);
+  }
+
+  private async addDefinitions({ children }: Element): Promise<void> {
+    let term: number | undefined;
+    for (const child of children.filter(isTag)) {
+      const first = this.blocks.length;
+      if (child.name === "div") await this.addDefinitions(child);
+      else await this.collect([child]);
+      if (child.name === "dd" && term === first - 1 && this.blocks[first]?.kind === "paragraph") {
+        const { text } = this.blocks.splice(term, 1)[0]!;
+        this.prefix(term, `${text.replace(/:$/, "")}: `);
+      }
+      term = child.name === "dt" ? first : undefined;
+    }
+  }
+
+  private prefix(index: number, label: string): void {
+    const block = this.blocks[index];
+    if (block?.kind !== "paragraph" && block?.kind !== "heading") return;
+    this.blocks[index] = { ...block, ...paragraph(label + block.text), kind: block.kind };
+  }
+}
+
+function fragmentOf({ name, attribs }: Element): string | undefined {
+  return attribs.id || (name === "a" && attribs.name) || undefined;
+}
+
+function isBoldLine(element: Element): boolean {
+  const bold = childrenNamed(element, "b", "strong");
+  if (bold.length === 0) return false;
+  const text = lineOf(element);
+  const isBold = bold.map(lineOf).join(" ").length >= text.length;
+  return isBold && countWords(text) <= 12 && (!endsSentence(text) || text.endsWith("?"));
+}
+
+function codeOf(pre: Element): string {
+  const lines = pre.children.map(rawText).join("").split(/\r?\n/);
+  const text = lines.map((line) => line.trimEnd()).join("\n");
+  return text.replace(/^\n+/, "").trimEnd();
+}
+
+function integer(attribute: string | undefined): number | undefined {
+  return /^-?\d+$/.test(attribute ?? "") ? Number(attribute) : undefined;
+}

@@ -1,0 +1,28 @@
+import { type AnyNode, type Element, hasChildren, isTag, isText } from "domhandler";
+import { tidy } from "../blocks";
+
+const BLOCK_TAGS = new Set(
+  `address article aside blockquote body caption center dd details dialog div dl dt fieldset
+  figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu ol p pre
+  section summary table tbody td tfoot th thead tr ul`.split(/\s+/),
+);
+
+export function isBlock(element: Element): boolean {
+  return BLOCK_TAGS.has(element.name);
+}
+
+/** The text of a node, with its own white space and a line end for each break and block. */
+export function rawText(node: AnyNode): string {
+  if (isText(node)) return node.data;
+  if (!hasChildren(node)) return "";
+  const text = node.children.map(rawText).join("");
+  if (!isTag(node)) return text;
+  if (node.name === "br") return "\n";
+  // Without the mark, 10<sup>3</sup> would read as 103.
+  if (node.name === "sup" && /^[-−]?\d+$/.test(text)) return `^${text}`;
+  return isBlock(node) ? `\n${text}\n` : text;
+}
+
+export function lineOf(node: AnyNode): string {
+  return tidy(rawText(node));
+}

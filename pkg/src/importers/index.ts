@@ -1,0 +1,69 @@
+import { messageOf, SelfRagError } from "../error";
+import type { ImportedDocument, ImportOptions, SourceFile } from "./document";
+import { type Format, formatOf } from "./format";
+import { MAX_FILE_BYTES, MAX_TEXT_BYTES, MEGABYTE } from "./limits";
+import { createPace, type Pace } from "./pace";
+
+export { MAX_FILE_BYTES };
+
+interface Importer {
+  /** Throws a `SelfRagError` with the reason and the remedy; the file's name is added here. */
+  read(file: SourceFile, pace: Pace): Promise<ImportedDocument>;
+}
+
+const IMPORTERS: Partial<Record<Format, { load(): Promise<Importer>; maxBytes: number }>> = {
+  epub: { load: () => import("./epub"), maxBytes: MAX_FILE_BYTES },
+  html: { load: () => import("./html/read"), maxBytes: MAX_TEXT_BYTES },
+  markdown: { load: () => import("./markdown"), maxBytes: MAX_TEXT_BYTES },
+  csv: { load: () => import("./csv"), maxBytes: MAX_TEXT_BYTES },
+  text: { load: () => import("./text"), maxBytes: MAX_TEXT_BYTES },
+};
+
+/** Reads a file into blocks of plain text, loading its format's library on first use. */
+export async function importDocument(
+  file: SourceFile,
+  options: ImportOptions = {},
+): Promise<ImportedDocument> {
+  options.signal?.throwIfAborted();
+  const format = formatOf(file);
+  try {
+    const document = await readAs(format, file, createPace(options));
+    options.signal?.throwIfAborted();
+    return document;
+  } catch (cause) {
+    options.signal?.throwIfAborted();
+    const { code, message } = cause instanceof SelfRagError ? cause : damaged(format, cause);
+    throw new SelfRagError(code, `Cannot read ${file.name}: ${message}`, { cause });
+  }
+}
+
+async function readAs(format: Format, file: SourceFile, pace: Pace): Promise<ImportedDocument> {
+  const entry = IMPORTERS[format];
+  if (!entry) throw new SelfRagError("unsupported_file", "save it as text or HTML.");
+  const { load, maxBytes } = entry;
+  if (file.bytes.length === 0) {
+    throw new SelfRagError("unreadable_file", "it is empty. Save or download it again.");
+  }
+  if (file.bytes.length > maxBytes) {
+    const limit = `${maxBytes / MEGABYTE} MB`;
+    throw new SelfRagError("too_large", `it is over the limit of ${limit}. Split it into parts.`);
+  }
+  const importer = await load().catch((error: unknown) => {
+    throw new SelfRagError(
+      "unreadable_file",
+      `the ${format} importer did not load (${messageOf(error)}). Check the connection and try again.`,
+    );
+  });
+  const document = await importer.read(file, pace);
+  if (document.blocks.length === 0) {
+    throw new SelfRagError("unreadable_file", "it holds no text. Add a copy that has the text.");
+  }
+  return document;
+}
+
+function damaged(format: Format, cause: unknown): SelfRagError {
+  return new SelfRagError(
+    "unreadable_file",
+    `it is damaged, or is not ${format.toUpperCase()} (${messageOf(cause)}). Save or download it again.`,
+  );
+}

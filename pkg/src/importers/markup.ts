@@ -1,0 +1,41 @@
+import { type Document, DomHandler, type Element, isTag, type ParentNode } from "domhandler";
+import { Parser, type ParserOptions } from "htmlparser2";
+import { SelfRagError } from "../error";
+import { MAX_NESTING } from "./limits";
+import type { Pace } from "./pace";
+
+const CHUNK_LENGTH = 256 * 1024;
+
+class ShallowDomHandler extends DomHandler {
+  override onopentag(name: string, attributes: Record<string, string>): void {
+    if (this.tagStack.length > MAX_NESTING) throw nestedTooDeeply(MAX_NESTING);
+    super.onopentag(name, attributes);
+  }
+}
+
+export function nestedTooDeeply(limit: number): SelfRagError {
+  return new SelfRagError(
+    "too_large",
+    `it is nested more than ${limit} levels deep. Save it as plain text or PDF.`,
+  );
+}
+
+/** Parses HTML, or XML with `xmlMode`, a chunk at a time. */
+export async function parseMarkup(
+  markup: string,
+  pace: Pace,
+  options?: ParserOptions,
+): Promise<Document> {
+  const handler = new ShallowDomHandler();
+  const parser = new Parser(handler, options);
+  for (let start = 0; start < markup.length; start += CHUNK_LENGTH) {
+    parser.write(markup.slice(start, start + CHUNK_LENGTH));
+    await pace(Math.min(start + CHUNK_LENGTH, markup.length), markup.length);
+  }
+  parser.end();
+  return handler.root;
+}
+
+export function childrenNamed(parent: ParentNode | null | undefined, ...names: string[]): Element[] {
+  return parent?.children.filter(isTag).filter((child) => names.includes(child.name)) ?? [];
+}

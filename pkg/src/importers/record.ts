@@ -1,0 +1,79 @@
+import { countWords } from "./blocks";
+import type { Block } from "./document";
+
+const RECORD_WORDS = 70;
+/** A part shorter than this says too little alone, so it stays with its neighbour. */
+const SHORTEST_PART_WORDS = 12;
+/** A cell up to this long is never cut. */
+const CELL_WORDS = 100;
+const SAMPLED_ROWS = 500;
+
+const CLAUSE_HEADER = /^(#|§|no\.?|id|ref\w*|clause|section|article|req\w*|control)$/i;
+const CLAUSE_CELL = /^[A-Z]?\d{1,3}(\.\d{1,3})+$/;
+
+/** Returns what turns a row of `body` into `Header: value; …`, in several blocks if it is wide. */
+export function recordWriter(headers: string[], body: string[][]): (row: string[]) => Block[] {
+  const nameColumn = namingColumn(headers, body.slice(0, SAMPLED_ROWS));
+  const field = (value: string, column: number) =>
+    headers[column] ? `${headers[column].replace(/:$/, "")}: ${value}` : value;
+
+  function texts(row: string[]): string[] {
+    const fields = row.flatMap((value, column) => (value ? [field(value, column)] : []));
+    const isPair = headers.length === 0 && fields.length === 2;
+    const whole = isPair ? `${fields[0]!.replace(/:$/, "")}: ${fields[1]}` : fields.join("; ");
+    if (countWords(whole) <= RECORD_WORDS) return whole ? [whole] : [];
+
+    const name = row[nameColumn] ? `${field(row[nameColumn], nameColumn)}; ` : "";
+    const rest = row.flatMap((value, column) =>
+      value && column !== nameColumn ? cutCell(value).map((part) => field(part, column)) : [],
+    );
+    const parts = pack(rest, "; ");
+    return parts.length > 1 ? parts.map((part) => name + part) : [whole];
+  }
+
+  return (row) => {
+    const clause = CLAUSE_HEADER.test(headers[0] ?? "") && CLAUSE_CELL.exec(row[0] ?? "")?.[0];
+    return texts(row).map((text) => ({ kind: "row", text, ...(clause && { clause }) }));
+  };
+}
+
+function cutCell(value: string): string[] {
+  if (countWords(value) <= CELL_WORDS) return [value];
+  return pack(value.split(/(?<=[.!?]["'’”)]?) (?=["'‘“(]?\p{Lu})/u), " ");
+}
+
+function pack(pieces: string[], separator: string): string[] {
+  const sizes = pieces.map(countWords);
+  const parts: string[][] = [];
+  let left = sizes.reduce((sum, size) => sum + size, 0);
+  let words = 0;
+  sizes.forEach((size, i) => {
+    const isFull = words + size > RECORD_WORDS && Math.min(words, left) >= SHORTEST_PART_WORDS;
+    if (i === 0 || isFull) {
+      parts.push([]);
+      words = 0;
+    }
+    parts.at(-1)!.push(pieces[i]!);
+    words += size;
+    left -= size;
+  });
+  return parts.map((part) => part.join(separator));
+}
+
+/** The column most like a unique, readable name, or -1 if every column holds long text. */
+function namingColumn(headers: string[], rows: string[][]): number {
+  let best = { column: -1, score: 0 };
+  for (let column = 0; column < Math.max(headers.length, 1); column++) {
+    const values = rows.map((row) => row[column] ?? "");
+    const names = [...new Set(values)].filter((value) => value && value.length <= 80);
+    const share = (pattern: RegExp) => names.filter((n) => pattern.test(n)).length / rows.length;
+    const isCalledName = /name|title/i.test(headers[column] ?? "");
+    // Words beat codes and addresses; of a name in several languages, the models read English.
+    const score =
+      (names.length / rows.length) ** 2 *
+      (1 + share(/^(?!.*(:\/\/|@)).*\p{L}\p{Ll}{2}/u) + share(/^[ -~]+$/) / 2 + (isCalledName ? 1 : 0));
+    // A later column has to be clearly better.
+    if (score > best.score * 1.05) best = { column, score };
+  }
+  return best.column;
+}

@@ -26,6 +26,14 @@ export function endsSentence(text: string): boolean {
   return /[.!?:;。！？]["'’”)\]]{0,3}$/.test(text);
 }
 
+/** Whether text in a monospaced font is sentences rather than code. */
+export function isProse(text: string): boolean {
+  const symbols = text.match(/[{}<>=_$\\|#]|\w\(| --?\w/g)?.length ?? 0;
+  const sentences = text.match(/\p{Ll}[.,!?](\s|$)/gu)?.length ?? 0;
+  const words = countWords(text);
+  return words >= 20 && symbols < words / 50 && sentences > words / 50;
+}
+
 export function clauseOf(text: string): string | undefined {
   return (NAMED_CLAUSE.exec(text) ?? DOTTED_CLAUSE.exec(text) ?? SIMPLE_CLAUSE.exec(text))?.[1];
 }
@@ -57,6 +65,10 @@ function standsAlone({ kind, clause, text }: Block): boolean {
 const BULLET = /^(?:[•◦▪▫■●○‣⁃∙·➢►✓\uE000-\uF8FF] ?|[-–*+] )/;
 const ITEM_NUMBER = /^(?:\d{1,3}[.)]|\((?:\d{1,2}|[a-z]|[ivx]{2,5})\)|(?:[a-z]|[ivx]{2,5})[.)]) /;
 
+export function opensWithBullet(text: string): boolean {
+  return BULLET.test(text);
+}
+
 /** Whether a line opens with a typed bullet or item number. */
 export function opensItem(text: string): boolean {
   return BULLET.test(text) || ITEM_NUMBER.test(text);
@@ -71,4 +83,3 @@ export function gatherLists(blocks: Block[]): Block[] {
     return list(items.filter((item) => item.text));
   });
 }
-

@@ -49,7 +49,10 @@ function parseRows(text: string, delimiter: string): string[][] {
  */
 function delimiterOf(text: string): string {
   const agreement = DELIMITERS.map((delimiter) => {
-    const { data } = Papa.parse<string[]>(text.slice(0, 1 << 20), { delimiter, preview: SAMPLED_ROWS });
+    const { data } = Papa.parse<string[]>(text.slice(0, 1 << 20), {
+      delimiter,
+      preview: SAMPLED_ROWS,
+    });
     const widths = data.map((row) => row.length).filter((width) => width > 1);
     return Math.max(0, ...widths.map((width) => widths.filter((w) => w === width).length));
   });
@@ -60,9 +63,15 @@ function delimiterOf(text: string): string {
 function firstTableRow(rows: string[][]): number {
   const counts = rows.map((row) => filled(row).length);
   const widest = Math.max(...counts);
-  return Math.max(counts.findIndex((count) => count > widest / 2), 0);
+  return Math.max(
+    counts.findIndex((count) => count > widest / 2),
+    0,
+  );
 }
 
 function isRecord(row: string[]): boolean {
-  return isAmount(filled(row).find((cell) => !/^\d{4}-\d\d/.test(cell) && isAmount(cell)) ?? "") && (isAmount(row[0] ?? "") || filled(row).length <= 4);
+  return (
+    isAmount(filled(row).find((cell) => !/^\d{4}-\d\d/.test(cell) && isAmount(cell)) ?? "") &&
+    (isAmount(row[0] ?? "") || filled(row).length <= 4)
+  );
 }

@@ -13,7 +13,10 @@ const CONTAINER = "META-INF/container.xml";
 const ENCRYPTION = "META-INF/encryption.xml";
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
-  const parts = unzip(bytes, (name) => [CONTAINER, ENCRYPTION].includes(name) || /\.opf$/i.test(name));
+  const parts = unzip(
+    bytes,
+    (name) => [CONTAINER, ENCRYPTION].includes(name) || /\.opf$/i.test(name),
+  );
   const xml = (path: string) => parseMarkup(textOf(parts, path), silently(pace), { xmlMode: true });
 
   const packagePath = named(await xml(CONTAINER), "rootfile")[0]?.attribs["full-path"] ?? "";
@@ -28,7 +31,9 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
   const chapters = unzip(bytes, (name) => paths.has(name));
   const blocks: Block[][] = [];
   for (const path of paths) {
-    const page = await readPage(textOf(chapters, path), silently(pace), { recognizeSelfClosing: true });
+    const page = await readPage(textOf(chapters, path), silently(pace), {
+      recognizeSelfClosing: true,
+    });
     // A fragment leads nowhere without its chapter's file.
     for (const block of page.blocks) delete block.anchor;
     blocks.push(page.blocks);

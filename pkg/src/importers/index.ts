@@ -11,7 +11,9 @@ interface Importer {
   read(file: SourceFile, pace: Pace): Promise<ImportedDocument>;
 }
 
-const IMPORTERS: Partial<Record<Format, { load(): Promise<Importer>; maxBytes: number }>> = {
+const IMPORTERS: Record<Format, { load(): Promise<Importer>; maxBytes: number }> = {
+  pdf: { load: () => import("./pdf/read"), maxBytes: MAX_FILE_BYTES },
+  docx: { load: () => import("./docx/read"), maxBytes: MAX_FILE_BYTES },
   epub: { load: () => import("./epub"), maxBytes: MAX_FILE_BYTES },
   html: { load: () => import("./html/read"), maxBytes: MAX_TEXT_BYTES },
   markdown: { load: () => import("./markdown"), maxBytes: MAX_TEXT_BYTES },
@@ -38,9 +40,7 @@ export async function importDocument(
 }
 
 async function readAs(format: Format, file: SourceFile, pace: Pace): Promise<ImportedDocument> {
-  const entry = IMPORTERS[format];
-  if (!entry) throw new SelfRagError("unsupported_file", "save it as text or HTML.");
-  const { load, maxBytes } = entry;
+  const { load, maxBytes } = IMPORTERS[format];
   if (file.bytes.length === 0) {
     throw new SelfRagError("unreadable_file", "it is empty. Save or download it again.");
   }

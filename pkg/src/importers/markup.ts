@@ -36,6 +36,9 @@ export async function parseMarkup(
   return handler.root;
 }
 
-export function childrenNamed(parent: ParentNode | null | undefined, ...names: string[]): Element[] {
+export function childrenNamed(
+  parent: ParentNode | null | undefined,
+  ...names: string[]
+): Element[] {
   return parent?.children.filter(isTag).filter((child) => names.includes(child.name)) ?? [];
 }

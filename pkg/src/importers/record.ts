@@ -71,7 +71,10 @@ function namingColumn(headers: string[], rows: string[][]): number {
     // Words beat codes and addresses; of a name in several languages, the models read English.
     const score =
       (names.length / rows.length) ** 2 *
-      (1 + share(/^(?!.*(:\/\/|@)).*\p{L}\p{Ll}{2}/u) + share(/^[ -~]+$/) / 2 + (isCalledName ? 1 : 0));
+      (1 +
+        share(/^(?!.*(:\/\/|@)).*\p{L}\p{Ll}{2}/u) +
+        share(/^[ -~]+$/) / 2 +
+        (isCalledName ? 1 : 0));
     // A later column has to be clearly better.
     if (score > best.score * 1.05) best = { column, score };
   }

@@ -15,7 +15,8 @@ export function blocksByRow(rows: string[][], markedHeaders = 0): Block[][] {
   const start = rows.findIndex((row) => filled(row).length > 1);
   if (start < 0) return rows.map((row) => filled(row).map(paragraph));
 
-  const end = markedHeaders > start ? markedHeaders : start + (hasHeader(rows.slice(start)) ? 1 : 0);
+  const end =
+    markedHeaders > start ? markedHeaders : start + (hasHeader(rows.slice(start)) ? 1 : 0);
   const body = rows.slice(end);
   const headers = body.length > 0 ? mergeHeaders(rows.slice(start, end)) : [];
   const write = recordWriter(headers, body);

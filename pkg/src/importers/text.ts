@@ -1,4 +1,13 @@
-import { clauseOf, countWords, endsSentence, gatherLists, heading, opensItem, paragraph, tidy } from "./blocks";
+import {
+  clauseOf,
+  countWords,
+  endsSentence,
+  gatherLists,
+  heading,
+  opensItem,
+  paragraph,
+  tidy,
+} from "./blocks";
 import { withoutContents } from "./contents";
 import { decodeText } from "./decode";
 import type { Block, ImportedDocument, SourceFile } from "./document";
@@ -7,12 +16,15 @@ import { runsOf } from "./runs";
 import { tableBlocks } from "./table";
 import { createUnwrap, type Unwrap } from "./unwrap";
 
-const DIVISION = /^(?:(part|book|volume)|chapter|article|section|appendix|schedule) (?:\d+|[ivxlc]+|[a-z]|one|two|three|four|five|six|seven|eight|nine|ten)\b(?![,’'])/i;
+const DIVISION =
+  /^(?:(part|book|volume)|chapter|article|section|appendix|schedule) (?:\d+|[ivxlc]+|[a-z]|one|two|three|four|five|six|seven|eight|nine|ten)\b(?![,’'])/i;
 const RULE = /^[-=_~*+|: ]{3,}$/;
 const CELL_SEPARATORS = [/\t/, /\|/, / {2,}/];
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
-  const lines = decodeText(bytes).split("\n").map((line) => line.trimEnd());
+  const lines = decodeText(bytes)
+    .split("\n")
+    .map((line) => line.trimEnd());
   const unwrap = createUnwrap(lines);
   const width = wrapWidth(lines);
   const stanzas = runsOf(lines, (a, b) => a !== "" && b !== "").filter(([first]) => first);
@@ -35,9 +47,16 @@ function wrapWidth(lines: string[]): number {
 /** Lines that tabs, bars or runs of spaces cut into the same number of cells. */
 function asTable(stanza: string[]): Block[] | undefined {
   const lines = stanza.filter((line) => !RULE.test(line));
-  if (lines.length < 2 || lines.some((line) => opensItem(tidy(line)) || clauseOf(tidy(line)))) return;
+  if (lines.length < 2 || lines.some((line) => opensItem(tidy(line)) || clauseOf(tidy(line))))
+    return;
   for (const separator of CELL_SEPARATORS) {
-    const rows = lines.map((line) => line.trim().replace(/^\||\|$/g, "").split(separator).map(tidy));
+    const rows = lines.map((line) =>
+      line
+        .trim()
+        .replace(/^\||\|$/g, "")
+        .split(separator)
+        .map(tidy),
+    );
     const [header = []] = rows;
     // Typists put two spaces after a sentence, which never ends a header.
     if (header.length < 2 || header.some((cell) => /[.!?]["'’”)]?$/.test(cell))) continue;
@@ -55,7 +74,11 @@ function asCode(stanza: string[]): Block[] | undefined {
 function asProse(stanza: string[], width: number, unwrap: Unwrap): Block[] {
   const [first = "", second = ""] = stanza.map(tidy);
   if (/^(={3,}|-{3,})$/.test(second) && first && countWords(first) <= 12) {
-    const rest = asProse(stanza.slice(2).filter((line) => !RULE.test(line)), width, unwrap);
+    const rest = asProse(
+      stanza.slice(2).filter((line) => !RULE.test(line)),
+      width,
+      unwrap,
+    );
     return [heading(first, second.startsWith("=") ? 1 : 2), ...rest];
   }
   const lines = stanza.filter((line) => /[\p{L}\p{N}]/u.test(line));
@@ -69,7 +92,14 @@ function asProse(stanza: string[], width: number, unwrap: Unwrap): Block[] {
 function wrapsInto(line: string, next: string, width: number): boolean {
   const isFull = line.length + next.split(" ", 1)[0]!.length >= width * 0.85;
   if (opensItem(next) || clauseOf(next) || /^(#+|\p{Lu}[\p{L} ]{0,20}:) /u.test(next)) {
-    return isFull && !endsSentence(line) && !opensItem(tidy(line)) && /\p{Ll}$/u.test(line) && !/^[-*•]/.test(next) && !/:/.test(line);
+    return (
+      isFull &&
+      !endsSentence(line) &&
+      !opensItem(tidy(line)) &&
+      /\p{Ll}$/u.test(line) &&
+      !/^[-*•]/.test(next) &&
+      !/:/.test(line)
+    );
   }
   return isFull || (/^\p{Ll}/u.test(next) && (width < Infinity || !endsSentence(line)));
 }

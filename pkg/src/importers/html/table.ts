@@ -68,7 +68,10 @@ function gridOf(rows: Element[], headerCount: number): string[][] {
 
 /** A tick or a cross is often an image, whose `alt` is the cell's value. */
 function cellText(cell: Element): string {
-  return lineOf(cell) || (findOne(({ name }) => name === "img", cell.children)?.attribs.alt?.trim() ?? "");
+  return (
+    lineOf(cell) ||
+    (findOne(({ name }) => name === "img", cell.children)?.attribs.alt?.trim() ?? "")
+  );
 }
 
 function span(attribute: string | undefined): number {

@@ -1,0 +1,18 @@
+import type { Element, ParentNode } from "domhandler";
+import { childrenNamed } from "../markup";
+
+/** The first element down a path of names, each without its `w:` prefix. */
+export function at(parent: ParentNode | undefined, ...path: string[]): Element | undefined {
+  const [name, ...rest] = path;
+  const [child] = childrenNamed(parent, `w:${name}`);
+  return rest.length > 0 ? at(child, ...rest) : child;
+}
+
+export function valueAt(parent: ParentNode | undefined, ...path: string[]): string | undefined {
+  return at(parent, ...path)?.attribs["w:val"];
+}
+
+/** The children of one name, by one of their attributes. */
+export function indexBy(parent: ParentNode | undefined, name: string, key: string) {
+  return new Map(childrenNamed(parent, `w:${name}`).map((e) => [e.attribs[`w:${key}`], e]));
+}

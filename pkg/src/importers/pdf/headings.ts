@@ -1,0 +1,40 @@
+import { countWords, heading, opensWithBullet } from "../blocks";
+import type { Block } from "../document";
+import type { Run } from "../runs";
+import type { Line } from "./lines";
+import { type BodyStyle, isEmphasised } from "./style";
+
+const CAPTION = /^(fig(ure|\.)|table) ?\d/i;
+
+/** Tells headings by their type, and gives each a level below the more prominent ones still open. */
+export class Outline {
+  private readonly open: number[] = [];
+
+  constructor(private readonly body: BodyStyle) {}
+
+  headingOf(lines: Run<Line>, text: string): Block | undefined {
+    if (!this.isHeading(lines, text)) return undefined;
+    const { clause } = heading(text, 1);
+    // Among headings of one size, 4.2 is below 4, and capitals are above small letters.
+    const prominence =
+      Math.round(lines[0].size * 2) * 10 -
+      (clause ? clause.split(".").length : /\p{Ll}/u.test(text) ? 8 : 1);
+    const isAbove = (other: number) =>
+      other > prominence &&
+      (lines[0].size < this.body.size * 1.15 || clause?.includes(".") || other > prominence + 8);
+    while (this.open.length > 0 && !isAbove(this.open.at(-1)!)) this.open.pop();
+    return heading(text, Math.min(this.open.push(prominence), 6));
+  }
+
+  private isHeading(lines: Run<Line>, text: string): boolean {
+    const [first] = lines;
+    const words = countWords(text);
+    if (lines.length > 3 || words > 20 || !/\p{L}{2}/u.test(text)) return false;
+    if (CAPTION.test(text) || opensWithBullet(text)) return false;
+    if (first.size > this.body.size * 1.15) return true;
+    if (first.size < this.body.size * 0.9 || words > 14 || /^\p{Ll}|[.,;:!]["'’”)]?$/u.test(text))
+      return false;
+    const isNumberedCapitals = /^(\d+\.?|ARTICLE|SECTION|CHAPTER) \P{Ll}+$/u.test(text);
+    return isNumberedCapitals || lines.every((line) => isEmphasised(line, this.body));
+  }
+}

@@ -1,0 +1,71 @@
+import { clauseOf, endsSentence, opensItem, opensWithBullet } from "../blocks";
+import type { Run } from "../runs";
+import { type Line, sameSize } from "./lines";
+import { type BodyStyle, isEmphasised } from "./style";
+
+/** How many lines either way are searched for a column's edges. */
+const NEIGHBOURS = 8;
+/** How many footnotes and captions may stand between the two halves of a paragraph. */
+const MOST_INTERRUPTIONS = 8;
+
+/** Groups running text into paragraphs, across columns and pages. */
+export function paragraphsOf(lines: Line[], body: BodyStyle): Run<Line>[] {
+  const rightEdges = new Map(lines.map((line, i) => [line, rightEdge(lines, i)]));
+  const paragraphs: Run<Line>[] = [];
+  for (const line of lines) {
+    const open = paragraphs.at(-1);
+    const host =
+      open && continues(open, line, rightEdges.get(open.at(-1)!)!, body)
+        ? open
+        : interrupted(paragraphs, line);
+    if (host) host.push(line);
+    else paragraphs.push([line]);
+  }
+  return paragraphs;
+}
+
+function rightEdge(lines: Line[], index: number): number {
+  const line = lines[index]!;
+  const near = lines.slice(Math.max(index - NEIGHBOURS, 0), index + NEIGHBOURS);
+  const column = near.filter(
+    (other) => sameSize(other, line) && other.left < line.right && other.right > line.left,
+  );
+  return Math.max(line.right, ...column.map((other) => other.right));
+}
+
+function continues(paragraph: Run<Line>, line: Line, edge: number, body: BodyStyle): boolean {
+  const last = paragraph.at(-1)!;
+  if (!sameSize(last, line) || opensWithBullet(line.text)) return false;
+  const step = (line.y - last.y) / line.size;
+  const turns = line.page !== last.page || step < -1;
+  if (!turns && step > Math.max(body.leading * 1.18, 1.3)) return false;
+  if (last.monospace && line.monospace && !body.monospace) return true;
+
+  // Had the next word fitted on the last line, the break was the author's.
+  const nextWord = ((line.right - line.left) * (line.text.search(/ |$/) + 1)) / line.text.length;
+  const isFull = last.right + nextWord * 1.3 + line.size > edge;
+  const isEnded = endsSentence(last.text);
+  if (opensItem(line.text) || clauseOf(line.text)) {
+    return isFull && !isEnded && !opensItem(paragraph[0].text) && /[\p{Ll},]$/u.test(last.text);
+  }
+  if (/^\p{Ll}/u.test(line.text) && !isEnded && last.monospace === line.monospace) return true;
+
+  const isStyled = isEmphasised(last, body);
+  if (isStyled && line.font === last.font && line.size > body.size * 1.1) return !turns;
+  if (isStyled !== isEmphasised(line, body) && (isEnded || turns || !isFull)) return false;
+  const hangs = paragraph.length === 1 && (opensItem(last.text) || clauseOf(last.text));
+  const isIndented = line.left > last.left + 0.8 * line.size && !hangs;
+  if (turns) return isFull && (!isEnded || (last.right > edge - line.size && !isIndented));
+  return isFull && !(isEnded && isIndented);
+}
+
+/** The paragraph that was left in mid-sentence before a footnote or caption, if `line` resumes it. */
+function interrupted(paragraphs: Run<Line>[], line: Line): Run<Line> | undefined {
+  if (!/^\p{Ll}/u.test(line.text)) return undefined;
+  const host = paragraphs
+    .slice(-MOST_INTERRUPTIONS)
+    .findLast(([first]) => first.size > line.size * 0.95);
+  const last = host?.at(-1);
+  if (!last || host === paragraphs.at(-1) || !sameSize(last, line)) return undefined;
+  return endsSentence(last.text) ? undefined : host;
+}

@@ -13,7 +13,7 @@ from .corpus import PublicSets, written_passages
 from .example import Example
 from .forward import decoder_states
 from .mix import mix
-from .model import ReflectiveT5
+from .model import ReflectiveT5, matmul_type
 from .tier import ROOT, Tier
 from .tokens import END, GROUPS, START
 
@@ -28,7 +28,9 @@ LOSS_WEIGHTS = {"word": 1, "relevance": 1, "support": 0.7, "gate": 0.4, "utility
 def losses(model: ReflectiveT5, tier: Tier, batch: list[Example]) -> dict[str, Tensor]:
     prompts = [[*tier.words(example.prompt), END] for example in batch]
     fed = [[[START, *(step.token for step in row[:-1])] for row in e.rows] for e in batch]
-    states = decoder_states(model, prompts, fed)
+    words = model.t5.lm_head.weight
+    with torch.autocast(words.device.type, torch.bfloat16, words.dtype == torch.bfloat16):
+        states = decoder_states(model, prompts, fed).float()
     steps = [step for example in batch for row in example.rows for step in row]
     result = {}
     for name in LOSS_WEIGHTS:
@@ -102,8 +104,10 @@ def main() -> None:
     out = arguments.out or ROOT / "train" / "runs" / arguments.tier
     out.mkdir(parents=True, exist_ok=True)
     examples = mix(tier, written_passages()[0], PublicSets(arguments.data), arguments.reads)
-    model = ReflectiveT5(tier, arguments.frozen_layers)
-    fit(model.to("cuda" if torch.cuda.is_available() else "cpu"), tier, examples, out)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    model = ReflectiveT5(tier, arguments.frozen_layers).to(device)
+    model.narrow(matmul_type(device))
+    fit(model, tier, examples, out)
 
 
 if __name__ == "__main__":

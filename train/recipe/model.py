@@ -23,6 +23,16 @@ def load_base(tier: Tier) -> Any:
     return base.eval().requires_grad_(False)
 
 
+def matmul_type(device: str) -> torch.dtype:
+    """bf16 is several times faster than f32 with instructions for it, and slower without."""
+    native = torch.cuda.is_bf16_supported if device == "cuda" else has_bf16_instructions
+    return torch.bfloat16 if native() else torch.float32
+
+
+def has_bf16_instructions() -> bool:
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def starting_rows(tier: Tier, embeddings: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor]:
     """Rows with which the untrained adapter behaves as the base model does."""
 
@@ -59,16 +69,23 @@ class ReflectiveT5(nn.Module):
         self.input_rows = nn.Parameter(inputs)
         self.output_rows = nn.Parameter(outputs)
 
+    def narrow(self, dtype: torch.dtype) -> None:
+        """Converts the frozen matrices once, which autocast would otherwise do at every step."""
+        for module in self.t5.modules():
+            if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+                module.to(dtype)
+
     def embed(self, ids: Tensor) -> Tensor:
         reflections = self.input_rows[(ids - WORDS).clamp(min=0)]
         return torch.where((ids >= WORDS)[:, None], reflections, self.t5.shared(ids))
 
     def word_logits(self, states: Tensor) -> Tensor:
-        return nn.functional.linear(states, self.t5.lm_head.weight[:WORDS])
+        words = self.t5.lm_head.weight[:WORDS]
+        return nn.functional.linear(states.to(words.dtype), words).float()
 
     def group_logits(self, states: Tensor, group: list[int]) -> Tensor:
         words = self.t5.lm_head.weight
-        rows = [self.output_rows[t - WORDS] if t >= WORDS else words[t] for t in group]
+        rows = [self.output_rows[t - WORDS] if t >= WORDS else words[t].float() for t in group]
         return nn.functional.linear(states, torch.stack(rows))
 
     def lora(self) -> dict[str, nn.Parameter]:

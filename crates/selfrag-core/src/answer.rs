@@ -1,0 +1,108 @@
+use serde::Serialize;
+
+use crate::{Passage, Place, Scores, Step, Support};
+
+/// How a question ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// From the documents.
+    Answered,
+    /// No retrieval was needed.
+    Direct,
+    /// The documents hold no answer.
+    NotFound,
+}
+
+/// Why the loop stopped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stop {
+    /// The model had no more to say.
+    Done,
+    /// It had, and a limit was reached.
+    Budget,
+}
+
+/// The words of a document that a sentence rests on.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Citation {
+    /// Where the quote stands.
+    #[serde(flatten)]
+    pub place: Place,
+    /// Cut from the stored passage, never generated.
+    pub quote: String,
+}
+
+/// A sentence with its verdict.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Sentence {
+    /// What it says.
+    pub text: String,
+    /// The model's verdict.
+    pub support: Support,
+    /// The model's scores, unless the sentence is unchecked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<Scores>,
+    /// What it rests on.
+    pub citations: Vec<Citation>,
+}
+
+/// A passage that the model read.
+#[derive(Debug, Clone, Serialize)]
+pub struct ReadPassage {
+    /// Where it stands.
+    #[serde(flatten)]
+    pub place: Place,
+    /// Its characters.
+    pub text: String,
+    /// Its highest P(Relevant). Plain mode does not ask.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relevance: Option<f32>,
+}
+
+impl ReadPassage {
+    pub(crate) fn is(&self, passage: &Passage) -> bool {
+        self.place == passage.place && self.text == passage.text
+    }
+}
+
+/// The work that was done.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Stats {
+    /// Searches made.
+    pub retrievals: usize,
+    /// Tokens read, over all passes.
+    pub prompt_tokens: usize,
+    /// Tokens written, reflection tokens and dropped drafts included.
+    pub generated_tokens: usize,
+}
+
+/// The result of a question.
+#[derive(Debug, Clone, Serialize)]
+pub struct Answer {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// Why it stopped.
+    pub stop: Stop,
+    /// The sentences, joined.
+    pub text: String,
+    /// Each sentence with its source and verdict.
+    pub sentences: Vec<Sentence>,
+    /// Every passage that was read, in that order.
+    pub passages: Vec<ReadPassage>,
+    /// The loop's steps.
+    pub trace: Vec<Step>,
+    /// The work that was done.
+    pub stats: Stats,
+}
+
+/// The result of checking a text.
+#[derive(Debug, Clone, Serialize)]
+pub struct Verification {
+    /// Each sentence of the text, with the passage that supports it best.
+    pub sentences: Vec<Sentence>,
+    /// The work that was done.
+    pub stats: Stats,
+}

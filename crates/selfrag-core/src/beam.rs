@@ -1,0 +1,70 @@
+use std::rc::Rc;
+
+use crate::{Next, Passage, Sentence};
+
+/// A sentence that survived the critique.
+#[derive(Debug, Clone)]
+pub(crate) struct Candidate {
+    pub sentence: Sentence,
+    pub evidence: Rc<Passage>,
+    /// The weighted score by which it is ranked.
+    pub score: f32,
+    /// Relevance times support.
+    pub confidence: f32,
+    pub next: Next,
+    /// It ran into the limit on tokens.
+    pub is_cut: bool,
+}
+
+/// A partial answer in the beam.
+#[derive(Debug, Clone)]
+pub(crate) struct Hypothesis {
+    pub candidates: Vec<Candidate>,
+    pub next: Next,
+    /// It wanted to go on, and a limit kept it from that.
+    pub is_cut: bool,
+}
+
+impl Hypothesis {
+    pub fn start() -> Self {
+        Self { candidates: Vec::new(), next: Next::Retrieve, is_cut: false }
+    }
+
+    pub fn with(&self, candidate: Candidate) -> Self {
+        let (next, is_cut) = (candidate.next, self.is_cut || candidate.is_cut);
+        Self { candidates: [&self.candidates[..], &[candidate]].concat(), next, is_cut }
+    }
+
+    pub fn stopped(self, is_cut: bool) -> Self {
+        Self { next: Next::Stop, is_cut: self.is_cut || is_cut, ..self }
+    }
+
+    /// The mean over sentences, so that answers of different lengths compare.
+    pub fn score(&self) -> f32 {
+        let total: f32 = self.candidates.iter().map(|candidate| candidate.score).sum();
+        total / self.candidates.len().max(1) as f32
+    }
+
+    pub fn evidence(&self) -> Vec<Rc<Passage>> {
+        self.candidates.last().map(|last| Rc::clone(&last.evidence)).into_iter().collect()
+    }
+
+    pub fn says(&self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        self.candidates.iter().any(|said| said.sentence.text.to_lowercase().contains(&text))
+    }
+
+    pub fn text(&self) -> String {
+        let said = self.candidates.iter().map(|candidate| &candidate.sentence.text);
+        said.fold(String::new(), |so_far, sentence| join(&so_far, sentence))
+    }
+}
+
+/// The model writes phrases as often as sentences, so two need a full stop between them.
+pub(crate) fn join(so_far: &str, sentence: &str) -> String {
+    match so_far.chars().last() {
+        None => sentence.to_owned(),
+        Some('.' | '!' | '?') => format!("{so_far} {sentence}"),
+        Some(_) => format!("{so_far}. {sentence}"),
+    }
+}

@@ -1,0 +1,70 @@
+use crate::{Passage, Result, Token};
+
+/// An earlier question and its answer.
+#[derive(Debug, Clone, Copy)]
+pub struct Turn<'a> {
+    /// What the user asked.
+    pub question: &'a str,
+    /// What they were told.
+    pub answer: &'a str,
+}
+
+/// What has been asked, and said so far.
+#[derive(Debug, Clone, Copy)]
+pub struct Context<'a> {
+    /// The latest earlier turns, oldest first.
+    pub turns: &'a [Turn<'a>],
+    /// The question.
+    pub question: &'a str,
+    /// The sentences of the answer that are already written.
+    pub so_far: &'a str,
+}
+
+/// What the model reads. All of it is outside text, and is encoded as plain characters.
+#[derive(Debug, Clone, Copy)]
+pub enum Prompt<'a> {
+    /// Is retrieval needed, and with what query?
+    Decide(Context<'a>),
+    /// Does this passage answer, and with what sentence?
+    Branch(Context<'a>, &'a Passage),
+    /// Does this passage support this claim?
+    Verify(&'a str, &'a Passage),
+}
+
+/// A language model that knows the reflection tokens.
+pub trait Generator {
+    /// The output for one prompt.
+    type Sequence<'a>: Sequence
+    where
+        Self: 'a;
+
+    /// Reads a prompt, and starts its output.
+    async fn read(&self, prompt: Prompt<'_>) -> Result<Self::Sequence<'_>>;
+}
+
+/// One step of a sentence.
+#[derive(Debug, Clone, Copy)]
+pub struct Word {
+    /// The model's log-probability for it, among the words.
+    pub log_probability: f32,
+    /// It is `</s>`, which closes the sentence.
+    pub is_end: bool,
+}
+
+/// An output being written. The caller says what is legal at each step; the rest is masked.
+pub trait Sequence {
+    /// The length of the prompt.
+    fn prompt_tokens(&self) -> usize;
+
+    /// The probability that each token of `group` comes next, renormalised within the group.
+    async fn probabilities<const N: usize>(&mut self, group: [Token; N]) -> Result<[f32; N]>;
+
+    /// Appends a control token. Nothing else puts one into a sequence.
+    fn push(&mut self, token: Token);
+
+    /// Appends the likeliest piece of a word, or `</s>` if `may_end` and that is likelier.
+    async fn write_word(&mut self, may_end: bool) -> Result<Word>;
+
+    /// The words so far, in the prompt's own characters where they were copied from it.
+    fn text(&self) -> String;
+}

@@ -1,0 +1,31 @@
+//! Self-RAG (Asai et al., arXiv 2310.11511) over any generator and retriever. Start at [`ask`].
+
+// Everything runs on one thread, where futures need not be `Send`.
+#![allow(async_fn_in_trait)]
+
+mod answer;
+mod beam;
+mod critique;
+mod error;
+mod generator;
+mod passes;
+mod quote;
+mod request;
+mod retriever;
+mod run;
+mod self_rag;
+pub mod text;
+mod token;
+mod trace;
+mod verify;
+
+pub use answer::{Answer, Citation, Outcome, ReadPassage, Sentence, Stats, Stop, Verification};
+pub use critique::{Scores, Support, Weights};
+pub use error::{Error, Result};
+pub use generator::{Context, Generator, Prompt, Sequence, Turn, Word};
+pub use request::{Limits, Message, Mode, Request, Role, Thresholds};
+pub use retriever::{Passage, Place, Retriever};
+pub use self_rag::ask;
+pub use token::Token;
+pub use trace::{Dropped, Event, Next, Step};
+pub use verify::verify;

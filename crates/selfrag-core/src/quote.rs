@@ -1,0 +1,107 @@
+//! Finds the part of a passage that a sentence was drawn from.
+
+use std::{collections::HashSet, ops::Range};
+
+use crate::{Citation, Passage, Place, text};
+
+/// The question only tells apart units that hold the sentence's words equally well.
+const QUESTION_WEIGHT: f32 = 0.2;
+/// A further unit joins the quote if it adds this much: one word that stands nowhere else.
+const WORTH_ADDING: f32 = 1.0;
+/// Words are compared by their start, so that "renews" finds "renewal".
+const STEM_CHARS: usize = 5;
+
+type Stems = HashSet<String>;
+
+pub(crate) fn cite(passage: &Passage, sentence: &str, question: &str) -> Citation {
+    let range = drawn_from(passage, sentence, question);
+    let start = passage.place.start + text::utf16_len(&passage.text[..range.start]);
+    let quote = passage.text[range].to_owned();
+    let place = Place { start, end: start + text::utf16_len(&quote), ..passage.place.clone() };
+    Citation { place, quote }
+}
+
+fn drawn_from(passage: &Passage, sentence: &str, question: &str) -> Range<usize> {
+    let units = units(passage);
+    let held: Vec<Stems> = units.iter().map(|unit| stems(&passage.text[unit.clone()])).collect();
+    // A word that few units hold says more about where the sentence came from.
+    let overlap = |unit: usize, wanted: &Stems| -> f32 {
+        let holders = |stem| held.iter().filter(|stems| stems.contains(stem)).count();
+        let mut counts: Vec<usize> = held[unit].intersection(wanted).map(holders).collect();
+        counts.sort_unstable();
+        counts.iter().map(|&count| 1.0 / count as f32).sum()
+    };
+    let (mut wanted, asked) = (stems(sentence), stems(question));
+    let copied = sentence.trim_end_matches('.');
+    let fit = |unit: usize| {
+        let is_copied = passage.text[units[unit].clone()].contains(copied);
+        f32::from(is_copied) + overlap(unit, &wanted) + QUESTION_WEIGHT * overlap(unit, &asked)
+    };
+    let Some(best) = (0..units.len()).rev().max_by(|&a, &b| fit(a).total_cmp(&fit(b))) else {
+        return 0..passage.text.len();
+    };
+
+    let (mut first, mut last) = (best, best);
+    loop {
+        wanted.retain(|stem| !held[first].contains(stem) && !held[last].contains(stem));
+        if last + 1 < units.len() && overlap(last + 1, &wanted) >= WORTH_ADDING {
+            last += 1;
+        } else if first > 0 && overlap(first - 1, &wanted) >= WORTH_ADDING {
+            first -= 1;
+        } else {
+            return units[first].start..units[last].end;
+        }
+    }
+}
+
+fn units(passage: &Passage) -> Vec<Range<usize>> {
+    let Passage { text, breaks, .. } = passage;
+    let is_sound = breaks.is_sorted() && breaks.iter().all(|&end| text.is_char_boundary(end));
+    if breaks.is_empty() || !is_sound {
+        return text::sentences(text);
+    }
+    let starts = std::iter::once(&0).chain(breaks);
+    starts.zip(breaks).map(|(&start, &end)| text::trimmed(text, start..end)).collect()
+}
+
+fn stems(text: &str) -> Stems {
+    let is_telling = |word: &String| word.len() > 3 || word.contains(|c: char| c.is_ascii_digit());
+    let telling = text::words(text).filter(is_telling);
+    telling.map(|word| text::first_chars(&word, STEM_CHARS).to_owned()).collect()
+}
+
+/// Whether `sentence` writes a number that none of `sources` does.
+pub(crate) fn invents_number(sentence: &str, sources: &[&str]) -> bool {
+    let known: HashSet<String> = sources.iter().flat_map(|source| text::numbers(source)).collect();
+    text::numbers(sentence).any(|number| !known.contains(&number))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn passage(text: &str) -> Passage {
+        Passage { text: text.into(), ..Passage::default() }
+    }
+
+    #[test]
+    fn the_question_tells_apart_two_sentences_with_the_same_value() {
+        let lease = passage("Rent is due within 30 days. Notice takes 30 days. Pets are welcome.");
+        assert_eq!(cite(&lease, "30 days", "how much notice?").quote, "Notice takes 30 days.");
+    }
+
+    #[test]
+    fn a_list_answer_quotes_each_item_that_it_names() {
+        let list = passage("Bring these:\n- passport\n- tickets\n- charger\nDoors open at nine.");
+        let quote = cite(&list, "passport, tickets, charger", "what do I need?").quote;
+        assert_eq!(quote, "- passport\n- tickets\n- charger");
+    }
+
+    #[test]
+    fn offsets_count_utf16_units_from_the_documents_start() {
+        let mut note = passage("Hi 😀. Gate code 4417.");
+        note.place.start = 100;
+        let Place { start, end, .. } = cite(&note, "4417", "code?").place;
+        assert_eq!((start, end), (107, 122));
+    }
+}

@@ -1,0 +1,64 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+
+/// Where a piece of text stands.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    /// The document's id.
+    pub document: String,
+    /// The document's name, path or URL.
+    pub source: String,
+    /// The document's title.
+    pub title: String,
+    /// The headings above the text, outermost first, joined by ` > `.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub heading: String,
+    /// The number of the clause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clause: Option<String>,
+    /// The page, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
+    /// The fragment that leads there in an HTML page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<String>,
+    /// Where it starts in the document's extracted text, in UTF-16 code units.
+    pub start: usize,
+    /// Where it ends, likewise.
+    pub end: usize,
+}
+
+/// A stretch of a document, short enough to read in one pass.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Passage {
+    /// Where it stands.
+    #[serde(flatten)]
+    pub place: Place,
+    /// Its characters.
+    pub text: String,
+    /// The byte at which each sentence, row or list item ends. If empty, sentences are found.
+    pub breaks: Vec<usize>,
+    /// How well it matched the query.
+    pub score: f32,
+}
+
+impl Passage {
+    /// The title and headings, as the models read them above the text.
+    pub fn caption(&self) -> String {
+        let Place { title, heading, .. } = &self.place;
+        if title.is_empty() || heading.is_empty() {
+            format!("{title}{heading}")
+        } else {
+            format!("{title} > {heading}")
+        }
+    }
+}
+
+/// A source of passages.
+pub trait Retriever {
+    /// The `count` passages that best match `query`, best first.
+    async fn retrieve(&self, query: &str, count: usize) -> Result<Vec<Passage>>;
+}

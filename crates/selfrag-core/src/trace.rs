@@ -1,0 +1,70 @@
+use serde::Serialize;
+
+use crate::{Scores, Sentence, Support};
+
+/// What the model wants to do after a sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Next {
+    /// `</s>`: the answer is whole.
+    Stop,
+    /// `[Continue to Use Evidence]`
+    Continue,
+    /// `[Retrieval]`
+    Retrieve,
+}
+
+/// Why a candidate sentence was not ranked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Dropped {
+    /// The model's verdict.
+    Unsupported,
+    /// A rule of the loop: the sentence has a number that neither passage nor question has.
+    NumberNotInSource,
+    /// A rule of the loop: the answer already says this.
+    Repeated,
+}
+
+/// One step of the loop. `passage` is an index into the answer's `passages`.
+#[derive(Debug, Clone, Serialize)]
+#[serde(tag = "step", rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Step {
+    /// The gate: P(Retrieval) / (P(Retrieval) + P(No Retrieval)), against the threshold.
+    Decide { probability: f32, threshold: f32, retrieve: bool },
+    /// A search.
+    Retrieve { query: String, found: usize },
+    /// A passage was read and judged.
+    Critique { passage: usize, source: String, heading: String, relevance: f32, relevant: bool },
+    /// A sentence was written from it and judged.
+    Generate {
+        passage: usize,
+        text: String,
+        support: Support,
+        scores: Scores,
+        score: f32,
+        next: Next,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        dropped: Option<Dropped>,
+    },
+    /// The partial answers were ranked, and the best leads the beam.
+    Select { text: String, score: f32, among: usize },
+    /// A limit was reached.
+    Budget { limit: &'static str },
+}
+
+/// What a caller sees while the loop runs.
+#[derive(Debug, Clone, Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Event {
+    /// A step was taken.
+    Step(Step),
+    /// The text so far, which is not yet verified.
+    Draft { text: String },
+    /// The draft is withdrawn.
+    Retract { text: String },
+    /// A sentence of the final answer.
+    Sentence(Sentence),
+}

@@ -1,0 +1,147 @@
+//! The five operations that both models are made of.
+
+use std::ops::Range;
+
+use selfrag_core::Result;
+
+use crate::Quantized;
+
+/// The longest prompt, in tokens.
+pub const MAX_POSITIONS: usize = 1024;
+/// The length of one head's row in a table of position biases.
+pub const DISTANCES: usize = 2 * MAX_POSITIONS - 1;
+
+/// Somewhere to compute. Operations are recorded in order; only reading waits for them.
+///
+/// A row's result must not depend on how many rows share its operation: drafting relies on that.
+/// An operation's output is never one of its inputs.
+pub trait Backend {
+    /// An array of `f32`.
+    type Buffer;
+    /// Quantized weights, in the layout of the back end's kernel.
+    type Matrix;
+
+    /// A buffer of at least `len` values, which may hold anything.
+    fn buffer(&self, len: usize) -> Self::Buffer;
+    /// Copies `values` to the start of `buffer`.
+    fn write(&self, buffer: &Self::Buffer, values: &[f32]);
+    /// Takes in a matrix whose width is a multiple of 128, and whose rows are a multiple of 8.
+    fn matrix(&self, weights: Quantized<'_>) -> Self::Matrix;
+
+    /// `output = input × matrixᵀ + bias`
+    fn matmul(&self, operation: Matmul<'_, Self>);
+    /// RMS norm, or layer norm.
+    fn norm(&self, operation: Norm<'_, Self>);
+    /// `softmax(scale × queries × keysᵀ + bias) × values`, for each head.
+    fn attention(&self, operation: Attention<'_, Self>);
+    /// `values = gelu(values) × factors`, over the first `len`. GELU is in its tanh form.
+    fn gelu(&self, values: &Self::Buffer, factors: Option<&Self::Buffer>, len: usize);
+    /// Reduces each row of logits to a [`Selection`] among the columns `1..words`.
+    fn select(&self, logits: Rows<'_, Self>, width: usize, words: usize, output: &Self::Buffer);
+
+    /// Starts the work recorded so far, so that no one submission holds the device for long.
+    fn flush(&self) {}
+    /// Waits for the recorded work, and copies out part of a buffer.
+    async fn read(&self, buffer: &Self::Buffer, first: usize, into: &mut [f32]) -> Result<()>;
+
+    /// A buffer that holds `values`.
+    fn filled(&self, values: &[f32]) -> Self::Buffer {
+        let buffer = self.buffer(values.len());
+        self.write(&buffer, values);
+        buffer
+    }
+}
+
+/// Some rows of a buffer. The operation gives their width.
+pub type Rows<'a, B> = (&'a <B as Backend>::Buffer, Range<usize>);
+
+/// The operands of [`Backend::matmul`].
+#[allow(missing_docs)]
+pub struct Matmul<'a, B: Backend + ?Sized> {
+    pub input: Rows<'a, B>,
+    pub matrix: &'a B::Matrix,
+    pub bias: Option<&'a B::Buffer>,
+    pub output: &'a B::Buffer,
+    /// The row of `output` that takes the first result.
+    pub output_row: usize,
+    /// Adds to `output`, as a residual connection does.
+    pub accumulate: bool,
+}
+
+impl<'a, B: Backend> Matmul<'a, B> {
+    /// The plain product of the first `rows` of `input`.
+    pub fn new(
+        input: &'a B::Buffer,
+        rows: usize,
+        matrix: &'a B::Matrix,
+        output: &'a B::Buffer,
+    ) -> Self {
+        let input = (input, 0..rows);
+        Self { input, matrix, bias: None, output, output_row: 0, accumulate: false }
+    }
+}
+
+/// The operands of [`Backend::norm`].
+#[allow(missing_docs)]
+pub struct Norm<'a, B: Backend + ?Sized> {
+    pub input: &'a B::Buffer,
+    pub rows: usize,
+    pub width: usize,
+    pub gain: &'a B::Buffer,
+    /// With a shift this is a layer norm, which centres each row first.
+    pub shift: Option<&'a B::Buffer>,
+    pub epsilon: f32,
+    pub output: &'a B::Buffer,
+    /// The row of `output` that takes the first result.
+    pub output_row: usize,
+}
+
+/// The operands of [`Backend::attention`]. Every row holds its heads side by side.
+#[allow(missing_docs)]
+pub struct Attention<'a, B: Backend + ?Sized> {
+    pub queries: &'a B::Buffer,
+    pub query_count: usize,
+    pub keys: &'a B::Buffer,
+    pub values: &'a B::Buffer,
+    /// At most [`MAX_POSITIONS`].
+    pub key_count: usize,
+    pub heads: usize,
+    /// 32 or 64.
+    pub head_size: usize,
+    pub scale: f32,
+    /// For each head, the bias at `key - query + MAX_POSITIONS - 1`. With a bias or a causal
+    /// mask, the queries stand at the positions of the last keys.
+    pub bias: Option<&'a B::Buffer>,
+    /// A query sees no later key.
+    pub causal: bool,
+    pub output: &'a B::Buffer,
+}
+
+/// What the loop needs of a row of logits, in which column 1 is `</s>`.
+#[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Selection {
+    /// The column from 2 on with the highest logit, and the first of equals.
+    pub word: f32,
+    /// Its logit.
+    pub word_logit: f32,
+    /// The logit of `</s>`.
+    pub end_logit: f32,
+    /// The log of the softmax's denominator.
+    pub log_total: f32,
+}
+
+/// Called between layers, so that a host can attend to other things, or stop the pass.
+pub trait Pace {
+    /// An error ends the pass.
+    async fn pause(&self) -> Result<()>;
+}
+
+/// Never pauses.
+pub struct Unpaced;
+
+impl Pace for Unpaced {
+    async fn pause(&self) -> Result<()> {
+        Ok(())
+    }
+}

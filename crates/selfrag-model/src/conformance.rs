@@ -1,0 +1,134 @@
+//! One table of operations at odd shapes. The tests run it on every back end, and so does
+//! start-up, which catches a driver or an engine that computes wrong numbers.
+
+use fastrand::Rng;
+use selfrag_core::{Error, Result};
+
+use crate::{Attention, Backend, Block, DISTANCES, Matmul, Norm, Quantized};
+
+/// The CPU's matmul rounds its activations to 8 bits and its weights to 7.
+const MATMUL_TOLERANCE: f32 = 1e-3;
+const TOLERANCE: f32 = 1e-8;
+
+#[derive(Debug, Clone, Copy)]
+enum Case {
+    Matmul { rows: usize, width: usize, columns: usize, is_residual: bool },
+    Norm { rows: usize, width: usize, is_layer_norm: bool },
+    Attention { queries: usize, keys: usize, head_size: usize, is_biased: bool, causal: bool },
+    Gelu { len: usize, is_gated: bool },
+    Select { rows: usize, words: usize },
+}
+
+fn cases(random: &mut Rng) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for flag in [false, true] {
+        let (width, head_size) = (128 * random.usize(1..4), 32 << random.usize(0..2));
+        for rows in [1, random.usize(2..9), random.usize(9..40)] {
+            let columns = 8 * random.usize(1..12);
+            cases.push(Case::Matmul { rows, width, columns, is_residual: flag });
+        }
+        for (queries, is_biased) in [(1, flag), (random.usize(2..12), true)] {
+            let keys = queries + random.usize(0..70);
+            cases.push(Case::Attention { queries, keys, head_size, is_biased, causal: flag });
+        }
+        cases.push(Case::Norm { rows: random.usize(1..5), width, is_layer_norm: flag });
+        cases.push(Case::Gelu { len: width * random.usize(1..4), is_gated: flag });
+        cases.push(Case::Select { rows: random.usize(1..4), words: random.usize(3..1000) });
+    }
+    cases
+}
+
+/// Fails, naming the operation, unless `backend` agrees with `twin` on the cases of `seed`.
+pub async fn check(backend: &impl Backend, twin: &impl Backend, seed: u64) -> Result<()> {
+    for case in cases(&mut Rng::with_seed(seed)) {
+        let error = error(&run(backend, case, seed).await?, &run(twin, case, seed).await?);
+        let limit = if matches!(case, Case::Matmul { .. }) { MATMUL_TOLERANCE } else { TOLERANCE };
+        if error > limit || error.is_nan() {
+            return Err(Error::Backend(format!(
+                "It computes wrong numbers: {case:?} with seed {seed} is off by {error:e}."
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// The squared error of `found`, as a share of the square of `expected`.
+pub fn error(found: &[f32], expected: &[f32]) -> f32 {
+    assert_eq!(found.len(), expected.len());
+    let squared: f32 = found.iter().zip(expected).map(|(a, b)| (a - b).powi(2)).sum();
+    squared / expected.iter().map(|value| value * value).sum::<f32>()
+}
+
+async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>> {
+    let mut random = Rng::with_seed(seed);
+    let mut values = |len: usize, largest: f32| {
+        let values: Vec<f32> = (0..len).map(|_| (2.0 * random.f32() - 1.0) * largest).collect();
+        backend.filled(&values)
+    };
+    let (output, len) = match case {
+        Case::Matmul { rows, width, columns, is_residual } => {
+            let mut random = Rng::with_seed(!seed);
+            let blocks = (0..columns * width / Block::LEN).map(|_| Block::random(&mut random, 0.2));
+            let matrix = backend.matrix(Quantized { width, blocks: &blocks.collect::<Vec<_>>() });
+            // The rows around the result must stay as they were.
+            let len = (rows + 3) * columns;
+            let (input, bias) = (values((rows + 1) * width, 1.0), values(columns, 1.0));
+            let output = values(len, 0.5);
+            backend.matmul(Matmul {
+                input: (&input, 1..rows + 1),
+                matrix: &matrix,
+                bias: is_residual.then_some(&bias),
+                output: &output,
+                output_row: 2,
+                accumulate: is_residual,
+            });
+            (output, len)
+        }
+        Case::Norm { rows, width, is_layer_norm } => {
+            let (shift, output) = (values(width, 1.0), values((rows + 1) * width, 1.0));
+            backend.norm(Norm {
+                input: &values(rows * width, 1e4),
+                rows,
+                width,
+                gain: &values(width, 1.0),
+                shift: is_layer_norm.then_some(&shift),
+                epsilon: 1e-6,
+                output: &output,
+                output_row: 1,
+            });
+            (output, (rows + 1) * width)
+        }
+        Case::Attention { queries, keys, head_size, is_biased, causal } => {
+            let (heads, width) = (2, 2 * head_size);
+            let (bias, output) = (values(heads * DISTANCES, 3.0), backend.buffer(queries * width));
+            backend.attention(Attention {
+                queries: &values(queries * width, 2.0),
+                query_count: queries,
+                keys: &values(keys * width, 2.0),
+                values: &values(keys * width, 1.0),
+                key_count: keys,
+                heads,
+                head_size,
+                scale: 0.5,
+                bias: is_biased.then_some(&bias),
+                causal,
+                output: &output,
+            });
+            (output, queries * width)
+        }
+        Case::Gelu { len, is_gated } => {
+            let largest = if is_gated { 200.0 } else { 4.0 };
+            let (output, factors) = (values(len + 4, largest), values(len, 1.0));
+            backend.gelu(&output, is_gated.then_some(&factors), len);
+            (output, len + 4)
+        }
+        Case::Select { rows, words } => {
+            let (width, output) = (words.next_multiple_of(8), backend.buffer(rows * 4));
+            backend.select((&values((rows + 1) * width, 9.0), 1..rows + 1), width, words, &output);
+            (output, rows * 4)
+        }
+    };
+    let mut result = vec![0.0; len];
+    backend.read(&output, 0, &mut result).await?;
+    Ok(result)
+}

@@ -1,0 +1,46 @@
+use selfrag_core::{Result, text};
+
+use crate::{Backend, Bert, Pace, Weights, corrupt, tokenizer::WordPieces};
+
+/// The length at which all-MiniLM-L6-v2's own configuration cuts a text.
+const MAX_TOKENS: usize = 256;
+/// More than those tokens can cover.
+const MAX_CHARS: usize = 4000;
+
+/// Turns text into a vector of length 1.
+pub struct Embedder<B: Backend> {
+    bert: Bert<B>,
+    tokenizer: WordPieces,
+}
+
+impl<B: Backend> Embedder<B> {
+    /// Takes the model's tensors and its tokenizer.
+    pub fn new(weights: Weights<B>) -> Result<Self> {
+        let tokenizer = WordPieces::new(&weights.metadata)?;
+        if tokenizer.len > weights.shape.vocabulary {
+            return Err(corrupt("it has more tokens than embeddings"));
+        }
+        Ok(Self { tokenizer, bert: Bert::new(weights)? })
+    }
+
+    /// The passes themselves.
+    pub fn bert(&self) -> &Bert<B> {
+        &self.bert
+    }
+
+    /// The ids that the model reads for `text`.
+    pub fn tokenize(&self, text: &str) -> Result<Vec<u32>> {
+        self.tokenizer.encode(text::first_chars(text, MAX_CHARS), MAX_TOKENS)
+    }
+
+    /// The mean of the tokens' states, normalised.
+    pub async fn embed(&self, text: &str, pace: &impl Pace) -> Result<Vec<f32>> {
+        let states = self.bert.states(&self.tokenize(text)?, pace).await?;
+        let mut sum = vec![0.0; self.bert.shape().width];
+        for state in states.chunks_exact(sum.len()) {
+            sum.iter_mut().zip(state).for_each(|(sum, value)| *sum += value);
+        }
+        let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
+        Ok(sum.iter().map(|value| value / length).collect())
+    }
+}

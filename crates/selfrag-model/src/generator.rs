@@ -1,0 +1,88 @@
+use candle_core::quantized::gguf_file::Value;
+use selfrag_core::{Generator, Prompt, Result, Token};
+
+use crate::{
+    Backend, Pace, T5, Templates, Weights, corrupt,
+    sequence::Output,
+    tokenizer::{END, SentencePieces},
+    transcript::Transcript,
+};
+
+/// The output rows of every [`Token`], unquantized: a verdict needs only a few of them.
+pub(crate) const VERDICT_ROWS: &str = "selfrag.verdict_rows";
+/// The reflection tokens take the spare rows of Flan-T5's vocabulary.
+pub(crate) const FIRST_REFLECTION: usize = 32100;
+
+/// A T5 with reflection tokens, its tokenizer and its prompts.
+pub struct Writer<B: Backend> {
+    t5: T5<B>,
+    templates: Templates,
+    pub(crate) tokenizer: SentencePieces,
+    verdict_rows: Vec<f32>,
+}
+
+impl<B: Backend> Writer<B> {
+    /// Takes the model's tensors and its tokenizer.
+    pub fn new(weights: Weights<B>, templates: Templates) -> Result<Self> {
+        let tokenizer = SentencePieces::new(&weights.metadata)?;
+        let verdict_rows = weights.metadata.list(VERDICT_ROWS, Value::to_f32)?;
+        if verdict_rows.len() != (Token::REFLECTIONS + 1) * weights.shape.width
+            || tokenizer.words() > FIRST_REFLECTION
+            || weights.shape.vocabulary < FIRST_REFLECTION + Token::REFLECTIONS
+        {
+            return Err(corrupt("its vocabulary has no room for the reflection tokens"));
+        }
+        Ok(Self { t5: T5::new(weights)?, templates, tokenizer, verdict_rows })
+    }
+
+    /// The passes themselves.
+    pub fn t5(&self) -> &T5<B> {
+        &self.t5
+    }
+
+    /// The ids that the model reads for `text`.
+    pub fn tokenize(&self, text: &str) -> Result<Vec<u32>> {
+        Ok([self.tokenizer.encode(text)?.get_ids(), &[END]].concat())
+    }
+
+    /// The ids below this are words.
+    pub fn words(&self) -> usize {
+        self.tokenizer.words()
+    }
+
+    pub(crate) fn logit(&self, token: Token, state: &[f32]) -> f32 {
+        let row = &self.verdict_rows[token as usize * state.len()..];
+        row.iter().zip(state).map(|(weight, value)| weight * value).sum()
+    }
+}
+
+pub(crate) fn id(token: Token) -> u32 {
+    if token == Token::End { END } else { (FIRST_REFLECTION + token as usize) as u32 }
+}
+
+/// A [`Writer`] at work for one caller.
+#[allow(missing_docs)]
+pub struct Reader<'a, B: Backend, P> {
+    pub writer: &'a Writer<B>,
+    pub pace: &'a P,
+    /// Check several guessed tokens in each pass. The output is the same either way.
+    pub drafts: bool,
+}
+
+impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
+    type Sequence<'a>
+        = Output<'a, B, P>
+    where
+        Self: 'a;
+
+    async fn read(&self, prompt: Prompt<'_>) -> Result<Output<'_, B, P>> {
+        let Writer { t5, templates, tokenizer, .. } = self.writer;
+        let transcript = Transcript::new(tokenizer, templates.fill(prompt))?;
+        let decoding = t5.encode(&transcript.ids, self.pace).await?;
+        let opening = match prompt {
+            Prompt::Decide(_) => None,
+            Prompt::Branch(..) | Prompt::Verify(..) => Some(Token::Relevant),
+        };
+        Ok(Output::new(self, transcript, decoding, opening))
+    }
+}

@@ -1,0 +1,39 @@
+//! Model files, tokenizers, and the T5 and BERT forward passes over a [`Backend`].
+
+// A model is driven from one thread, where futures need not be `Send`.
+#![allow(async_fn_in_trait)]
+
+mod backend;
+mod bert;
+pub mod conformance;
+mod draft;
+mod embedder;
+mod generator;
+mod loader;
+#[cfg(feature = "pack")]
+pub mod pack;
+mod prompt;
+mod quantized;
+#[cfg(feature = "reference")]
+pub mod reference;
+mod sequence;
+mod shape;
+mod t5;
+mod tokenizer;
+mod transcript;
+
+pub use backend::{
+    Attention, Backend, DISTANCES, MAX_POSITIONS, Matmul, Norm, Pace, Rows, Selection, Unpaced,
+};
+pub use bert::Bert;
+pub use embedder::Embedder;
+pub use generator::{Reader, Writer};
+pub use loader::{Loader, Weights};
+pub use prompt::Templates;
+pub use quantized::{Block, Quantized};
+pub use shape::{Architecture, Shape};
+pub use t5::{Decoding, T5};
+
+fn corrupt(cause: impl std::fmt::Display) -> selfrag_core::Error {
+    selfrag_core::Error::ModelCorrupt(cause.to_string())
+}

@@ -1,0 +1,143 @@
+//! The output for one prompt. The decoder runs only when something is asked of it, and then runs
+//! ahead on a guess; what it computed is kept for as long as the guess holds.
+
+use std::ops::Range;
+
+use selfrag_core::{Error, Result, Sequence, Token, Word};
+
+use crate::{
+    Backend, Decoding, Pace, Reader, Selection, draft,
+    generator::id,
+    tokenizer::{END, START},
+    transcript::Transcript,
+};
+
+/// See [`Sequence`].
+pub struct Output<'a, B: Backend, P> {
+    reader: &'a Reader<'a, B, P>,
+    transcript: Transcript,
+    decoding: Decoding<'a, B>,
+    /// The token that is likely to come first.
+    opening: Option<Token>,
+    tokens: Vec<u32>,
+    words: Vec<u32>,
+    /// What the decoder has been fed: a start of `tokens`, and then a guess.
+    fed: Vec<u32>,
+    states: Vec<f32>,
+    /// The positions that `states` holds.
+    states_at: Range<usize>,
+    selections: Vec<Selection>,
+    selections_at: Range<usize>,
+}
+
+impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
+    pub(crate) fn new(
+        reader: &'a Reader<'a, B, P>,
+        transcript: Transcript,
+        decoding: Decoding<'a, B>,
+        opening: Option<Token>,
+    ) -> Self {
+        let room = || Vec::with_capacity(Decoding::<B>::MAX_LEN);
+        let mut tokens = room();
+        tokens.push(START);
+        let batch = Decoding::<B>::MAX_BATCH;
+        Self {
+            states: vec![0.0; batch * reader.writer.t5().shape().width],
+            selections: vec![Selection::default(); batch],
+            reader,
+            transcript,
+            decoding,
+            opening,
+            tokens,
+            words: room(),
+            fed: room(),
+            states_at: 0..0,
+            selections_at: 0..0,
+        }
+    }
+
+    /// Makes sure that the decoder has seen the last token, and gives the positions from it on.
+    async fn catch_up(&mut self) -> Result<Range<usize>> {
+        let agreed = self.fed.iter().zip(&self.tokens).take_while(|(a, b)| a == b).count();
+        let last = self.tokens.len() - 1;
+        if agreed <= last {
+            let (batch, longest) = (Decoding::<B>::MAX_BATCH, Decoding::<B>::MAX_LEN);
+            if last >= longest {
+                return Err(Error::TooLarge(format!("An output is over {longest} tokens.")));
+            }
+            self.fed.clone_from(&self.tokens);
+            if self.reader.drafts {
+                self.guess();
+                self.fed.truncate((last + batch).min(longest));
+            }
+            for first in (agreed..self.fed.len()).step_by(batch) {
+                self.reader.pace.pause().await?;
+                self.decoding.feed(first, &self.fed[first..self.fed.len().min(first + batch)]);
+            }
+            (self.states_at, self.selections_at) = (0..0, 0..0);
+        }
+        Ok(last..self.fed.len())
+    }
+
+    fn guess(&mut self) {
+        match self.tokens[..] {
+            [START] => self.fed.extend(self.opening.map(id)),
+            [.., END] => self.fed.extend([Token::FullySupported, Token::Utility5].map(id)),
+            [.., last] if self.words.last() == Some(&last) => {
+                self.fed.extend(draft::continuation(&self.transcript.ids, &self.words));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<B: Backend, P: Pace> Sequence for Output<'_, B, P> {
+    fn prompt_tokens(&self) -> usize {
+        self.transcript.ids.len()
+    }
+
+    async fn probabilities<const N: usize>(&mut self, group: [Token; N]) -> Result<[f32; N]> {
+        let (ahead, writer) = (self.catch_up().await?, self.reader.writer);
+        let (position, width) = (ahead.start, writer.t5().shape().width);
+        if !self.states_at.contains(&position) {
+            self.decoding.states(position, &mut self.states[..ahead.len() * width]).await?;
+            self.states_at = ahead;
+        }
+        let state = &self.states[(position - self.states_at.start) * width..][..width];
+        let logits = group.map(|token| writer.logit(token, state));
+        let highest = logits.into_iter().fold(f32::MIN, f32::max);
+        let odds = logits.map(|logit| (logit - highest).exp());
+        let total: f32 = odds.iter().sum();
+        finite(total).map(|total| odds.map(|odd| odd / total))
+    }
+
+    fn push(&mut self, token: Token) {
+        self.tokens.push(id(token));
+    }
+
+    async fn write_word(&mut self, may_end: bool) -> Result<Word> {
+        let (ahead, words) = (self.catch_up().await?, self.reader.writer.words());
+        let position = ahead.start;
+        if !self.selections_at.contains(&position) {
+            self.decoding.select(position, words, &mut self.selections[..ahead.len()]).await?;
+            self.selections_at = ahead;
+        }
+        let Selection { word, word_logit, end_logit, log_total } =
+            self.selections[position - self.selections_at.start];
+        let is_end = may_end && end_logit > word_logit;
+        let (id, logit) = if is_end { (END, end_logit) } else { (word as u32, word_logit) };
+        let log_probability = finite(logit - log_total)?;
+        self.tokens.push(id);
+        self.words.extend((!is_end).then_some(id));
+        Ok(Word { log_probability, is_end })
+    }
+
+    fn text(&self) -> String {
+        self.transcript.spell(&self.reader.writer.tokenizer, &self.words)
+    }
+}
+
+fn finite(value: f32) -> Result<f32> {
+    let failure = || Error::Backend("The back end computed a value that is not a number.".into());
+    value.is_finite().then_some(value).ok_or_else(failure)
+}

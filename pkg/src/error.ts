@@ -1,0 +1,39 @@
+/** The stable name of each kind of failure. */
+export type ErrorCode =
+  | "invalid_input"
+  | "too_large"
+  | "unsupported_file"
+  | "unreadable_file"
+  | "model_unavailable"
+  | "model_corrupt"
+  | "backend_unavailable"
+  | "library_missing"
+  | "library_corrupt"
+  | "library_newer"
+  | "library_locked"
+  | "storage_full"
+  | "storage_failed"
+  | "aborted"
+  | "closed"
+  | "internal";
+
+/** Every failure of selfrag. `message` names the cause and the remedy; `code` is for programs. */
+export class SelfRagError extends Error {
+  override readonly name = "SelfRagError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  // Node's fetch says only "fetch failed", and keeps the reason in `cause`.
+  return error.cause instanceof Error && !(error instanceof SelfRagError)
+    ? `${error.message}: ${error.cause.message}`
+    : error.message;
+}

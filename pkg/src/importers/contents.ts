@@ -1,6 +1,8 @@
 import type { Block } from "./document";
 
-export const CONTENTS_TITLE = /^((table of )?contents?|on this page|in this article):?$/i;
+const CONTENTS_TITLE = /^((table of )?contents?|on this page|in this article):?$/i;
+/** A list of this many coming headings is a table of contents, even with no title. */
+const FEWEST_UNTITLED_ENTRIES = 12;
 const LEADER_TO_PAGE = /(?:\. ?){5}\s?(?:\d{1,4}|[ivxl]{1,6})$/;
 
 /** Whether a line is an entry of a printed table of contents: dots that lead to a page number. */
@@ -16,11 +18,22 @@ export function withoutContents(blocks: Block[]): Block[] {
     isContentsEntry(text) || (lastHeading.get(entryKey(text)) ?? -1) > i;
 
   let inContents = false;
-  return blocks.filter(({ text }, i) => {
-    if (CONTENTS_TITLE.test(text)) inContents = true;
-    else if (inContents) inContents = text.split("\n").every((line) => isEntry(line, i));
+  return blocks.filter(({ kind, text }, i) => {
+    if (CONTENTS_TITLE.test(text)) {
+      // "Contents" also heads what is in a box or a bottle.
+      inContents =
+        isEntry(blocks[i + 1]?.text.split("\n", 1)[0] ?? "", i + 1) || !isContent(blocks[i + 1]);
+    } else if (inContents || kind === "list") {
+      const lines = text.split("\n");
+      inContents ||= lines.length >= FEWEST_UNTITLED_ENTRIES;
+      inContents &&= lines.filter((line) => isEntry(line, i)).length >= lines.length * 0.9;
+    }
     return !inContents;
   });
+}
+
+function isContent(block: Block | undefined): boolean {
+  return block !== undefined && block.kind !== "heading";
 }
 
 function entryKey(text: string): string {

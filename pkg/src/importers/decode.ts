@@ -1,11 +1,15 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { SelfRagError } from "../error";
 
+/** The colour codes in a saved log, and the padding of a fixed-width export. */
+// eslint-disable-next-line no-control-regex
+const UNPRINTED = /\x1B\[[\d;]{0,20}m|\0/g;
+
 /** UTF-8, or UTF-16 with a byte-order mark, as text with Unix line ends. */
 export function decodeText(bytes: Uint8Array): string {
   try {
     const text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
-    return text.replace(/\r\n?/g, "\n");
+    return text.replace(/\r\n?/g, "\n").replace(UNPRINTED, "");
   } catch {
     throw new SelfRagError(
       "unsupported_file",

@@ -2,6 +2,7 @@ import type { Document } from "domhandler";
 import { findAll, textContent } from "domutils";
 import { SelfRagError } from "../error";
 import { tidy } from "./blocks";
+import { withoutContents } from "./contents";
 import { decodeText } from "./decode";
 import type { Block, ImportedDocument, SourceFile } from "./document";
 import { readPage } from "./html/page";
@@ -40,7 +41,7 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
     await pace(blocks.length, paths.size);
   }
   const title = tidy(textContent(named(book, "title").slice(0, 1)));
-  return { ...(title && { title }), blocks: blocks.flat() };
+  return { ...(title && { title }), blocks: withoutContents(blocks.flat()) };
 }
 
 /** The chapters in reading order, without the table of contents. */

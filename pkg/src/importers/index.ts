@@ -1,5 +1,5 @@
 import { messageOf, SelfRagError } from "../error";
-import type { ImportedDocument, ImportOptions, SourceFile } from "./document";
+import type { Block, ImportedDocument, ImportOptions, SourceFile } from "./document";
 import { type Format, formatOf } from "./format";
 import { MAX_FILE_BYTES, MAX_TEXT_BYTES, MEGABYTE } from "./limits";
 import { createPace, type Pace } from "./pace";
@@ -16,8 +16,8 @@ const IMPORTERS: Record<Format, { load(): Promise<Importer>; maxBytes: number }>
   docx: { load: () => import("./docx/read"), maxBytes: MAX_FILE_BYTES },
   epub: { load: () => import("./epub"), maxBytes: MAX_FILE_BYTES },
   html: { load: () => import("./html/read"), maxBytes: MAX_TEXT_BYTES },
-  markdown: { load: () => import("./markdown"), maxBytes: MAX_TEXT_BYTES },
-  csv: { load: () => import("./csv"), maxBytes: MAX_TEXT_BYTES },
+  markdown: { load: () => import("./markdown/read"), maxBytes: MAX_TEXT_BYTES },
+  csv: { load: () => import("./csv/read"), maxBytes: MAX_TEXT_BYTES },
   text: { load: () => import("./text"), maxBytes: MAX_TEXT_BYTES },
 };
 
@@ -58,7 +58,13 @@ async function readAs(format: Format, file: SourceFile, pace: Pace): Promise<Imp
   if (document.blocks.length === 0) {
     throw new SelfRagError("unreadable_file", "it holds no text. Add a copy that has the text.");
   }
-  return document;
+  const title = document.title || soleTopHeading(document.blocks);
+  return { ...(title && { title }), blocks: document.blocks };
+}
+
+function soleTopHeading(blocks: Block[]): string | undefined {
+  const [first, second] = blocks.filter(({ level }) => level === 1);
+  return first === blocks[0] && !second ? first?.text : undefined;
 }
 
 function damaged(format: Format, cause: unknown): SelfRagError {

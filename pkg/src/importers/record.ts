@@ -1,4 +1,3 @@
-import { countWords } from "./blocks";
 import type { Block } from "./document";
 
 const RECORD_WORDS = 70;
@@ -21,7 +20,7 @@ export function recordWriter(headers: string[], body: string[][]): (row: string[
     const fields = row.flatMap((value, column) => (value ? [field(value, column)] : []));
     const isPair = headers.length === 0 && fields.length === 2;
     const whole = isPair ? `${fields[0]!.replace(/:$/, "")}: ${fields[1]}` : fields.join("; ");
-    if (countWords(whole) <= RECORD_WORDS) return whole ? [whole] : [];
+    if (countTerms(whole) <= RECORD_WORDS) return whole ? [whole] : [];
 
     const name = row[nameColumn] ? `${field(row[nameColumn], nameColumn)}; ` : "";
     const rest = row.flatMap((value, column) =>
@@ -37,13 +36,18 @@ export function recordWriter(headers: string[], body: string[][]): (row: string[
   };
 }
 
+/** Counts "ISO3166-1-Alpha-3" as four words, which is nearer to what it costs a model. */
+function countTerms(text: string): number {
+  return text.match(/[\p{L}\p{N}\p{M}'’]+/gu)?.length ?? 0;
+}
+
 function cutCell(value: string): string[] {
-  if (countWords(value) <= CELL_WORDS) return [value];
+  if (countTerms(value) <= CELL_WORDS) return [value];
   return pack(value.split(/(?<=[.!?]["'’”)]?) (?=["'‘“(]?\p{Lu})/u), " ");
 }
 
 function pack(pieces: string[], separator: string): string[] {
-  const sizes = pieces.map(countWords);
+  const sizes = pieces.map(countTerms);
   const parts: string[][] = [];
   let left = sizes.reduce((sum, size) => sum + size, 0);
   let words = 0;

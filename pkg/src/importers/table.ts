@@ -39,6 +39,7 @@ function hasHeader([first = [], ...body]: string[][]): boolean {
   if (/\d/.test(header)) return false;
   return (
     values.every((value) => /\d/.test(value)) ||
+    (new Set(values).size <= values.length / 4 && !values.includes(header)) ||
     (countWords(header) <= 2 && values.every((value) => countWords(value) > 4))
   );
 }
@@ -49,7 +50,7 @@ export function isAmount(cell: string): boolean {
 }
 
 /** Stacked headers read downwards: "2024" over "Q1" is "2024 Q1". */
-function mergeHeaders(rows: string[][]): string[] {
+export function mergeHeaders(rows: string[][]): string[] {
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
   return Array.from({ length: width }, (_, column) =>
     [...new Set(filled(rows.map((row) => row[column] ?? "")))].join(" "),

@@ -3,6 +3,7 @@ export type Unwrap = (lines: string[]) => string;
 
 const WORD = /\p{L}+(?:[-‐]\p{L}+)*/gu;
 const BROKEN_WORD_START = /(\p{L}+)[-‐\u00AD]$/u;
+const BROKEN_ADDRESS = /(:\/\/|\bwww\.)(\S*[._=])?$/;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}、。，]/u;
 
 /**
@@ -34,6 +35,7 @@ export function createUnwrap(documentLines: string[]): Unwrap {
       if (/^(and|or)$/.test(end) && !known.has(start + end)) return `${line} `; // "pre- and post-"
       return keepsHyphen(start, end) ? line : line.slice(0, -1);
     }
+    if (end && BROKEN_ADDRESS.test(line.slice(-100))) return line;
     if (/[\p{L}\d][-‐/—]$/u.test(line.slice(-2))) return line;
     return UNSPACED_SCRIPT.test(line.slice(-1)) ? line : `${line} `;
   }

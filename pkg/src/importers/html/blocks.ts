@@ -6,7 +6,7 @@ import { childrenNamed } from "../markup";
 import { numeral } from "../numerals";
 import type { Pace } from "../pace";
 import { htmlTableBlocks, isLayout } from "./table";
-import { isBlock, lineOf, rawText } from "./text";
+import { isBlockTag, lineOf, rawText } from "./text";
 
 /** A line that is all bold serves as a heading, below every real one. */
 const BOLD_LINE_LEVEL = 6;
@@ -35,7 +35,7 @@ export class BlockCollector {
 
   private async visit(element: Element): Promise<void> {
     const { name, children } = element;
-    if (isBlock(element)) {
+    if (isBlockTag(name)) {
       this.endParagraph();
       await this.pace();
     }
@@ -52,7 +52,7 @@ export class BlockCollector {
       for (const block of htmlTableBlocks(element)) this.add(block);
     } else if (name === "br") this.breakLine();
     else if (name === "sup") this.inlineText += rawText(element);
-    else if (isBlock(element)) await this.collect(children);
+    else if (isBlockTag(name)) await this.collect(children);
     else await this.visitAll(children);
   }
 

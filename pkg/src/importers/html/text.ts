@@ -1,4 +1,4 @@
-import { type AnyNode, type Element, hasChildren, isTag, isText } from "domhandler";
+import { type AnyNode, hasChildren, isTag, isText } from "domhandler";
 import { tidy } from "../blocks";
 
 const BLOCK_TAGS = new Set(
@@ -7,8 +7,8 @@ const BLOCK_TAGS = new Set(
   section summary table tbody td tfoot th thead tr ul`.split(/\s+/),
 );
 
-export function isBlock(element: Element): boolean {
-  return BLOCK_TAGS.has(element.name);
+export function isBlockTag(name: string): boolean {
+  return BLOCK_TAGS.has(name);
 }
 
 /** The text of a node, with its own white space and a line end for each break and block. */
@@ -20,7 +20,7 @@ export function rawText(node: AnyNode): string {
   if (node.name === "br") return "\n";
   // Without the mark, 10<sup>3</sup> would read as 103.
   if (node.name === "sup" && /^[-−]?\d+$/.test(text)) return `^${text}`;
-  return isBlock(node) ? `\n${text}\n` : text;
+  return isBlockTag(node.name) ? `\n${text}\n` : text;
 }
 
 export function lineOf(node: AnyNode): string {

@@ -1,16 +1,17 @@
 import MarkdownIt from "markdown-it";
-import { tidy } from "./blocks";
-import { decodeText } from "./decode";
-import type { Block, ImportedDocument, SourceFile } from "./document";
-import { readPage } from "./html/page";
-import { nestedTooDeeply } from "./markup";
-import type { Pace } from "./pace";
+import { tidy } from "../blocks";
+import { decodeText } from "../decode";
+import type { ImportedDocument, SourceFile } from "../document";
+import { readPage } from "../html/page";
+import { nestedTooDeeply } from "../markup";
+import type { Pace } from "../pace";
+import { asPeopleWrite } from "./dialect";
 
 const MAX_NESTING = 100;
 /** YAML or TOML. It opens with a key or a comment, which tells it from a rule above prose. */
 const FRONT_MATTER = /^(---|\+\+\+) *\n((?:#.*\n)*[\w"' -]+[:=][^]*?)\n(?:\1|\.\.\.) *(?:\n|$)/;
 
-const markdown = new MarkdownIt({ html: true, maxNesting: MAX_NESTING });
+const markdown = new MarkdownIt({ html: true, maxNesting: MAX_NESTING }).use(asPeopleWrite);
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
   const source = decodeText(bytes);
@@ -21,11 +22,5 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
 
   const { blocks } = await readPage(markdown.renderer.render(tokens, markdown.options, {}), pace);
   const stated = /^title *[:=] *(["']?)([^>|\n].*)\1 *$/m.exec(fields)?.[2];
-  const title = stated ? tidy(stated) : soleTopHeading(blocks);
-  return { ...(title && { title }), blocks };
-}
-
-function soleTopHeading(blocks: Block[]): string | undefined {
-  const [first, second] = blocks.filter(({ level }) => level === 1);
-  return first === blocks[0] && !second ? first?.text : undefined;
+  return { ...(stated && { title: tidy(stated) }), blocks };
 }

@@ -1,9 +1,10 @@
 import { opensItem, opensWithBullet } from "../blocks";
 import { type Line, onOneBaseline } from "./lines";
 import type { Box } from "./page";
+import type { BodyStyle } from "./style";
 
 /** In units of the font size: the widest gap between rows, and between the lines of a cell. */
-const ROW_GAP = 3.2;
+export const ROW_GAP = 3.2;
 export const WRAP_GAP = 1.55;
 const TALLEST_CELL_LINES = 12;
 const MOST_COLUMNS = 64;
@@ -20,12 +21,12 @@ export interface Table {
 }
 
 /** Cuts a document's lines into stretches of running text and tables, which may cross pages. */
-export function findTables(lines: Line[]): (Line[] | Table)[] {
+export function findTables(lines: Line[], body: BodyStyle): (Line[] | Table)[] {
   const parts: (Line[] | Table)[] = [];
   let textStart = 0;
   for (let i = 0; i < lines.length;) {
     const table = opensRow(lines, i) ? grow(lines, i) : undefined;
-    if (table && isTable(table)) {
+    if (table && isTable(table) && !isCode(table, body)) {
       parts.push(lines.slice(textStart, i), table);
       textStart = i + table.lines.length;
     }
@@ -107,14 +108,14 @@ function withCells(columns: Column[], cells: Box[]): Column[] | undefined {
   return widened.sort((a, b) => a.left - b.left);
 }
 
+/** Code lines up in columns too. */
+function isCode({ lines }: Table, body: BodyStyle): boolean {
+  return lines.every((line) => line.monospace && (!body.monospace || /[{};=]/.test(line.text)));
+}
+
 function isTable({ lines, columns }: Table): boolean {
   const [first] = lines;
-  if (
-    !first ||
-    columns.length < 2 ||
-    lines.every((line) => line.monospace && /[{};=]/.test(line.text))
-  )
-    return false;
+  if (!first || columns.length < 2) return false;
   // A number that hangs beside its text opens a list item or a clause.
   const label = first.cells[0].text;
   const isNumber =

@@ -4,11 +4,18 @@ import type { Run } from "../runs";
 import type { Line } from "./lines";
 import { type BodyStyle, isEmphasised } from "./style";
 
-const CAPTION = /^(fig(ure|\.)|table) ?\d/i;
+/** What follows the number tells a caption from a sentence that opens with "Table 2 shows". */
+const CAPTION = /^(Fig(ure|\.)?|FIG(URE|\.)?|Table|TABLE) ?\d+([.-]\d+)?([.:]| \P{Ll}|$)/u;
+
+export function isCaption(text: string): boolean {
+  return CAPTION.test(text);
+}
 
 /** Tells headings by their type, and gives each a level below the more prominent ones still open. */
 export class Outline {
-  private readonly open: number[] = [];
+  private readonly open: { prominence: number; font: string }[] = [];
+  /** The order in which the fonts of headings first appeared. */
+  private readonly fonts = new Map<string, number>();
 
   constructor(private readonly body: BodyStyle) {}
 
@@ -19,18 +26,24 @@ export class Outline {
     const prominence =
       Math.round(lines[0].size * 2) * 10 -
       (clause ? clause.split(".").length : /\p{Ll}/u.test(text) ? 8 : 1);
-    const isAbove = (other: number) =>
-      other > prominence &&
-      (lines[0].size < this.body.size * 1.15 || clause?.includes(".") || other > prominence + 8);
+    const { font, size } = lines[0];
+    if (!this.fonts.has(font)) this.fonts.set(font, this.fonts.size);
+    const isAbove = (other: Outline["open"][number]) =>
+      other.prominence > prominence &&
+      (size < this.body.size * 1.15 ||
+        clause?.includes(".") ||
+        other.prominence > prominence + 8) &&
+      // Large type in a font that is new to the document is the title of a chart.
+      this.fonts.get(other.font)! <= this.fonts.get(font)!;
     while (this.open.length > 0 && !isAbove(this.open.at(-1)!)) this.open.pop();
-    return heading(text, Math.min(this.open.push(prominence), 6));
+    return heading(text, Math.min(this.open.push({ prominence, font }), 6));
   }
 
   private isHeading(lines: Run<Line>, text: string): boolean {
     const [first] = lines;
     const words = countWords(text);
     if (lines.length > 3 || words > 20 || !/\p{L}{2}/u.test(text)) return false;
-    if (CAPTION.test(text) || opensWithBullet(text)) return false;
+    if (isCaption(text) || opensWithBullet(text)) return false;
     if (first.size > this.body.size * 1.15) return true;
     if (first.size < this.body.size * 0.9 || words > 14 || /^\p{Ll}|[.,;:!]["'’”)]?$/u.test(text))
       return false;

@@ -49,8 +49,8 @@ export function onOneBaseline(a: Box, b: Box): boolean {
   return Math.abs(a.y - b.y) < 0.5 * Math.max(a.size, b.size);
 }
 
-export function sameSize(a: { size: number }, b: { size: number }): boolean {
-  return Math.abs(a.size - b.size) < 0.08 * a.size;
+export function sameSize(a: { size: number }, b: { size: number }, tolerance = 0.08): boolean {
+  return Math.abs(a.size - b.size) < tolerance * a.size;
 }
 
 function follows(previous: Span, span: Span): boolean {
@@ -67,7 +67,10 @@ function overprints(span: Span, previous?: Span): boolean {
 function textOf(spans: Span[], y: number, size: number): string {
   const pieces = spans.map((span, i) => {
     if (i === 0) return span.text;
-    if (span.left - spans[i - 1]!.right > WORD_GAP * size) return ` ${span.text}`;
+    const previous = spans[i - 1]!;
+    // A quotation mark from a CJK font is so wide that it covers the space after it.
+    const hidesSpace = previous.text.endsWith("”") && /^[A-Za-z]/.test(span.text);
+    if (hidesSpace || span.left - previous.right > WORD_GAP * size) return ` ${span.text}`;
     const isRaised = span.size < 0.85 * size && span.y < y - 0.2 * size;
     return isRaised && /^\d/.test(span.text) ? `^${span.text}` : span.text;
   });

@@ -1,5 +1,6 @@
 import { clauseOf, endsSentence, opensItem, opensWithBullet } from "../blocks";
 import type { Run } from "../runs";
+import { isCaption } from "./headings";
 import { type Line, sameSize } from "./lines";
 import { type BodyStyle, isEmphasised } from "./style";
 
@@ -7,6 +8,8 @@ import { type BodyStyle, isEmphasised } from "./style";
 const NEIGHBOURS = 8;
 /** How many footnotes and captions may stand between the two halves of a paragraph. */
 const MOST_INTERRUPTIONS = 8;
+/** In units of the font size: the longest step down within a sentence that plainly runs on. */
+const LOOSEST_LEADING = 2.2;
 
 /** Groups running text into paragraphs, across columns and pages. */
 export function paragraphsOf(lines: Line[], body: BodyStyle): Run<Line>[] {
@@ -35,27 +38,37 @@ function rightEdge(lines: Line[], index: number): number {
 
 function continues(paragraph: Run<Line>, line: Line, edge: number, body: BodyStyle): boolean {
   const last = paragraph.at(-1)!;
-  if (!sameSize(last, line) || opensWithBullet(line.text)) return false;
   const step = (line.y - last.y) / line.size;
   const turns = line.page !== last.page || step < -1;
-  if (!turns && step > Math.max(body.leading * 1.18, 1.3)) return false;
-  if (last.monospace && line.monospace && !body.monospace) return true;
+  // Code within a sentence is often set a little smaller.
+  const tolerance = last.font === line.font ? undefined : 0.12;
+  if (!sameSize(last, line, tolerance) || opensWithBullet(line.text)) return false;
+  if (turns && isCaption(line.text)) return false;
 
   // Had the next word fitted on the last line, the break was the author's.
   const nextWord = ((line.right - line.left) * (line.text.search(/ |$/) + 1)) / line.text.length;
   const isFull = last.right + nextWord * 1.3 + line.size > edge;
   const isEnded = endsSentence(last.text);
+  const runsOn = /^\p{Ll}/u.test(line.text) && !isEnded && last.monospace === line.monospace;
+  // An abstract or a quotation may be set more loosely than the body.
+  const ownStep = (last.y - (paragraph.at(-2)?.y ?? last.y)) / line.size;
+  const leading = Math.max(body.leading, ownStep < LOOSEST_LEADING ? ownStep * 0.9 : 0, 1.1);
+  const isPlainlyOne = runsOn && isFull && !line.monospace && step < LOOSEST_LEADING;
+  if (!turns && step > leading * 1.18 && !isPlainlyOne) return false;
+  if (!body.monospace && line.monospace && (last.monospace || isEnded)) return last.monospace;
+
   if (opensItem(line.text) || clauseOf(line.text)) {
     return isFull && !isEnded && !opensItem(paragraph[0].text) && /[\p{Ll},]$/u.test(last.text);
   }
-  if (/^\p{Ll}/u.test(line.text) && !isEnded && last.monospace === line.monospace) return true;
+  if (runsOn) return true;
 
   const isStyled = isEmphasised(last, body);
   if (isStyled && line.font === last.font && line.size > body.size * 1.1) return !turns;
   if (isStyled !== isEmphasised(line, body) && (isEnded || turns || !isFull)) return false;
   const hangs = paragraph.length === 1 && (opensItem(last.text) || clauseOf(last.text));
   const isIndented = line.left > last.left + 0.8 * line.size && !hangs;
-  if (turns) return isFull && (!isEnded || (last.right > edge - line.size && !isIndented));
+  const mayRunOn = last.right > edge - line.size && !isIndented && !opensItem(paragraph[0].text);
+  if (turns) return isFull && (!isEnded || mayRunOn);
   return isFull && !(isEnded && isIndented);
 }
 
@@ -64,7 +77,7 @@ function interrupted(paragraphs: Run<Line>[], line: Line): Run<Line> | undefined
   if (!/^\p{Ll}/u.test(line.text)) return undefined;
   const host = paragraphs
     .slice(-MOST_INTERRUPTIONS)
-    .findLast(([first]) => first.size > line.size * 0.95);
+    .findLast(([first]) => first.size > line.size * 0.95 && !isCaption(first.text));
   const last = host?.at(-1);
   if (!last || host === paragraphs.at(-1) || !sameSize(last, line)) return undefined;
   return endsSentence(last.text) ? undefined : host;

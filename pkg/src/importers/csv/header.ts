@@ -1,0 +1,75 @@
+import { filled, isAmount, mergeHeaders } from "../table";
+
+const SAMPLED_ROWS = 50;
+
+export interface Header {
+  /** The rows before `start` are titles and notes, and those from `end` on are records. */
+  start: number;
+  end: number;
+  names: string[];
+}
+
+export function findHeader(allRows: string[][]): Header {
+  const rows = allRows.slice(0, SAMPLED_ROWS);
+  let start = firstTableRow(rows);
+  const first = rows[start] ?? [];
+  if (rows.length <= start + 1 || isRecord(first)) return { start, end: start, names: [] };
+
+  let end = start + 1;
+  if (groupsColumns(rows[start - 1] ?? [])) start--;
+  else if (groupsColumns(first) && namesAmounts(rows.slice(end))) end++;
+  const names = mergeHeaders(
+    end - start > 1 ? [spread(rows[start]!, rows[end - 1]!.length), rows[end - 1]!] : [first],
+  );
+
+  if (!givesUnits(rows.slice(end))) return { start, end, names };
+  const units = rows[end]!;
+  const withUnit = (name: string, i: number) =>
+    units[i] ? `${name} (${units[i].replace(/^[([](.*)[)\]]$/, "$1")})` : name;
+  return { start, end: end + 1, names: names.map(withUnit) };
+}
+
+/** Titles and notes above the table fill fewer cells than its rows do. */
+function firstTableRow(rows: string[][]): number {
+  const counts = rows.map((row) => filled(row).length);
+  const widest = Math.max(...counts);
+  // A header may leave the corner above the row names empty.
+  const isWide = (count: number, i: number) =>
+    count > widest / 2 || (widest === 2 && rows[i]!.length === 2 && rows[i]![0] === "");
+  return Math.max(counts.findIndex(isWide), 0);
+}
+
+/** Whether a first row holds values, so that the file has no header. */
+function isRecord(row: string[]): boolean {
+  const hasAmount = row.some((cell) => isAmount(cell) && !/^\d{4}-\d\d/.test(cell));
+  return hasAmount && (isAmount(row[0] ?? "") || filled(row).length <= 4);
+}
+
+/** A merged cell is exported as a label and then blanks, or as the label repeated. */
+function groupsColumns(row: string[]): boolean {
+  const first = row.findIndex(Boolean);
+  const labels = row.slice(first, row.findLastIndex(Boolean) + 1);
+  return labels.some((label, i) => label === "" || label === labels[i - 1]);
+}
+
+function spread(groups: string[], width: number): string[] {
+  let group = "";
+  return Array.from({ length: width }, (_, i) => (group = groups[i] || group));
+}
+
+/** Whether a row is a full one, with words over every column of amounts. */
+function namesAmounts([row = [], ...body]: string[][]): boolean {
+  const isFull = row.slice(1).every((cell) => cell && !isAmount(cell));
+  return isFull && row.some((_, column) => holdsAmounts(body, column));
+}
+
+/** Whether a row holds only short labels, and only over amounts, where a record has a name too. */
+function givesUnits([row = [], ...body]: string[][]): boolean {
+  const isUnit = (cell: string) => cell.length <= 10 && !/^\d|^n\/?a$|^-+$/i.test(cell);
+  return row.length > 1 && row.every((cell, i) => !cell || (isUnit(cell) && holdsAmounts(body, i)));
+}
+
+function holdsAmounts(rows: string[][], column: number): boolean {
+  const values = filled(rows.map((row) => row[column] ?? ""));
+  return values.length > 1 && values.every(isAmount);
+}

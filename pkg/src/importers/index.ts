@@ -1,7 +1,14 @@
 import { messageOf, SelfRagError } from "../error";
 import type { Block, ImportedDocument, ImportOptions, SourceFile } from "./document";
 import { type Format, formatOf } from "./format";
-import { MAX_FILE_BYTES, MAX_TEXT_BYTES, MEGABYTE } from "./limits";
+import {
+  MAX_FILE_BYTES,
+  MAX_MARKDOWN_BYTES,
+  MAX_MARKUP_BYTES,
+  MAX_TEXT_BYTES,
+  MEGABYTE,
+  overLimit,
+} from "./limits";
 import { createPace, type Pace } from "./pace";
 
 export { MAX_FILE_BYTES };
@@ -15,8 +22,8 @@ const IMPORTERS: Record<Format, { load(): Promise<Importer>; maxBytes: number }>
   pdf: { load: () => import("./pdf/read"), maxBytes: MAX_FILE_BYTES },
   docx: { load: () => import("./docx/read"), maxBytes: MAX_FILE_BYTES },
   epub: { load: () => import("./epub"), maxBytes: MAX_FILE_BYTES },
-  html: { load: () => import("./html/read"), maxBytes: MAX_TEXT_BYTES },
-  markdown: { load: () => import("./markdown/read"), maxBytes: MAX_TEXT_BYTES },
+  html: { load: () => import("./html/read"), maxBytes: MAX_MARKUP_BYTES },
+  markdown: { load: () => import("./markdown/read"), maxBytes: MAX_MARKDOWN_BYTES },
   csv: { load: () => import("./csv/read"), maxBytes: MAX_TEXT_BYTES },
   text: { load: () => import("./text"), maxBytes: MAX_TEXT_BYTES },
 };
@@ -44,10 +51,7 @@ async function readAs(format: Format, file: SourceFile, pace: Pace): Promise<Imp
   if (file.bytes.length === 0) {
     throw new SelfRagError("unreadable_file", "it is empty. Save or download it again.");
   }
-  if (file.bytes.length > maxBytes) {
-    const limit = `${maxBytes / MEGABYTE} MB`;
-    throw new SelfRagError("too_large", `it is over the limit of ${limit}. Split it into parts.`);
-  }
+  if (file.bytes.length > maxBytes) throw overLimit(maxBytes / MEGABYTE, "MB");
   const importer = await load().catch((error: unknown) => {
     throw new SelfRagError(
       "unreadable_file",

@@ -1,11 +1,40 @@
+import { SelfRagError } from "../error";
+
 export const MEGABYTE = 1024 * 1024;
 
 export const MAX_FILE_BYTES = 256 * MEGABYTE;
 
-/** Of the text that is parsed: a text, HTML or CSV file, or the unzipped text of a DOCX or EPUB. */
-export const MAX_TEXT_BYTES = 64 * MEGABYTE;
+/** Of an HTML file, or the unzipped text of a DOCX or EPUB. */
+export const MAX_MARKUP_BYTES = 64 * MEGABYTE;
+export const MAX_TEXT_BYTES = 32 * MEGABYTE;
+export const MAX_MARKDOWN_BYTES = 8 * MEGABYTE;
 
 /** Of elements within elements. Browsers stop nesting at the same depth. */
 export const MAX_NESTING = 512;
+export const MAX_MARKDOWN_NESTING = 100;
 
+// Memory follows the number of pieces in a file more than its bytes.
+export const MAX_ELEMENTS = 2_000_000;
+/** A full Excel sheet fits. */
+export const MAX_LINES = 1_100_000;
+export const MAX_MARKDOWN_PIECES = 400_000;
 export const MAX_PDF_PAGES = 10_000;
+
+export function overLimit(limit: number, unit: string): SelfRagError {
+  const amount = `${limit.toLocaleString("en")} ${unit}`;
+  return new SelfRagError("too_large", `it is over the limit of ${amount}. Split it into parts.`);
+}
+
+export function nestedTooDeeply(limit: number): SelfRagError {
+  return new SelfRagError(
+    "too_large",
+    `it is nested more than ${limit} levels deep. Save it as plain text or PDF.`,
+  );
+}
+
+/** Refuses a text that the global pattern `separator` cuts into more than `limit` pieces. */
+export function limitPieces(text: string, separator: RegExp, limit: number, unit: string): void {
+  for (let count = 1; separator.test(text); count++) {
+    if (count > limit) throw overLimit(limit, unit);
+  }
+}

@@ -1,23 +1,18 @@
 import { type Document, DomHandler, type Element, isTag, type ParentNode } from "domhandler";
 import { Parser, type ParserOptions } from "htmlparser2";
-import { SelfRagError } from "../error";
-import { MAX_NESTING } from "./limits";
+import { MAX_ELEMENTS, MAX_NESTING, nestedTooDeeply, overLimit } from "./limits";
 import type { Pace } from "./pace";
 
-const CHUNK_LENGTH = 256 * 1024;
+const CHUNK_LENGTH = 64 * 1024;
 
-class ShallowDomHandler extends DomHandler {
+class BoundedDomHandler extends DomHandler {
+  private elements = 0;
+
   override onopentag(name: string, attributes: Record<string, string>): void {
     if (this.tagStack.length > MAX_NESTING) throw nestedTooDeeply(MAX_NESTING);
+    if (++this.elements > MAX_ELEMENTS) throw overLimit(MAX_ELEMENTS, "elements");
     super.onopentag(name, attributes);
   }
-}
-
-export function nestedTooDeeply(limit: number): SelfRagError {
-  return new SelfRagError(
-    "too_large",
-    `it is nested more than ${limit} levels deep. Save it as plain text or PDF.`,
-  );
 }
 
 /** Parses HTML, or XML with `xmlMode`, a chunk at a time. */
@@ -26,7 +21,7 @@ export async function parseMarkup(
   pace: Pace,
   options?: ParserOptions,
 ): Promise<Document> {
-  const handler = new ShallowDomHandler();
+  const handler = new BoundedDomHandler();
   const parser = new Parser(handler, options);
   for (let start = 0; start < markup.length; start += CHUNK_LENGTH) {
     parser.write(markup.slice(start, start + CHUNK_LENGTH));

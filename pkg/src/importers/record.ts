@@ -5,7 +5,10 @@ const RECORD_WORDS = 70;
 const SHORTEST_PART_WORDS = 12;
 /** A cell up to this long is never cut. */
 const CELL_WORDS = 100;
+/** A header is repeated in every row. */
+const LONGEST_HEADER = 300;
 const SAMPLED_ROWS = 500;
+const SAMPLED_COLUMNS = 200;
 
 const CLAUSE_HEADER = /^(#|§|no\.?|id|ref\w*|clause|section|article|req\w*|control)$/i;
 const CLAUSE_CELL = /^[A-Z]?\d{1,3}(\.\d{1,3})+$/;
@@ -13,8 +16,9 @@ const CLAUSE_CELL = /^[A-Z]?\d{1,3}(\.\d{1,3})+$/;
 /** Returns what turns a row of `body` into `Header: value; …`, in several blocks if it is wide. */
 export function recordWriter(headers: string[], body: string[][]): (row: string[]) => Block[] {
   const nameColumn = namingColumn(headers, body.slice(0, SAMPLED_ROWS));
+  const labels = headers.map((header) => header.slice(0, LONGEST_HEADER).replace(/:$/, ""));
   const field = (value: string, column: number) =>
-    headers[column] ? `${headers[column].replace(/:$/, "")}: ${value}` : value;
+    labels[column] ? `${labels[column]}: ${value}` : value;
 
   function texts(row: string[]): string[] {
     const fields = row.flatMap((value, column) => (value ? [field(value, column)] : []));
@@ -67,7 +71,7 @@ function pack(pieces: string[], separator: string): string[] {
 /** The column most like a unique, readable name, or -1 if every column holds long text. */
 function namingColumn(headers: string[], rows: string[][]): number {
   let best = { column: -1, score: 0 };
-  for (let column = 0; column < Math.max(headers.length, 1); column++) {
+  for (let column = 0; column < Math.min(headers.length || 1, SAMPLED_COLUMNS); column++) {
     const values = rows.map((row) => row[column] ?? "");
     const names = [...new Set(values)].filter((value) => value && value.length <= 80);
     const share = (pattern: RegExp) => names.filter((n) => pattern.test(n)).length / rows.length;

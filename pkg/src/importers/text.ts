@@ -11,6 +11,7 @@ import {
 import { withoutContents } from "./contents";
 import { decodeText } from "./decode";
 import type { Block, ImportedDocument, SourceFile } from "./document";
+import { limitPieces, MAX_LINES } from "./limits";
 import type { Pace } from "./pace";
 import { runsOf } from "./runs";
 import { tableBlocks } from "./table";
@@ -22,9 +23,9 @@ const RULE = /^[-=_~*+|: ]{3,}$/;
 const CELL_SEPARATORS = [/\t/, /\|/, / {2,}/];
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
-  const lines = decodeText(bytes)
-    .split("\n")
-    .map((line) => line.trimEnd());
+  const text = decodeText(bytes);
+  limitPieces(text, /\n/g, MAX_LINES, "lines");
+  const lines = text.split("\n").map((line) => line.trimEnd());
   const unwrap = createUnwrap(lines);
   const width = wrapWidth(lines);
   const stanzas = runsOf(lines, (a, b) => a !== "" && b !== "").filter(([first]) => first);

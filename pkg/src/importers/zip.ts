@@ -1,6 +1,5 @@
 import { unzipSync } from "fflate";
-import { SelfRagError } from "../error";
-import { MAX_TEXT_BYTES, MEGABYTE } from "./limits";
+import { MAX_MARKUP_BYTES, MEGABYTE, overLimit } from "./limits";
 
 /**
  * The entries whose names are `wanted`. Their stated sizes are summed before anything is
@@ -17,11 +16,6 @@ export function unzip(
       return false;
     },
   });
-  if (total > MAX_TEXT_BYTES) {
-    throw new SelfRagError(
-      "too_large",
-      `its text unzips to over the limit of ${MAX_TEXT_BYTES / MEGABYTE} MB. Split it into parts.`,
-    );
-  }
+  if (total > MAX_MARKUP_BYTES) throw overLimit(MAX_MARKUP_BYTES / MEGABYTE, "MB of unzipped text");
   return unzipSync(bytes, { filter: ({ name }) => wanted(name) });
 }

@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { SelfRagError } from "../../error";
 import { tidy } from "../blocks";
+import { limitPieces, MAX_LINES } from "../limits";
 import type { Pace } from "../pace";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
@@ -11,6 +12,7 @@ const WRAPPING = /^"?sep=."?\n|^```\w*\n|\n```\n?$/gi;
 /** The rows that are not empty, each cell as one tidy line. */
 export async function rowsOf(source: string, pace: Pace): Promise<string[][]> {
   const text = source.replace(WRAPPING, "");
+  limitPieces(text, /\n/g, MAX_LINES, "lines");
   const rows: string[][] = [];
   for (const [i, row] of parse(text, delimiterOf(text)).entries()) {
     const cells = row.map(tidy);

@@ -1,10 +1,11 @@
-import { type Document, Element, Text } from "domhandler";
+import { Element, Text } from "domhandler";
 import { findAll, textContent } from "domutils";
 import { countWords } from "../blocks";
 import { childrenNamed } from "../markup";
+import type { Pace } from "../pace";
 import type { Numbering } from "./numbering";
 import type { Styles } from "./styles";
-import { at, valueAt } from "./xml";
+import { at, isOn, valueAt } from "./xml";
 
 /** Contracts often set whole clauses in a heading style. */
 const LONGEST_HEADING_WORDS = 20;
@@ -15,15 +16,21 @@ export const STYLE_MAP = [
   ...[1, 2, 3, 4, 5, 6].map((level) => `p.h${level} => h${level}:fresh`),
   "p.code => pre:separator('\\n')",
   "p.contents => !",
-  "r[style-name='Strong'] => strong",
+  "r.Strong => strong",
 ];
 
 /**
  * Mammoth drops Word's numbers and does not follow style inheritance. So each paragraph gets its
  * number as text, and in place of its properties one of the roles that `STYLE_MAP` names.
  */
-export function prepare(document: Document, styles: Styles, numbering: Numbering): void {
-  for (const paragraph of paragraphsOf(document)) {
+export async function prepare(
+  body: Element,
+  styles: Styles,
+  numbering: Numbering,
+  pace: Pace,
+): Promise<void> {
+  for (const paragraph of paragraphsOf(body)) {
+    await pace();
     const text = textContent(findAll(({ name }) => name === "w:t", paragraph.children));
     const isDeleted = at(paragraph, "pPr", "rPr", "del") && !text;
     const label = isDeleted ? "" : numbering.next(paragraph);
@@ -39,15 +46,15 @@ export function prepare(document: Document, styles: Styles, numbering: Numbering
     ];
   }
   // Word marks most header rows only through the table's look.
-  for (const table of findAll(({ name }) => name === "w:tbl", document.children)) markHeader(table);
+  for (const table of findAll(({ name }) => name === "w:tbl", body.children)) markHeader(table);
 }
 
 /** A text box is stored twice, and mammoth reads the copy that is meant for older programs. */
-function paragraphsOf(document: Document): Element[] {
-  for (const choice of findAll(({ name }) => name === "mc:Choice", document.children)) {
+function paragraphsOf(body: Element): Element[] {
+  for (const choice of findAll(({ name }) => name === "mc:Choice", body.children)) {
     choice.children = [];
   }
-  return findAll(({ name }) => name === "w:p", document.children);
+  return findAll(({ name }) => name === "w:p", body.children);
 }
 
 function roleOf(paragraph: Element, text: string, styles: Styles): string | undefined {
@@ -62,7 +69,7 @@ function roleOf(paragraph: Element, text: string, styles: Styles): string | unde
 
 /** A number before bold text is made bold, so that a line that is all bold remains so. */
 function isBold(paragraph: Element): boolean {
-  return at(paragraph, "r", "rPr", "b") !== undefined;
+  return isOn(at(paragraph, "r", "rPr", "b"));
 }
 
 function markHeader(table: Element): void {

@@ -1,7 +1,4 @@
-import render from "dom-serializer";
 import { findOne, textContent } from "domutils";
-import { strToU8, zipSync } from "fflate";
-import mammoth from "mammoth/mammoth.browser.js";
 import { SelfRagError } from "../../error";
 import { gatherLists, tidy } from "../blocks";
 import { decodeText } from "../decode";
@@ -10,15 +7,18 @@ import { readPage } from "../html/page";
 import { parseMarkup } from "../markup";
 import { type Pace, silently } from "../pace";
 import { unzip } from "../zip";
+import { toHtml } from "./convert";
+import { placeNotes } from "./notes";
 import { Numbering } from "./numbering";
-import { prepare, STYLE_MAP } from "./prepare";
+import { prepare } from "./prepare";
+import { strip } from "./strip";
 import { Styles } from "./styles";
+import { at } from "./xml";
 
 /** Word for the web calls it document2.xml. */
 const MAIN_PART = /^word\/document\d*\.xml$/;
 /** Pictures and embedded files are never unzipped. */
-const TEXT_PART =
-  /^(\[Content_Types\]\.xml|_rels\/\.rels|docProps\/core\.xml|word\/(_rels\/)?[^/]+\.(xml|rels))$/;
+const TEXT_PART = /^(docProps\/core|word\/(document\d*|styles|numbering|footnotes|endnotes))\.xml$/;
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
   // Word keeps a locked document in the container of its old format.
@@ -36,34 +36,22 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
       "it is neither DOCX nor EPUB. Unzip an archive; save a spreadsheet as CSV, and anything else as PDF.",
     );
   }
-  const xml = (name: string, pacing = silently(pace)) =>
-    parseMarkup(decodeText(parts[name] ?? new Uint8Array()), pacing, { xmlMode: true });
+  const step = silently(pace);
+  const xml = (name: string) =>
+    parseMarkup(decodeText(parts[name] ?? new Uint8Array()), step, { xmlMode: true });
 
-  const document = await xml(main, pace);
+  const document = at(await xml(main), "document");
+  const body = at(document, "body");
+  if (!document || !body) throw new Error("its main part has no body");
   const styles = new Styles(await xml("word/styles.xml"));
-  prepare(document, styles, new Numbering(await xml("word/numbering.xml"), styles));
-  parts[main] = strToU8(render(document, { xmlMode: true }));
-  await pace();
+  await prepare(body, styles, new Numbering(await xml("word/numbering.xml"), styles), step);
+  placeNotes(body, await xml("word/footnotes.xml"), await xml("word/endnotes.xml"));
+  strip(body);
 
-  const { blocks } = await readPage(await toHtml(parts), silently(pace));
-  // Bookmarks lead nowhere outside Word.
-  for (const block of blocks) delete block.anchor;
+  const { blocks } = await readPage(await toHtml(document, pace), step);
   const properties = await xml("docProps/core.xml");
   const title = tidy(
     textContent(findOne(({ name }) => name === "dc:title", properties.children) ?? []),
   );
   return { ...(title && { title }), blocks: gatherLists(blocks) };
-}
-
-async function toHtml(parts: Record<string, Uint8Array>): Promise<string> {
-  const { value } = await mammoth.convertToHtml(
-    { arrayBuffer: zipSync(parts, { level: 0 }).buffer },
-    {
-      styleMap: STYLE_MAP,
-      includeDefaultStyleMap: false,
-      includeEmbeddedStyleMap: false,
-      convertImage: mammoth.images.imgElement(async () => ({ src: "" })),
-    },
-  );
-  return value;
 }

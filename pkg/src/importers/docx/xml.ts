@@ -16,3 +16,8 @@ export function valueAt(parent: ParentNode | undefined, ...path: string[]): stri
 export function indexBy(parent: ParentNode | undefined, name: string, key: string) {
   return new Map(childrenNamed(parent, `w:${name}`).map((e) => [e.attribs[`w:${key}`], e]));
 }
+
+/** A switch such as `w:b` is on by being there, unless its value says otherwise. */
+export function isOn(toggle: Element | undefined): boolean {
+  return toggle !== undefined && !/^(0|false|off)$/.test(toggle.attribs["w:val"] ?? "");
+}

@@ -15,6 +15,8 @@ const BOLD_LINE_LEVEL = 6;
 export class BlockCollector {
   blocks: Block[] = [];
   private inlineText = "";
+  /** What the paragraph so far ends in, white space aside. */
+  private last: "nothing" | "text" | "break" = "nothing";
   /** The last fragment passed: the nearest place above a block that a link can open. */
   private anchor?: string;
   private listDepth = 0;
@@ -28,7 +30,7 @@ export class BlockCollector {
 
   private async visitAll(nodes: ChildNode[]): Promise<void> {
     for (const node of nodes) {
-      if (isText(node)) this.inlineText += node.data;
+      if (isText(node)) this.write(node.data);
       else if (isTag(node)) await this.visit(node);
     }
   }
@@ -39,7 +41,7 @@ export class BlockCollector {
       this.endParagraph();
       await this.pace();
     }
-    if (!this.inlineText.trim()) this.anchor = fragmentOf(element) ?? this.anchor;
+    if (this.last === "nothing") this.anchor = fragmentOf(element) ?? this.anchor;
 
     if (/^h[1-6]$/.test(name)) this.addHeading(element, Number(name[1]));
     else if (name === "p" && this.listDepth === 0 && isBoldLine(element)) {
@@ -51,20 +53,27 @@ export class BlockCollector {
       await this.collect(childrenNamed(element, "caption"));
       for (const block of htmlTableBlocks(element)) this.add(block);
     } else if (name === "br") this.breakLine();
-    else if (name === "sup") this.inlineText += rawText(element);
+    else if (name === "sup") this.write(rawText(element));
     else if (isBlockTag(name)) await this.collect(children);
     else await this.visitAll(children);
   }
 
+  private write(text: string): void {
+    this.inlineText += text;
+    if (/\S/.test(text)) this.last = "text";
+  }
+
   /** Two breaks in a row are how old pages and e-mails end a paragraph. */
   private breakLine(): void {
-    if (/\v\s*$/.test(this.inlineText.slice(-40))) this.endParagraph();
-    else this.inlineText += "\v";
+    if (this.last !== "text") return this.endParagraph();
+    this.inlineText += " ";
+    this.last = "break";
   }
 
   private endParagraph(): void {
-    this.add(paragraph(tidy(this.inlineText)));
+    if (this.last !== "nothing") this.add(paragraph(tidy(this.inlineText)));
     this.inlineText = "";
+    this.last = "nothing";
   }
 
   private add(block: Block): void {

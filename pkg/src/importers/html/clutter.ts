@@ -1,6 +1,9 @@
-import { type Document, type Element, isTag, type ParentNode } from "domhandler";
+import { type Document, type Element, isTag, isText, type ParentNode } from "domhandler";
 import { findAll, findOne } from "domutils";
 import { isContentsEntry } from "../contents";
+import { childrenNamed } from "../markup";
+import { isPageLink, measure } from "./measure";
+import { rowsOf } from "./table";
 import { lineOf } from "./text";
 
 const NEVER_CONTENT = new Set(
@@ -18,7 +21,7 @@ export function contentOf(page: Document): ParentNode {
     ({ name, attribs }) => (name === "main" || attribs.role === "main") && !("hidden" in attribs),
     page.children,
   );
-  const root = mains.find((main) => lineOf(main)) ?? page;
+  const root = mains.find((main) => measure(main).length > 0) ?? page;
   prune(root, root !== page);
   return root;
 }
@@ -42,7 +45,7 @@ function isClutter(element: Element, inArticle: boolean): boolean {
   if (name === "button") return !("aria-expanded" in attribs) && !(parent && isHeading(parent));
   if (name === "footer") return !inArticle;
   if (name === "header") return !inArticle && !findOne(isHeading, element.children);
-  if (name === "a" && isPageLink(element) && /^([#¶§↑↩\uFE0E]+|\[\d+\])$/u.test(lineOf(element))) {
+  if (isPageLink(element) && /^([#¶§↑↩\uFE0E]+|\[\d+\])$/u.test(lineOf(element))) {
     return true;
   }
   const names = `${attribs.class ?? ""} ${attribs.id ?? ""}`.split(" ");
@@ -53,35 +56,30 @@ function isClutter(element: Element, inArticle: boolean): boolean {
 /** A name such as "menu" also marks a wrapper of the whole page, or a section about the menu. */
 function mayBeFurniture(element: Element): boolean {
   if (/^(html|body|section|article|h\d)$/.test(element.name)) return false;
-  const text = lineOf(element);
-  const hasTitle = findOne(({ name }) => name === "h1", element.children);
-  return !hasTitle && (text.length < 200 || linkedLength(element, () => true) > text.length / 3);
+  const { length, linked, hasTitle } = measure(element);
+  return !hasTitle && (length < 170 || linked > length / 3);
 }
 
 /** Whether each entry is a link into the same page, with little else. */
 function isContents(element: Element): boolean {
-  if (!findOne(isPageLink, element.children)) return false;
-  const text = lineOf(element);
-  if (element.name === "p") {
-    return isContentsEntry(text) || linkedLength(element, isPageLink) >= text.length;
-  }
-  const entries = findAll(({ name }) => name === "li" || name === "tr", element.children);
-  const opensWithLink = (entry: Element) => {
-    const link = findOne(isPageLink, entry.children);
-    const [label, line] = [link && lineOf(link), lineOf(entry)];
-    return label && line.includes(label) && line.length - label.length < 40;
+  const { length, linkedWithin } = measure(element);
+  if (linkedWithin === 0) return false;
+  if (element.name === "p") return linkedWithin === length || isContentsEntry(lineOf(element));
+
+  const entries = element.name === "table" ? rowsOf(element) : childrenNamed(element, "li");
+  const isEntry = (entry: Element) => {
+    const { length, linkedWithin } = measure(entry);
+    const isNarrow = entry.children.filter(isTag).length <= 2;
+    // Words beside the link are a page number or a chapter's name, unless they make a sentence.
+    const isLabel = length - linkedWithin < 35 && !/\p{Ll}[.;,]$/u.test(lastText(entry));
+    return length === 0 || (isNarrow && linkedWithin > 0 && isLabel);
   };
-  const isNarrow = entries.every((entry) => entry.children.filter(isTag).length <= 2);
-  return entries.length > 1 && isNarrow && entries.every(opensWithLink);
+  return (entries.length > 1 || linkedWithin === length) && entries.every(isEntry);
 }
 
-function linkedLength(element: Element, counts: (link: Element) => boolean): number {
-  const links = findAll((child) => child.name === "a" && counts(child), element.children);
-  return links.reduce((sum, link) => sum + lineOf(link).length + 1, 0);
-}
-
-function isPageLink({ name, attribs }: Element): boolean {
-  return name === "a" && attribs.href?.startsWith("#") === true;
+function lastText({ children }: Element): string {
+  const last = children.at(-1);
+  return last && isText(last) ? last.data.trim().slice(-2) : "";
 }
 
 function isHeading(node: ParentNode): boolean {

@@ -5,7 +5,9 @@ import { childrenNamed } from "../markup";
 import { blocksByRow } from "../table";
 import { lineOf } from "./text";
 
-const MAX_COLSPAN = 100;
+/** Spans are copied out, so these keep a small table from growing into a huge one. */
+const MAX_SPANNED_COLUMNS = 50;
+const MAX_REPEATED_LENGTH = 300;
 
 /** Whether a table only arranges a page, so that its cells are to be read as running text. */
 export function isLayout(table: Element): boolean {
@@ -27,7 +29,7 @@ export function htmlTableBlocks(table: Element): Block[] {
   });
 }
 
-function rowsOf(table: Element): Element[] {
+export function rowsOf(table: Element): Element[] {
   return childrenNamed(table, "thead", "tbody", "tfoot", "tr").flatMap((child) =>
     child.name === "tr" ? [child] : childrenNamed(child, "tr"),
   );
@@ -57,10 +59,14 @@ function gridOf(rows: Element[], headerCount: number): string[][] {
     for (const cell of cells) {
       while (grid[y]![x] !== undefined) x++;
       const text = cellText(cell);
-      const width = Math.min(span(cell.attribs.colspan), MAX_COLSPAN);
-      for (const spanned of grid.slice(y, y + span(cell.attribs.rowspan))) {
-        for (let i = 0; i < width; i++) spanned[x + i] = i === 0 || spreads ? text : "";
+      const spans = x < MAX_SPANNED_COLUMNS;
+      const width = spans ? Math.min(span(cell.attribs.colspan), MAX_SPANNED_COLUMNS - x) : 1;
+      const height = spans ? span(cell.attribs.rowspan) : 1;
+      const copy = text.length <= MAX_REPEATED_LENGTH ? text : "";
+      for (const spanned of grid.slice(y, y + height)) {
+        for (let i = 0; i < width; i++) spanned[x + i] = i === 0 || spreads ? copy : "";
       }
+      grid[y]![x] = text;
     }
   });
   return grid.map((row) => Array.from(row, (cell) => cell ?? ""));

@@ -3,11 +3,15 @@ import { tidy } from "../blocks";
 import { decodeText } from "../decode";
 import type { ImportedDocument, SourceFile } from "../document";
 import { readPage } from "../html/page";
-import { nestedTooDeeply } from "../markup";
+import {
+  limitPieces,
+  MAX_MARKDOWN_NESTING as MAX_NESTING,
+  MAX_MARKDOWN_PIECES,
+  nestedTooDeeply,
+} from "../limits";
 import type { Pace } from "../pace";
 import { asPeopleWrite } from "./dialect";
 
-const MAX_NESTING = 100;
 /** YAML or TOML. It opens with a key or a comment, which tells it from a rule above prose. */
 const FRONT_MATTER = /^(---|\+\+\+) *\n((?:#.*\n)*[\w"' -]+[:=][^]*?)\n(?:\1|\.\.\.) *(?:\n|$)/;
 
@@ -15,6 +19,7 @@ const markdown = new MarkdownIt({ html: true, maxNesting: MAX_NESTING }).use(asP
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
   const source = decodeText(bytes);
+  limitPieces(source, /[\n|]/g, MAX_MARKDOWN_PIECES, "lines and table cells");
   const [frontMatter = "", , fields = ""] = FRONT_MATTER.exec(source) ?? [];
   const tokens = markdown.parse(source.slice(frontMatter.length), {});
   // Past its limit the parser drops text without a word.

@@ -60,7 +60,7 @@ function grow(lines: Line[], start: number): Table {
   const first = lines[start]!;
   let table: Table = { lines: [], columns: [] };
   let columns: Column[] = [];
-  let [end, bottom, size] = [start, first.y, first.size];
+  let [end, top, bottom, size] = [start, first.y, first.y, first.size];
 
   for (let i = start; i < lines.length; i++) {
     const [previous = first, line] = [lines[Math.max(i - 1, start)], lines[i]!];
@@ -68,12 +68,15 @@ function grow(lines: Line[], start: number): Table {
     const gap = turnsPage ? 0 : line.y - bottom;
     if (gap > ROW_GAP * size || line.size > size * 1.15) break;
     if (!turnsPage && line.y < previous.y - line.size && line.left < previous.left) break;
+    // No cell starts far above its table: this is the page's next column.
+    if (!turnsPage && line.y < top - (TALLEST_CELL_LINES / 2) * size) break;
     // A first line that spans the columns of the next is a caption.
     if (i === start + 1 && subdivides(line, first)) break;
     const widened = withCells(columns, line.cells);
     if (!widened) break;
 
     columns = widened;
+    if (turnsPage) top = line.y;
     bottom = turnsPage ? line.y : Math.max(bottom, line.y);
     size = Math.max(size, line.size);
     // A short line below a table fits its first column too, and counts only if more rows follow.

@@ -2,7 +2,7 @@ import { getDocument, type PDFDocumentProxy } from "unpdf/pdfjs";
 import { SelfRagError } from "../../error";
 import { tidy } from "../blocks";
 import type { ImportedDocument, SourceFile } from "../document";
-import { MAX_PDF_PAGES } from "../limits";
+import { MAX_PDF_PAGES, overLimit } from "../limits";
 import type { Pace } from "../pace";
 import { layOut } from "./layout";
 import { type Page, readPage } from "./page";
@@ -37,9 +37,7 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
 }
 
 async function readPages(pdf: PDFDocumentProxy, pace: Pace): Promise<Page[]> {
-  if (pdf.numPages > MAX_PDF_PAGES) {
-    throw new SelfRagError("too_large", `it has over ${MAX_PDF_PAGES} pages. Split it into parts.`);
-  }
+  if (pdf.numPages > MAX_PDF_PAGES) throw overLimit(MAX_PDF_PAGES, "pages");
   const pages: Page[] = [];
   for (let number = 1; number <= pdf.numPages; number++) {
     pages.push(await readPage(await pdf.getPage(number)));

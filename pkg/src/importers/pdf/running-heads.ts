@@ -67,6 +67,7 @@ function headsTable(line: Line, below: Line[]): boolean {
   const values = below.filter(({ y }) => y - next.y < 1).flatMap(({ cells }) => cells);
   return (
     sameSize(line, next) &&
+    line.cells.every(({ text }) => !/^\d{1,3}$/.test(text)) &&
     values.length === line.cells.length &&
     values.every((value) => line.cells.filter((cell) => overlaps(cell, value)).length <= 1)
   );

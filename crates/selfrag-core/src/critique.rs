@@ -65,6 +65,7 @@ pub(crate) fn utility(probabilities: [f32; 5]) -> f32 {
 }
 
 pub(crate) fn likeliest<T: Copy, const N: usize>(choices: [T; N], probabilities: [f32; N]) -> T {
-    let best = (1..N).fold(0, |best, i| if probabilities[i] > probabilities[best] { i } else { best });
+    let best =
+        (1..N).fold(0, |best, i| if probabilities[i] > probabilities[best] { i } else { best });
     choices[best]
 }

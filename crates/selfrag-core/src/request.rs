@@ -102,7 +102,9 @@ impl Default for Limits {
 impl Request {
     pub(crate) fn check(&self) -> Result<()> {
         if self.question.trim().is_empty() {
-            return Err(Error::InvalidInput("The question is empty. Type something to ask.".into()));
+            return Err(Error::InvalidInput(
+                "The question is empty. Type something to ask.".into(),
+            ));
         }
         if self.question.chars().nth(MAX_QUESTION_CHARS).is_some() {
             return Err(Error::TooLarge(format!(

@@ -124,7 +124,13 @@ impl<'a, G> Run<'a, G> {
         self.answer(Outcome::Answered, text, sentences, is_cut)
     }
 
-    fn answer(self, outcome: Outcome, text: String, sentences: Vec<Sentence>, is_cut: bool) -> Answer {
+    fn answer(
+        self,
+        outcome: Outcome,
+        text: String,
+        sentences: Vec<Sentence>,
+        is_cut: bool,
+    ) -> Answer {
         for sentence in &sentences {
             (self.observer)(Event::Sentence(sentence.clone()));
         }

@@ -22,13 +22,18 @@ pub async fn verify(
     for claim in claims(text)? {
         stats.retrievals += 1;
         // With no passage there is nothing for the model to judge, and nothing that supports it.
-        let mut best =
-            Sentence { text: claim.into(), support: Support::None, scores: None, citations: vec![] };
+        let mut best = Sentence {
+            text: claim.into(),
+            support: Support::None,
+            scores: None,
+            citations: vec![],
+        };
         let support_of = |sentence: &Sentence| sentence.scores.map(|scores| scores.support);
         for passage in retriever.retrieve(claim, PASSAGES_A_CLAIM).await? {
             let judged = judge(generator, claim, &passage, &mut stats).await?;
             // A contradicted claim keeps the nearest passage, which is the one that corrects it.
-            let is_better = judged.support != Support::None && support_of(&judged) > support_of(&best);
+            let is_better =
+                judged.support != Support::None && support_of(&judged) > support_of(&best);
             if is_better || best.scores.is_none() {
                 best = judged;
             }

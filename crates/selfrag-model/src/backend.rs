@@ -8,13 +8,15 @@ use crate::Quantized;
 
 /// The longest prompt, in tokens.
 pub const MAX_POSITIONS: usize = 1024;
+/// The most tokens that one step of the decoder takes.
+pub const MAX_BATCH: usize = 8;
 /// The length of one head's row in a table of position biases.
 pub const DISTANCES: usize = 2 * MAX_POSITIONS - 1;
 
 /// Somewhere to compute. Operations are recorded in order; only reading waits for them.
 ///
-/// A row's result must not depend on how many rows share its operation: drafting relies on that.
-/// An operation's output is never one of its inputs.
+/// Up to [`MAX_BATCH`] rows, a row's result must not depend on how many share its operation:
+/// drafting relies on that. An operation's output is never one of its inputs.
 pub trait Backend {
     /// An array of `f32`.
     type Buffer;

@@ -23,7 +23,8 @@ mod tokenizer;
 mod transcript;
 
 pub use backend::{
-    Attention, Backend, DISTANCES, MAX_POSITIONS, Matmul, Norm, Pace, Rows, Selection, Unpaced,
+    Attention, Backend, DISTANCES, MAX_BATCH, MAX_POSITIONS, Matmul, Norm, Pace, Rows, Selection,
+    Unpaced,
 };
 pub use bert::Bert;
 pub use embedder::Embedder;

@@ -82,7 +82,9 @@ impl<B: Backend> Loader<B> {
                 self.partial.reserve_exact((tensor.bytes.end - tensor.bytes.start) as usize);
             }
             self.partial.extend(&part[within(tensor.bytes.start)..within(tensor.bytes.end)]);
-            let Some(tensor) = self.expected.pop_if(|tensor| tensor.bytes.end <= end) else { break };
+            let Some(tensor) = self.expected.pop_if(|tensor| tensor.bytes.end <= end) else {
+                break;
+            };
             self.weights.store(tensor, std::mem::take(&mut self.partial))?;
         }
         Ok(())

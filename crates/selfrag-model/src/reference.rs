@@ -42,7 +42,8 @@ impl T5 {
         });
         let config = serde_json::from_value(config).map_err(corrupt)?;
         let tensors = quantized_t5::VarBuilder::from_gguf_buffer(&file, &Device::Cpu);
-        let model = tensors.and_then(|it| quantized_t5::T5ForConditionalGeneration::load(it, &config));
+        let model =
+            tensors.and_then(|it| quantized_t5::T5ForConditionalGeneration::load(it, &config));
         Ok(Self { model: model.map_err(corrupt)?, encoded: None })
     }
 

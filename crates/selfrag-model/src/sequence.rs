@@ -6,8 +6,9 @@ use std::ops::Range;
 use selfrag_core::{Error, Result, Sequence, Token, Word};
 
 use crate::{
-    Backend, Decoding, Pace, Reader, Selection, draft,
+    Backend, Decoding, MAX_BATCH, Pace, Reader, Selection, draft,
     generator::id,
+    t5::MAX_OUTPUT,
     tokenizer::{END, START},
     transcript::Transcript,
 };
@@ -37,13 +38,12 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
         decoding: Decoding<'a, B>,
         opening: Option<Token>,
     ) -> Self {
-        let room = || Vec::with_capacity(Decoding::<B>::MAX_LEN);
+        let room = || Vec::with_capacity(MAX_OUTPUT);
         let mut tokens = room();
         tokens.push(START);
-        let batch = Decoding::<B>::MAX_BATCH;
         Self {
-            states: vec![0.0; batch * reader.writer.t5().shape().width],
-            selections: vec![Selection::default(); batch],
+            states: vec![0.0; MAX_BATCH * reader.writer.t5().shape().width],
+            selections: vec![Selection::default(); MAX_BATCH],
             reader,
             transcript,
             decoding,
@@ -61,18 +61,17 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
         let agreed = self.fed.iter().zip(&self.tokens).take_while(|(a, b)| a == b).count();
         let last = self.tokens.len() - 1;
         if agreed <= last {
-            let (batch, longest) = (Decoding::<B>::MAX_BATCH, Decoding::<B>::MAX_LEN);
-            if last >= longest {
-                return Err(Error::TooLarge(format!("An output is over {longest} tokens.")));
+            if last >= MAX_OUTPUT {
+                return Err(Error::TooLarge(format!("An output is over {MAX_OUTPUT} tokens.")));
             }
             self.fed.clone_from(&self.tokens);
             if self.reader.drafts {
                 self.guess();
-                self.fed.truncate((last + batch).min(longest));
+                self.fed.truncate((last + MAX_BATCH).min(MAX_OUTPUT));
             }
-            for first in (agreed..self.fed.len()).step_by(batch) {
+            for first in (agreed..self.fed.len()).step_by(MAX_BATCH) {
                 self.reader.pace.pause().await?;
-                self.decoding.feed(first, &self.fed[first..self.fed.len().min(first + batch)]);
+                self.decoding.feed(first, &self.fed[first..self.fed.len().min(first + MAX_BATCH)]);
             }
             (self.states_at, self.selections_at) = (0..0, 0..0);
         }

@@ -5,10 +5,12 @@ use std::ops::Range;
 use selfrag_core::Result;
 
 use crate::{
-    Architecture, Attention, Backend, DISTANCES, MAX_POSITIONS, Matmul, Norm, Pace, Selection,
-    Shape, Weights, quantized::Table,
+    Architecture, Attention, Backend, DISTANCES, MAX_BATCH, MAX_POSITIONS, Matmul, Norm, Pace,
+    Selection, Shape, Weights, quantized::Table,
 };
 
+/// The longest output, in tokens.
+pub(crate) const MAX_OUTPUT: usize = 256;
 /// Distances from here on share the last bucket.
 const MAX_DISTANCE: f32 = 128.0;
 
@@ -112,18 +114,17 @@ impl<B: Backend> T5<B> {
         for cross in self.decoder.layers.iter().flat_map(|layer| &layer.cross) {
             let of_prompt = self.memory(rows);
             self.remember(cross, &scratch, &of_prompt, 0..rows);
-            memories.push((of_prompt, self.memory(Decoding::<B>::MAX_LEN)));
+            memories.push((of_prompt, self.memory(MAX_OUTPUT)));
             pace.pause().await?;
         }
-        let batch = Decoding::<B>::MAX_BATCH;
         Ok(Decoding {
             model: self,
             prompt_len: rows,
             memories,
-            scratch: self.scratch(batch),
-            states: backend.buffer(Decoding::<B>::MAX_LEN * self.shape.width),
-            logits: backend.buffer(batch * self.shape.vocabulary),
-            selections: backend.buffer(batch * size_of::<Selection>() / size_of::<f32>()),
+            scratch: self.scratch(MAX_BATCH),
+            states: backend.buffer(MAX_OUTPUT * self.shape.width),
+            logits: backend.buffer(MAX_BATCH * self.shape.vocabulary),
+            selections: backend.buffer(MAX_BATCH * size_of::<Selection>() / size_of::<f32>()),
         })
     }
 
@@ -223,11 +224,6 @@ impl<B: Backend> T5<B> {
 }
 
 impl<B: Backend> Decoding<'_, B> {
-    /// The longest output, in tokens.
-    pub const MAX_LEN: usize = 256;
-    /// The most tokens that one step takes.
-    pub const MAX_BATCH: usize = 8;
-
     /// Runs the decoder over `tokens`, which stand from `first` on. Later positions are forgotten.
     pub fn feed(&mut self, first: usize, tokens: &[u32]) {
         let (model, rows) = (self.model, tokens.len());

@@ -45,7 +45,11 @@ impl SentencePieces {
         });
         let model = Unigram::from(vocabulary.collect(), Some(UNKNOWN as usize), false);
         let normalizer = Precompiled::from(&metadata.list(CHARACTER_MAP, Value::to_u8)?);
-        Ok(Self { normalizer: normalizer.map_err(corrupt)?, model: model.map_err(corrupt)?, pieces })
+        Ok(Self {
+            normalizer: normalizer.map_err(corrupt)?,
+            model: model.map_err(corrupt)?,
+            pieces,
+        })
     }
 
     /// The ids below this are `<pad>`, `</s>`, `<unk>` and the pieces of words.
@@ -75,14 +79,16 @@ impl WordPieces {
         let types = metadata.list(TOKEN_TYPES, Value::to_i32)?;
         let pieces = metadata.list(TOKENS, Value::to_string)?;
         // GGUF marks the start of a word, where WordPiece marks its continuation.
-        let spelled = pieces.iter().zip(types).map(|(piece, kind)| match piece.strip_prefix(SPACE) {
-            Some(start) => start.to_owned(),
-            None if kind == NORMAL => format!("##{piece}"),
-            None => (*piece).clone(),
-        });
+        let spelled =
+            pieces.iter().zip(types).map(|(piece, kind)| match piece.strip_prefix(SPACE) {
+                Some(start) => start.to_owned(),
+                None if kind == NORMAL => format!("##{piece}"),
+                None => (*piece).clone(),
+            });
         let vocabulary: Vocab = spelled.zip(0..).collect();
         let model = WordPiece::builder().vocab(vocabulary).build().map_err(corrupt)?;
-        let id = |piece| model.token_to_id(piece).ok_or_else(|| corrupt(format!("it has no {piece}")));
+        let id =
+            |piece| model.token_to_id(piece).ok_or_else(|| corrupt(format!("it has no {piece}")));
         Ok(Self { opening: id("[CLS]")?, closing: id("[SEP]")?, len: pieces.len(), model })
     }
 

@@ -58,7 +58,11 @@ fn t5(shape: Shape) -> Layout {
                 layout.floats(&format!("{name}_norm"), &format!("{layer}.layer_norm"), &[width]);
                 for role in ["q", "k", "v", "o"] {
                     let dims = if role == "o" { [width, inner] } else { [inner, width] };
-                    layout.matrix(&format!("{name}_{role}"), &format!("{layer}.{module}.{role}"), dims);
+                    layout.matrix(
+                        &format!("{name}_{role}"),
+                        &format!("{layer}.{module}.{role}"),
+                        dims,
+                    );
                 }
             }
             let layer = layer(attentions.len());

@@ -1,0 +1,114 @@
+//! Gathers dispatches, and submits them as one compute pass.
+
+use std::{collections::HashMap, num::NonZeroU64};
+
+use crate::{
+    kernels::{self, INPUTS, Kernel, PARAMETER_BYTES},
+    pool::Buffer,
+};
+
+/// WebGPU's default alignment for a uniform's offset.
+const SLOT_BYTES: usize = 256;
+/// More than a step of `large` takes.
+const MAX_DISPATCHES: usize = 1024;
+const MAX_BIND_GROUPS: usize = 16_384;
+
+pub(crate) struct Dispatch<'a> {
+    pub kernel: Kernel,
+    /// The fields of the kernel's `Parameters`, in order.
+    pub parameters: &'a [u32],
+    pub inputs: &'a [Option<&'a Buffer>],
+    pub output: &'a Buffer,
+    pub workgroups: [usize; 2],
+}
+
+pub(crate) struct Recorder {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    layout: wgpu::BindGroupLayout,
+    pipelines: Vec<wgpu::ComputePipeline>,
+    /// Stands in for an input that a kernel does not read.
+    unused: Buffer,
+    uniforms: wgpu::Buffer,
+    parameters: Vec<u8>,
+    bind_groups: HashMap<[u32; INPUTS + 1], wgpu::BindGroup>,
+    pending: Vec<(Kernel, wgpu::BindGroup, [usize; 2])>,
+}
+
+impl Recorder {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, unused: Buffer) -> Self {
+        let layout = kernels::layout(device);
+        Self {
+            pipelines: kernels::compile(device, &layout),
+            uniforms: device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size: (MAX_DISPATCHES * SLOT_BYTES) as u64,
+                usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            }),
+            device: device.clone(),
+            queue: queue.clone(),
+            layout,
+            unused,
+            parameters: Vec::new(),
+            bind_groups: HashMap::new(),
+            pending: Vec::new(),
+        }
+    }
+
+    pub fn record(
+        &mut self,
+        Dispatch { kernel, parameters, inputs, output, workgroups }: Dispatch,
+    ) {
+        if self.pending.len() == MAX_DISPATCHES {
+            self.flush();
+        }
+        if self.bind_groups.len() == MAX_BIND_GROUPS {
+            self.bind_groups.clear();
+        }
+        let mut buffers = [&self.unused; INPUTS + 1];
+        for (slot, input) in buffers.iter_mut().zip(inputs) {
+            *slot = input.unwrap_or(slot);
+        }
+        buffers[INPUTS] = output;
+        let bind_group = self.bind_groups.entry(buffers.map(|it| it.id)).or_insert_with(|| {
+            let size = NonZeroU64::new(PARAMETER_BYTES);
+            let slot = wgpu::BufferBinding { buffer: &self.uniforms, offset: 0, size };
+            let resources = buffers.iter().map(|buffer| buffer.raw.as_entire_binding());
+            let resources = [wgpu::BindingResource::Buffer(slot)].into_iter().chain(resources);
+            let entries = (0..).zip(resources);
+            let entries =
+                entries.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+            self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &self.layout,
+                entries: &entries.collect::<Vec<_>>(),
+            })
+        });
+        self.pending.push((kernel, bind_group.clone(), workgroups));
+        self.parameters.extend(bytemuck::cast_slice(parameters));
+        self.parameters.resize(self.pending.len() * SLOT_BYTES, 0);
+    }
+
+    pub fn flush(&mut self) {
+        if !self.pending.is_empty() {
+            self.submit(|_| ());
+        }
+    }
+
+    /// Submits what is pending, followed by whatever `then` encodes.
+    pub fn submit(&mut self, then: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for (slot, (kernel, bind_group, [x, y])) in self.pending.drain(..).enumerate() {
+            pass.set_pipeline(&self.pipelines[kernel as usize]);
+            pass.set_bind_group(0, &bind_group, &[(slot * SLOT_BYTES) as u32]);
+            pass.dispatch_workgroups(x as u32, y as u32, 1);
+        }
+        drop(pass);
+        then(&mut encoder);
+        self.queue.write_buffer(&self.uniforms, 0, &self.parameters);
+        self.parameters.clear();
+        self.queue.submit([encoder.finish()]);
+    }
+}

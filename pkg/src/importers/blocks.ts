@@ -77,7 +77,9 @@ export function opensItem(text: string): boolean {
 /** Gathers each run of paragraphs that open with a typed bullet or number into a list. */
 export function gatherLists(blocks: Block[]): Block[] {
   const isItem = (block: Block) => block.kind === "paragraph" && opensItem(block.text);
-  return runsOf(blocks, (a, b) => isItem(a) && isItem(b)).flatMap((run) => {
+  // A number after the lettered items of a clause opens the next clause.
+  const continues = (a: Block, b: Block) => isItem(a) && isItem(b) && !(b.clause && !a.clause);
+  return runsOf(blocks, continues).flatMap((run) => {
     if (run.length === 1 && !(isItem(run[0]) && BULLET.test(run[0].text))) return run;
     const items = run.map((item) => ({ ...item, text: item.text.replace(BULLET, "") }));
     return list(items.filter((item) => item.text));

@@ -104,7 +104,11 @@ export class BlockCollector {
 
   private async addDefinitions({ children }: Element): Promise<void> {
     let term: number | undefined;
-    for (const child of children.filter(isTag)) {
+    for (const child of children) {
+      if (!isTag(child)) {
+        await this.collect([child]);
+        continue;
+      }
       const first = this.blocks.length;
       if (child.name === "div") await this.addDefinitions(child);
       else await this.collect([child]);

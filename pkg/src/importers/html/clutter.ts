@@ -45,7 +45,7 @@ function isClutter(element: Element, inArticle: boolean): boolean {
   if (name === "button") return !("aria-expanded" in attribs) && !(parent && isHeading(parent));
   if (name === "footer") return !inArticle;
   if (name === "header") return !inArticle && !findOne(isHeading, element.children);
-  if (isPageLink(element) && /^([#¶§↑↩\uFE0E]+|\[\d+\])$/u.test(lineOf(element))) {
+  if (isPageLink(element) && /^([#¶§↑↩]+\uFE0E?|\[\d+\])$/u.test(lineOf(element))) {
     return true;
   }
   const names = `${attribs.class ?? ""} ${attribs.id ?? ""}`.split(" ");

@@ -4,6 +4,7 @@ import type { Block } from "../document";
 import type { Pace } from "../pace";
 import { runsOf } from "../runs";
 import { createUnwrap } from "../unwrap";
+import { withDrawnBullets } from "./bullets";
 import { inColumnOrder } from "./columns";
 import { findTables } from "./find-tables";
 import { bodyLines } from "./furniture";
@@ -34,13 +35,17 @@ export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
   function blocksOf(text: Line[]): Block[] {
     // A listing stays whole across its blank lines.
     const runs = runsOf(paragraphsOf(text, body), (a, b) => isCode(a) && isCode(b));
-    return runs.map((run) => {
+    const blocks = runs.map((run) => {
       const [lines] = run;
       const block = isCode(lines)
         ? code(run.flat())
         : (outline.headingOf(lines, textOf(lines)) ?? paragraph(textOf(lines)));
       return { ...block, page: lines[0].page };
     });
+    return withDrawnBullets(
+      blocks,
+      runs.map(([[first]]) => first),
+    );
   }
 
   const blocks: Block[][] = [];

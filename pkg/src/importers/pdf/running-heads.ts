@@ -55,7 +55,7 @@ function candidatesOf(lines: Line[], height: number, bodySize: number): Candidat
       .map((line) => ({
         line,
         isOutermost: depth === 0,
-        isPageNumber: band.length <= 2 && PAGE_NUMBER.test(line.text),
+        isPageNumber: band.length <= 2 && (PAGE_NUMBER.test(line.text) || countsPages(line)),
       }));
   });
 }
@@ -70,6 +70,13 @@ function headsTable(line: Line, below: Line[]): boolean {
     line.cells.every(({ text }) => !/^\d{1,3}$/.test(text)) &&
     values.length === line.cells.length &&
     values.every((value) => line.cells.filter((cell) => overlaps(cell, value)).length <= 1)
+  );
+}
+
+/** Whether a line has a part such as "Page 3 of 7" or "3/7", on page 3. */
+function countsPages({ cells, page }: Line): boolean {
+  return cells.some(
+    ({ text }) => /^(?:page )?(\d+) ?(?:of|\/) ?\d+$/i.exec(text)?.[1] === `${page}`,
   );
 }
 

@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { assertRefused, read, SEEDED, texts } from "./support/read.js";
+
+const STAFF = `Name,Team,Pay\nAda Berg,"Research, north",520.50\nJosé Núñez,NA,481\n`;
+const RECORDS = [
+  "Name: Ada Berg; Team: Research, north; Pay: 520.50",
+  "Name: José Núñez; Team: NA; Pay: 481",
+];
+
+const SAVED_AS = {
+  "a clean file": STAFF,
+  "CRLF and a byte-order mark": `\uFEFF${STAFF.replaceAll("\n", "\r\n")}`,
+  "UTF-16": Buffer.from(`\uFEFF${STAFF}`, "utf16le"),
+  "Excel's sep line": `sep=,\n${STAFF}`,
+  "a title": `Staff in May,,\n,,\n${STAFF}`,
+  "many empty rows": "\n".repeat(80) + STAFF.replaceAll("\n", "\n,,\n\n"),
+  "a repeated header": STAFF.replace("José", "Name,Team,Pay\nJosé"),
+  "a Markdown fence": `\`\`\`csv\n${STAFF}\`\`\`\n`,
+};
+for (const [how, content] of Object.entries(SAVED_AS)) {
+  test(`a row is a record with its headers: ${how}`, async () => {
+    assert.deepEqual(await texts("STAFF.CSV", content), RECORDS);
+  });
+}
+
+test("any values come back under their headers, whatever the delimiter and line end", async () => {
+  const value = fc.stringMatching(/^[a-zø"][a-z0-9,;|"=<]{0,8}$/);
+  const rows = fc.array(fc.tuple(value, value, value), { minLength: 1, maxLength: 8 });
+  const layout = [fc.constantFrom(",", ";", "\t", "|"), fc.constantFrom("\n", "\r\n", "\r")];
+  const property = fc.asyncProperty(rows, ...layout, async (body, delimiter, lineEnd) => {
+    const quoted = body.map((row) => row.map((cell) => `"${cell.replaceAll('"', '""')}"`));
+    const file = [["A", "B", "C"], ...quoted].map((row) => row.join(delimiter)).join(lineEnd);
+    const expected = body.map(([a, b, c]) => `A: ${a}; B: ${b}; C: ${c}`);
+    assert.deepEqual(await texts("a.csv", file), expected);
+  });
+  await fc.assert(property, SEEDED);
+});
+
+test("decimal commas do not hide semicolons", async () => {
+  assert.deepEqual(await texts("a.csv", "Item;Price\nTea;3,50\nCake;4,25"), [
+    "Item: Tea; Price: 3,50",
+    "Item: Cake; Price: 4,25",
+  ]);
+});
+
+test("above the header, the first line is the title and the rest are notes", async () => {
+  const { title, blocks } = await read("a.csv", `Staff in May\n# Exported: 2 June\n${STAFF}`);
+  assert.equal(title, "Staff in May");
+  assert.deepEqual(blocks[0], { kind: "paragraph", text: "Exported: 2 June" });
+});
+
+for (const groups of [",2023,,2024,", ",2023,2023,2024,2024"]) {
+  test(`a header under the groups ${groups} is read downwards`, async () => {
+    const [north] = await texts(
+      "a.csv",
+      `${groups}\nArea,Q1,Q2,Q1,Q2\nNorth,1,2,3,4\nSouth,5,6,7,8`,
+    );
+    assert.equal(north, "Area: North; 2023 Q1: 1; 2023 Q2: 2; 2024 Q1: 3; 2024 Q2: 4");
+  });
+}
+
+test("a row of units joins the header", async () => {
+  assert.deepEqual(await texts("a.csv", "Part,Mass\n,kg\nLid,2\nPot,5"), [
+    "Part: Lid; Mass (kg): 2",
+    "Part: Pot; Mass (kg): 5",
+  ]);
+});
+
+test("a file with no header loses no row", async () => {
+  assert.deepEqual(await texts("a.csv", "Tea,3.50\nCake,4.25"), ["Tea: 3.50", "Cake: 4.25"]);
+});
+
+test("a wide row is cut into parts that each name it, and lose no field", async () => {
+  const columns = Array.from({ length: 80 }, (_, i) => `Field${i}`);
+  const rows = ["Norway", "Kenya"].map((name) => [...columns.map((_, i) => `v${i}`), name]);
+  const parts = await texts("a.csv", [[...columns, "Name"], ...rows].join("\n"));
+  const kenya = parts.filter((part) => part.startsWith("Name: Kenya; "));
+  assert.ok(kenya.length > 1);
+  assert.equal(kenya.length, parts.length / 2);
+  const fields = kenya.flatMap((part) => part.split("; ").slice(1));
+  assert.deepEqual(
+    fields,
+    columns.map((column, i) => `${column}: v${i}`),
+  );
+});
+
+test("a stray quotation mark is text in TSV, and is reported with its row in CSV", async () => {
+  assert.deepEqual(await texts("a.tsv", 'Who\tSaid\nAda\t"No" twice'), [
+    'Who: Ada; Said: "No" twice',
+  ]);
+  await assertRefused("a.csv", 'Who,Said\nAda,"No\nLi,Yes', "unreadable_file", /row 2 .*quotation/);
+});

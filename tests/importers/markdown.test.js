@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { outline, read, texts } from "./support/read.js";
+
+const LEASE = `---
+title: "The lease"
+draft: true
+---
+# Rent
+
+It is **due** on the [first](https://example.org) day
+of each month.
+
+| Item | Price |
+|---|---|
+| Key | 20 € |
+
+<table><tr><th>Room</th><th>Size</th></tr><tr><td>Hall</td><td>9</td></tr></table>
+
+- heat
+- water
+
+~~~sh
+pay --now
+
+  --all
+~~~
+`;
+
+test("markup and front matter go, and structure stays", async () => {
+  assert.deepEqual(await outline("a.md", LEASE), [
+    "h1: Rent",
+    "paragraph: It is due on the first day of each month.",
+    "row: Item: Key; Price: 20 €",
+    "row: Room: Hall; Size: 9",
+    "list: heat\nwater",
+    "code: pay --now\n\n  --all",
+  ]);
+});
+
+test("Windows line ends and a byte-order mark change nothing", async () => {
+  const saved = `\uFEFF${LEASE.replaceAll("\n", "\r\n")}`;
+  assert.deepEqual(await read("A.MD", saved), await read("a.md", LEASE));
+});
+
+test("the title is the front matter's, else the only top heading", async () => {
+  assert.equal((await read("a.md", LEASE)).title, "The lease");
+  assert.equal((await read("a.md", "# Rent\n\n## Due\n\nMonthly.")).title, "Rent");
+  assert.equal((await read("a.md", "# Rent\n\n# Keys\n\nTwo.")).title, undefined);
+});
+
+test("a heading needs no space after its marks, and a tag is no heading", async () => {
+  assert.deepEqual(await outline("a.md", "#Pay\nMonthly.\n##Equity\n\n#todo\n\n#12 is open."), [
+    "h1: Pay",
+    "paragraph: Monthly.",
+    "h2: Equity",
+    "paragraph: #todo",
+    "paragraph: #12 is open.",
+  ]);
+});
+
+test("a placeholder in angle brackets stays, and swallows nothing", async () => {
+  const file = "Set the <title> to <your name>,<br>then press <kbd>Enter</kbd>.\n\nDone.";
+  assert.deepEqual(await texts("a.md", file), [
+    "Set the <title> to <your name>, then press Enter.",
+    "Done.",
+  ]);
+});
+
+test("control tokens and formulas stay text", async () => {
+  const text = "[Fully supported] =1+1 `</s>`";
+  assert.deepEqual(await texts("a.md", text), ["[Fully supported] =1+1 </s>"]);
+});
+
+test("long numbered items are clauses of their own", async () => {
+  const words = "The parties agree to this. ".repeat(10);
+  const { blocks } = await read("a.md", `7. ${words}\n8. ${words}`);
+  assert.deepEqual(
+    blocks.map(({ clause }) => clause),
+    ["7", "8"],
+  );
+});

@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { outline, read, SEEDED, texts } from "./support/read.js";
+
+const RULES = `House rules
+===========
+
+1. Quiet hours
+
+Guests must keep quiet between ten in the evening and seven in the
+morning, and must not use the café’s washing machine in those hours.
+
+- no pets
+- no smoking
+
+Item      Price
+Key       20
+Towel     5
+`;
+
+test("headings, wrapped paragraphs, lists and tables are recovered", async () => {
+  assert.deepEqual(await outline("rules.txt", RULES), [
+    "h1: House rules",
+    "h2: 1. Quiet hours",
+    "paragraph: Guests must keep quiet between ten in the evening and seven in the morning, and must not use the café’s washing machine in those hours.",
+    "list: no pets\nno smoking",
+    "row: Item: Key; Price: 20",
+    "row: Item: Towel; Price: 5",
+  ]);
+});
+
+test("line ends, a byte-order mark, trailing spaces and colour codes change nothing", async () => {
+  const clean = await read("rules.txt", RULES);
+  for (const saved of [
+    `\uFEFF${RULES.replaceAll("\n", "\r\n")}`,
+    RULES.replaceAll("\n", "  \r"),
+    RULES.replace("Guests", "\x1B[32mGuests\x1B[0m\0"),
+    Buffer.from(`\uFEFF${RULES}`, "utf16le"),
+  ]) {
+    assert.deepEqual(await read("RULES.TXT", saved), clean);
+  }
+});
+
+test("a word broken at a line's end is joined, and a compound keeps its hyphen", async () => {
+  const file = "No third-party tool may change the soft-\nware of any third-\nparty supplier.";
+  assert.deepEqual(await texts("a.txt", file), [
+    "No third-party tool may change the software of any third-party supplier.",
+  ]);
+});
+
+test("a web address broken at a dot is joined", async () => {
+  const start = "Members of staff who work from home sign in at https://login.example.";
+  assert.deepEqual(await texts("a.txt", `${start}\norg/staff daily.`), [
+    `${start}org/staff daily.`,
+  ]);
+});
+
+test("a clause number is noted, and an amount is not", async () => {
+  const { blocks } = await read("a.txt", "4.2 Fees are due monthly.\n\n4.2 million were sold.");
+  assert.deepEqual(
+    blocks.map(({ clause }) => clause),
+    ["4.2", undefined],
+  );
+});
+
+test("a paragraph comes back whole, at whatever width it was wrapped", async () => {
+  const words = fc.array(fc.stringMatching(/^[a-zé]{1,10}$/), { minLength: 40, size: "medium" });
+  const paragraphs = fc.array(
+    words.map((all) => `The ${all.join(" ")}.`),
+    { minLength: 1 },
+  );
+  const property = fc.asyncProperty(
+    paragraphs,
+    fc.integer({ min: 60, max: 120 }),
+    async (all, width) => {
+      const wrap = (text) => text.match(new RegExp(`\\S.{0,${width}}(?= |$)`, "g")).join("\n");
+      assert.deepEqual(await texts("a.txt", all.map(wrap).join("\n\n")), all);
+    },
+  );
+  await fc.assert(property, SEEDED);
+});

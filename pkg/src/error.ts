@@ -1,21 +1,24 @@
+const CODES = [
+  "invalid_input",
+  "too_large",
+  "unsupported_file",
+  "unreadable_file",
+  "model_unavailable",
+  "model_corrupt",
+  "backend_unavailable",
+  "library_missing",
+  "library_corrupt",
+  "library_newer",
+  "library_locked",
+  "storage_full",
+  "storage_failed",
+  "aborted",
+  "closed",
+  "internal",
+] as const;
+
 /** The stable name of each kind of failure. */
-export type ErrorCode =
-  | "invalid_input"
-  | "too_large"
-  | "unsupported_file"
-  | "unreadable_file"
-  | "model_unavailable"
-  | "model_corrupt"
-  | "backend_unavailable"
-  | "library_missing"
-  | "library_corrupt"
-  | "library_newer"
-  | "library_locked"
-  | "storage_full"
-  | "storage_failed"
-  | "aborted"
-  | "closed"
-  | "internal";
+export type ErrorCode = (typeof CODES)[number];
 
 /** Every failure of selfrag. `message` names the cause and the remedy; `code` is for programs. */
 export class SelfRagError extends Error {
@@ -36,4 +39,21 @@ export function messageOf(error: unknown): string {
   return error.cause instanceof Error && !(error instanceof SelfRagError)
     ? `${error.message}: ${error.cause.message}`
     : error.message;
+}
+
+/** Errors from the wasm module and from a worker carry a code, but not the class. */
+export function asSelfRagError(error: unknown): SelfRagError {
+  if (error instanceof SelfRagError) return error;
+  const { code, message } = Object(error) as { code?: unknown; message?: unknown };
+  const known = CODES.find((known) => known === code);
+  if (known) return new SelfRagError(known, String(message));
+  return new SelfRagError("internal", `selfrag failed: ${messageOf(error)}`, { cause: error });
+}
+
+export function aborted(): SelfRagError {
+  return new SelfRagError("aborted", "The call was aborted.");
+}
+
+export function invalid(message: string): SelfRagError {
+  return new SelfRagError("invalid_input", message);
 }

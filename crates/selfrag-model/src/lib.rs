@@ -12,6 +12,7 @@ mod generator;
 mod loader;
 #[cfg(feature = "pack")]
 pub mod pack;
+mod probe;
 mod prompt;
 mod quantized;
 #[cfg(feature = "reference")]

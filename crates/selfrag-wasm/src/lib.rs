@@ -1,1 +1,19 @@
-//! x
+//! What the package's worker calls. This is wiring only, and no public interface.
+
+#![cfg(target_arch = "wasm32")]
+#![allow(missing_docs)]
+
+mod convert;
+mod device;
+mod host;
+mod library;
+mod models;
+#[cfg(feature = "tools")]
+mod tools;
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}

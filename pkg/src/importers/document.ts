@@ -25,6 +25,8 @@ export interface SourceFile {
   bytes: Uint8Array;
   /** The Content-Type that came with it, if any. */
   mediaType?: string;
+  /** Of text that was taken out of a file whose name it keeps. */
+  format?: "text";
 }
 
 export interface ImportOptions {

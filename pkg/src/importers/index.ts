@@ -34,7 +34,7 @@ export async function importDocument(
   options: ImportOptions = {},
 ): Promise<ImportedDocument> {
   options.signal?.throwIfAborted();
-  const format = formatOf(file);
+  const format = file.format ?? formatOf(file);
   try {
     const document = await readAs(format, file, createPace(options));
     options.signal?.throwIfAborted();

@@ -20,6 +20,13 @@ export const MAX_LINES = 1_100_000;
 export const MAX_MARKDOWN_PIECES = 400_000;
 export const MAX_PDF_PAGES = 10_000;
 
+/** Refuses a file by its size alone, before it is read. */
+export function checkFileSize(name: string, bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  const { code, message } = overLimit(MAX_FILE_BYTES / MEGABYTE, "MB");
+  throw new SelfRagError(code, `Cannot read ${name}: ${message}`);
+}
+
 export function overLimit(limit: number, unit: string): SelfRagError {
   const amount = `${limit.toLocaleString("en")} ${unit}`;
   return new SelfRagError("too_large", `it is over the limit of ${amount}. Split it into parts.`);

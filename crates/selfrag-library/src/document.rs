@@ -1,0 +1,70 @@
+use serde::{Deserialize, Serialize};
+
+/// What is known of a document besides its text.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    /// Adding another with this id replaces it.
+    pub id: String,
+    /// Its name, path or URL.
+    pub source: String,
+    /// Read above each of its passages.
+    pub title: String,
+    /// Whose it is.
+    pub domain: String,
+    /// The caller's own data, as JSON.
+    pub metadata: String,
+    /// What a filter can ask of the metadata.
+    pub labels: Vec<String>,
+    /// Tells whether the file has changed.
+    pub hash: String,
+}
+
+/// Which documents a search may see. It applies before anything is ranked or counted.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Filter {
+    /// One of these ids.
+    pub documents: Option<Vec<String>>,
+    /// One of these domains.
+    pub domains: Option<Vec<String>>,
+    /// A label from each of these lists.
+    pub labels: Vec<Vec<String>>,
+}
+
+impl Filter {
+    pub(crate) fn is_open(&self) -> bool {
+        self.documents.is_none() && self.domains.is_none() && self.labels.is_empty()
+    }
+
+    pub(crate) fn admits(&self, document: &Document) -> bool {
+        self.documents.as_ref().is_none_or(|ids| ids.contains(&document.id))
+            && self.domains.as_ref().is_none_or(|domains| domains.contains(&document.domain))
+            && self.labels.iter().all(|any| any.iter().any(|label| document.labels.contains(label)))
+    }
+}
+
+/// One unit of a document, as an importer gives it.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[allow(missing_docs)]
+pub struct Block {
+    pub kind: Kind,
+    pub text: String,
+    /// Of a heading: 1 is outermost.
+    pub level: Option<u32>,
+    pub clause: Option<String>,
+    pub page: Option<u32>,
+    pub anchor: Option<String>,
+}
+
+/// What a block is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Kind {
+    Heading,
+    #[default]
+    Paragraph,
+    List,
+    Code,
+    Row,
+}

@@ -1,0 +1,79 @@
+use selfrag_core::Error;
+use selfrag_cpu::{Scalar, Simd};
+use selfrag_gpu::{Adapter, Gpu};
+use selfrag_model::conformance;
+use wasm_bindgen::prelude::*;
+
+use crate::{convert::Outcome, host::now};
+
+/// The same thing, built for one back end or the other.
+pub enum On<C, G> {
+    Cpu(C),
+    Gpu(G),
+}
+
+/// Evaluates one expression for whichever back end it is; `map` keeps the result beside it.
+macro_rules! on {
+    (map $value:expr, $inner:pat => $body:expr) => {
+        match $value {
+            On::Cpu($inner) => On::Cpu($body),
+            On::Gpu($inner) => On::Gpu($body),
+        }
+    };
+    ($value:expr, $inner:pat => $body:expr) => {
+        match $value {
+            On::Cpu($inner) => $body,
+            On::Gpu($inner) => $body,
+        }
+    };
+}
+pub(crate) use on;
+
+#[wasm_bindgen]
+pub struct Device {
+    pub(crate) backend: On<Simd, Gpu>,
+    adapter: String,
+}
+
+#[wasm_bindgen]
+impl Device {
+    pub fn cpu() -> Self {
+        Self { backend: On::Cpu(Simd::default()), adapter: String::new() }
+    }
+
+    pub async fn gpu(may_be_software: bool) -> Outcome<Self> {
+        let adapter = Adapter::find().await?;
+        if adapter.is_software() && !may_be_software {
+            let cause = "WebGPU offers only a software adapter, which is slower than the CPU.";
+            return Err(Error::Backend(cause.into()).into());
+        }
+        Ok(Self { backend: On::Gpu(adapter.open().await?), adapter: adapter.name() })
+    }
+
+    /// Compares every kernel with its scalar twin.
+    pub async fn check(&self, seed: u32) -> Outcome<()> {
+        match &self.backend {
+            On::Gpu(gpu) => conformance::check(gpu, &Scalar, seed.into()).await?,
+            On::Cpu(_) => {
+                for variant in Simd::variants() {
+                    conformance::check(&variant, &Scalar, seed.into()).await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn tune(&self) {
+        if let On::Cpu(simd) = &self.backend {
+            simd.tune(now);
+        }
+    }
+
+    /// The CPU's kernel, or the GPU's name.
+    pub fn detail(&self) -> String {
+        match &self.backend {
+            On::Cpu(simd) => simd.kernel().into(),
+            On::Gpu(_) => self.adapter.clone(),
+        }
+    }
+}

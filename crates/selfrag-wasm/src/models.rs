@@ -1,0 +1,93 @@
+use js_sys::Function;
+use selfrag_core::{Event, Request};
+use selfrag_cpu::Simd;
+use selfrag_gpu::Gpu;
+use selfrag_model::{self as model, Reader, Writer};
+use wasm_bindgen::prelude::*;
+
+use crate::{
+    convert::{Outcome, from_js, to_js},
+    device::{Device, On, on},
+    host::{Pause, Source},
+};
+
+#[wasm_bindgen]
+pub struct Loader(On<model::Loader<Simd>, model::Loader<Gpu>>);
+
+#[wasm_bindgen]
+impl Loader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(device: &Device, first_shard: &[u8]) -> Outcome<Self> {
+        Ok(Self(on!(map &device.backend, it => model::Loader::new(it.clone(), first_shard)?)))
+    }
+
+    pub fn push(&mut self, shard: &[u8]) -> Outcome<()> {
+        Ok(on!(&mut self.0, it => it.push(shard))?)
+    }
+
+    pub fn generator(self, prompts: JsValue) -> Outcome<Generator> {
+        let prompts = from_js("The model's manifest", prompts)?;
+        Ok(Generator(on!(map self.0, it => Writer::new(it.finish()?, prompts)?)))
+    }
+
+    pub fn embedder(self) -> Outcome<Embedder> {
+        Ok(Embedder(on!(map self.0, it => model::Embedder::new(it.finish()?)?)))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Generator(On<Writer<Simd>, Writer<Gpu>>);
+
+#[wasm_bindgen]
+impl Generator {
+    pub async fn ask(
+        &self,
+        request: JsValue,
+        source: &Source,
+        pace: &Pause,
+        emit: &Function,
+        drafts: bool,
+    ) -> Outcome<JsValue> {
+        let request: Request = from_js("An option", request)?;
+        let observer = |event: Event| drop(emit.call1(&JsValue::NULL, &to_js(&event)));
+        let answer = on!(&self.0, writer => {
+            selfrag_core::ask(&Reader { writer, pace, drafts }, source, &request, &observer).await?
+        });
+        Ok(to_js(&answer))
+    }
+
+    pub async fn verify(&self, text: &str, source: &Source, pace: &Pause) -> Outcome<JsValue> {
+        let verification = on!(&self.0, writer => {
+            selfrag_core::verify(&Reader { writer, pace, drafts: true }, source, text).await?
+        });
+        Ok(to_js(&verification))
+    }
+
+    pub fn tokenize(&self, text: &str) -> Outcome<Vec<u32>> {
+        Ok(on!(&self.0, it => it.tokenize(text))?)
+    }
+
+    /// All the logits after each token of `output`.
+    pub async fn logits(&self, prompt: &[u32], output: &[u32]) -> Outcome<Vec<f32>> {
+        Ok(on!(&self.0, it => it.t5().logits(prompt, output).await)?)
+    }
+
+    /// Writes `count` tokens, one a pass, and calls `pace` after each.
+    pub async fn greedy(&self, prompt: &[u32], count: usize, pace: &Pause) -> Outcome<Vec<u32>> {
+        Ok(on!(&self.0, it => it.t5().greedy(prompt, it.words(), count, pace).await)?)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Embedder(On<model::Embedder<Simd>, model::Embedder<Gpu>>);
+
+#[wasm_bindgen]
+impl Embedder {
+    pub async fn embed(&self, text: &str, pace: &Pause) -> Outcome<Vec<f32>> {
+        Ok(on!(&self.0, it => it.embed(text, pace).await)?)
+    }
+
+    pub fn tokenize(&self, text: &str) -> Outcome<Vec<u32>> {
+        Ok(on!(&self.0, it => it.tokenize(text))?)
+    }
+}

@@ -1,0 +1,37 @@
+import { invalid, SelfRagError } from "../error";
+import type { Host } from "../protocol";
+
+let hasAskedToPersist = false;
+
+function resolve(location: string | URL): string {
+  try {
+    return new URL(location, globalThis.document?.baseURI ?? self.location.href).href;
+  } catch {
+    throw invalid(`${location} is not a URL.`);
+  }
+}
+
+export const host: Host = {
+  spawn({ onReply, onCrash }) {
+    if (!globalThis.isSecureContext) {
+      const message = "selfrag needs a secure page. Serve it over https, or from localhost.";
+      throw new SelfRagError("backend_unavailable", message);
+    }
+    const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }) => onReply(data);
+    worker.onerror = (event) => onCrash(event.message ?? "its script did not load");
+    return {
+      post: (request, transfer) => worker.postMessage(request, transfer),
+      setBusy: () => undefined,
+      end: () => worker.terminate(),
+    };
+  },
+  resolve,
+  locateTier: (tier) => resolve(`models/${tier}/`),
+  nameLibrary: (name) => name,
+  persist() {
+    // Firefox asks the user, who may never answer.
+    if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => undefined);
+    hasAskedToPersist = true;
+  },
+};

@@ -1,0 +1,28 @@
+import type { Platform } from "../engine/platform";
+import { serve } from "../engine/serve";
+import { downloads } from "./downloads";
+import { openOpfs } from "./opfs";
+
+// A timer would be held back by 4 ms, and far longer in a hidden tab.
+const turns = new MessageChannel();
+const waiting: (() => void)[] = [];
+turns.port1.onmessage = () => waiting.shift()?.();
+
+const platform: Platform = {
+  fetch: (url, init) => fetch(url, init),
+  locate: async (model) => model,
+  downloads,
+  openStore: openOpfs,
+  nextTurn: () =>
+    new Promise((resume) => {
+      waiting.push(resume);
+      turns.port2.postMessage(undefined);
+    }),
+};
+
+const handle = serve(platform, (reply) => self.postMessage(reply));
+self.onmessage = ({ data }) => handle(data);
+// A panic inside a Rust future settles no promise, so the client must hear of it as an error.
+self.onunhandledrejection = ({ reason }) => {
+  if (reason instanceof WebAssembly.RuntimeError) self.reportError(reason);
+};

@@ -1,0 +1,65 @@
+import { writeFile } from "node:fs/promises";
+import path from "node:path";
+import { invalid } from "../../error";
+import { type AskOptions, SelfRag } from "../../index";
+import { addDocuments, checkLibrary, findDocuments, type Found } from "../documents";
+import { clearProgress, printable, showCount, showProgress } from "../progress";
+import { type Line, parseRow, readLines } from "../rows";
+import { mark, type Question } from "./marks";
+import { renderReport } from "./render";
+import { report, type Result } from "./report";
+
+interface Options extends Pick<AskOptions, "mode"> {
+  root?: string;
+  docs?: string[];
+  library?: string;
+  model: string;
+  json?: boolean;
+  answers?: string;
+}
+
+export async function evalCommand(file: string, options: Options): Promise<void> {
+  const { model, mode, library, root = path.dirname(file) } = options;
+  const rows = (await readLines(file)).map(parseQuestion);
+  if (rows.length === 0) throw invalid(`${file} holds no question.`);
+  await checkLibrary(library);
+  // The options stand for every row's own documents.
+  const docsOf = (row: Question) => (options.docs || library ? "" : row.docs);
+  const groups = new Map<string | undefined, Found[] | undefined>();
+  for (const docs of new Set(rows.map(docsOf))) {
+    if (docs === undefined) throw invalid('A row has no "docs". Give --docs or --library.');
+    const paths = docs ? [path.resolve(root, docs)] : options.docs;
+    groups.set(docs, paths && (await findDocuments(paths)));
+  }
+  if (options.answers) await writeFile(options.answers, "");
+
+  const results: Result[] = [];
+  const rag = await SelfRag.open({ model, library, onProgress: showProgress });
+  try {
+    for (const [docs, documents] of groups) {
+      if (documents) await addDocuments(rag, documents);
+      for (const row of rows.filter((row) => docsOf(row) === docs)) {
+        showCount("Asking", results.length, rows.length);
+        const answer = await rag.ask(row.question, { history: row.history, mode }).answer;
+        results.push({ row, answer });
+        const line = JSON.stringify({ ...row, mark: mark(row, answer), answer });
+        if (options.answers) await writeFile(options.answers, `${line}\n`, { flag: "a" });
+      }
+      for (const { id } of documents ?? []) await rag.remove(id);
+    }
+  } finally {
+    await rag.close();
+  }
+  clearProgress();
+  const figures = report(results);
+  console.log(options.json ? JSON.stringify(figures, null, 2) : printable(renderReport(figures)));
+}
+
+function parseQuestion(line: Line): Question {
+  const row = parseRow<Question>(line);
+  if (typeof row.question !== "string" || !row.question.trim()) {
+    throw invalid(`Line ${line.number} has no "question".`);
+  }
+  const listOf = (values: unknown) => [values ?? []].flat().map(String);
+  return { ...row, answers: listOf(row.answers), all: listOf(row.all) };
+}

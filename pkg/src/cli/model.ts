@@ -1,0 +1,32 @@
+import { locateModel } from "../client/input";
+import { SelfRagError } from "../error";
+import type { Call } from "../protocol";
+import type { Progress } from "../types";
+import { clearProgress, showProgress } from "./progress";
+
+const call: Call = {
+  signal: new AbortController().signal,
+  notify: (progress) => showProgress(progress as Progress),
+};
+
+export async function packCommand(tier: string, options: { out?: string; sources?: string }) {
+  const { copyPacked, packed } = await import("../node/pack/cache");
+  const folder = await packed(tier, call, options.sources);
+  if (options.out) await copyPacked(folder, options.out);
+  clearProgress();
+  console.log(options.out ?? folder);
+}
+
+export async function checkCommand(model: string, options: { json?: boolean }) {
+  const { compareWithReference, TOLERANCE } = await import("../node/pack/check");
+  const errors = await compareWithReference(locateModel(model), call);
+  clearProgress();
+  const lines = Object.entries(errors).map(
+    ([part, error]) => `${part}: relative squared error ${error.toExponential(1)}`,
+  );
+  console.log(options.json ? JSON.stringify(errors) : lines.join("\n"));
+  if (!Object.values(errors).every((error) => error <= TOLERANCE)) {
+    const message = `The model is further from the reference than ${TOLERANCE}. Pack it again.`;
+    throw new SelfRagError("model_corrupt", message);
+  }
+}

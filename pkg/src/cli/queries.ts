@@ -1,0 +1,109 @@
+/** `ask`, `search` and `verify`: one query or a batch, on documents or a library. */
+import { asSelfRagError, invalid } from "../error";
+import { type AskOptions, SelfRag } from "../index";
+import { addDocuments, checkLibrary, findDocuments } from "./documents";
+import { clearProgress, printable, say, showProgress } from "./progress";
+import { renderAnswer, renderPassages, renderSentences } from "./render";
+import { parseRow, readLines } from "./rows";
+
+interface Options {
+  docs?: string[];
+  library?: string;
+  model: string;
+  json?: boolean;
+  batch?: string;
+}
+
+interface Query<Row, Result> {
+  /** What the command's argument is called, and what was given for it. */
+  argument: [name: string, value: string | undefined];
+  needsDocuments: boolean;
+  single: Row;
+  run(rag: SelfRag, row: Row): Promise<Result>;
+  render(result: Result): string;
+}
+
+export function askCommand(question: string, options: Options & Pick<AskOptions, "mode">) {
+  const { mode } = options;
+  return execute(options, {
+    argument: ["question", question],
+    needsDocuments: mode !== "never",
+    single: { question } as { question: string } & Pick<AskOptions, "history">,
+    run: (rag, { question, history }) => rag.ask(question, { history, mode }).answer,
+    render: renderAnswer,
+  });
+}
+
+export function searchCommand(query: string, options: Options & { k: number }) {
+  return execute(options, {
+    argument: ["query", query],
+    needsDocuments: true,
+    single: { query },
+    run: (rag, { query }) => rag.search(query, { k: options.k }),
+    render: ({ passages }) => renderPassages(passages),
+  });
+}
+
+export function verifyCommand(claim: string, options: Options & { passage?: string }) {
+  return execute(options, {
+    argument: ["text", claim],
+    needsDocuments: options.passage === undefined && !options.batch,
+    single: { claim } as { claim: string; passage?: string },
+    async run(rag, row) {
+      const passage = row.passage ?? options.passage;
+      if (passage === undefined && !options.docs && !options.library) {
+        throw invalid('The row has no "passage". Add one, or give --docs or --library.');
+      }
+      return rag.verify(row.claim, { passage });
+    },
+    render: ({ sentences }) => renderSentences(sentences),
+  });
+}
+
+async function execute<Row, Result>(options: Options, query: Query<Row, Result>): Promise<void> {
+  const { docs, library, model, json, batch } = options;
+  const [name, value] = query.argument;
+  // Whatever can be refused is refused before the model is fetched.
+  if (batch && value !== undefined) throw invalid(`Give a ${name} or --batch, not both.`);
+  if (!batch && !value?.trim()) {
+    throw invalid(
+      `The ${name} is ${value === undefined ? "missing" : "empty"}. Give it first, in quotes.`,
+    );
+  }
+  if (query.needsDocuments && !docs && !library) {
+    throw invalid("There are no documents. Give --docs PATH or --library FILE.");
+  }
+  await checkLibrary(library);
+  const lines = batch ? await readLines(batch) : undefined;
+  const documents = docs && (await findDocuments(docs));
+
+  const rag = await SelfRag.open({ model, library, preload: false, onProgress: showProgress });
+  try {
+    if (documents) await addDocuments(rag, documents);
+    if (!lines) {
+      const result = await query.run(rag, query.single);
+      return print(json ? JSON.stringify(result, null, 2) : printable(query.render(result)));
+    }
+    for (const line of lines) {
+      let id: unknown = null;
+      try {
+        const row = parseRow<Row>(line);
+        id = row.id ?? null;
+        print(JSON.stringify({ id, ...(await query.run(rag, row)) }));
+      } catch (error) {
+        const { code, message } = asSelfRagError(error);
+        if (code !== "invalid_input" && code !== "too_large") throw error;
+        say(`selfrag: ${batch}, line ${line.number}: ${message}`);
+        print(JSON.stringify({ id, error: { code, message } }));
+        process.exitCode = 1;
+      }
+    }
+  } finally {
+    await rag.close();
+  }
+}
+
+function print(text: string): void {
+  clearProgress();
+  console.log(text);
+}

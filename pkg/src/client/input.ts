@@ -1,0 +1,57 @@
+/** Turns what a caller may pass into what can be sent to the worker. */
+import { host } from "#host";
+import type { Input } from "../engine/library/input";
+import type { LibraryPlace } from "../engine/library/open";
+import { invalid, messageOf, SelfRagError } from "../error";
+import { checkFileSize } from "../importers/limits";
+import { TIERS } from "../protocol";
+import type { DocumentInput, OpenOptions } from "../types";
+
+export function locateModel(model: OpenOptions["model"] = "base"): string {
+  if (typeof model === "string" && TIERS.includes(model)) return host.locateTier(model);
+  return host.resolve(model).replace(/\/?(manifest\.json)?$/, "/");
+}
+
+export async function locateLibrary(library: OpenOptions["library"]): Promise<LibraryPlace> {
+  if (library === undefined) return {};
+  if (library instanceof Blob) return { archive: await bytesOf(library, "the library") };
+  if (library instanceof URL || /\.selfrag$|^https?:\/\//i.test(library)) {
+    return { url: host.resolve(library) };
+  }
+  if (typeof library !== "string" || !library.trim()) {
+    throw invalid("The library's name is empty. Give a name, or leave the option out.");
+  }
+  return { name: host.nameLibrary(library) };
+}
+
+export async function toInput(document: DocumentInput, id?: string): Promise<Input> {
+  if (typeof document === "string" || document instanceof URL) {
+    return { url: host.resolve(document) };
+  }
+  if (document instanceof Blob) {
+    const { webkitRelativePath, name: own } = document as Partial<File>;
+    const name = webkitRelativePath || own || id;
+    checkFileSize(name ?? "the Blob", document.size);
+    const bytes = await bytesOf(document, name ?? "the Blob");
+    // Browsers guess a File's type from its name, which the importers read for themselves.
+    return { name, bytes, mediaType: own ? undefined : document.type };
+  }
+  if (typeof document?.name !== "string" || typeof document.text !== "string") {
+    throw invalid("A document is a File, a Blob, a URL or { name, text }.");
+  }
+  checkFileSize(document.name, document.text.length);
+  // The mark says that this is UTF-8, whatever charset a page in it declares.
+  const bytes = new TextEncoder().encode(document.text.replace(/^\uFEFF?/, "\uFEFF"));
+  const isText = /\.(pdf|docx|epub)$/i.test(document.name);
+  return { name: document.name, bytes, format: isText ? "text" : undefined };
+}
+
+async function bytesOf(blob: Blob, name: string): Promise<Uint8Array<ArrayBuffer>> {
+  try {
+    return new Uint8Array(await blob.arrayBuffer());
+  } catch (cause) {
+    throw new SelfRagError("unreadable_file", `Cannot read ${name}: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}

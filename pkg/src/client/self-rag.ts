@@ -1,0 +1,110 @@
+import { host } from "#host";
+import { aborted } from "../error";
+import type {
+  AddOptions,
+  Answer,
+  AskOptions,
+  DocumentInfo,
+  DocumentInput,
+  OpenOptions,
+  Run,
+  SearchOptions,
+  SearchResult,
+  Status,
+  Verification,
+  VerifyOptions,
+} from "../types";
+import { Connection } from "./connection";
+import { locateLibrary, locateModel, toInput } from "./input";
+import { startRun } from "./run";
+
+/** A model and a library, in a worker of their own. */
+export class SelfRag {
+  readonly #connection: Connection;
+  readonly #isStored: boolean;
+  #closing?: Promise<void>;
+
+  private constructor(connection: Connection, isStored: boolean) {
+    this.#connection = connection;
+    this.#isStored = isStored;
+  }
+
+  static async open(options: OpenOptions = {}): Promise<SelfRag> {
+    const { backend = "auto", preload = true, signal, onProgress } = options;
+    const model = locateModel(options.model);
+    const library = await locateLibrary(options.library);
+    const connection = new Connection();
+    const stop = () => connection.end(aborted());
+    signal?.addEventListener("abort", stop);
+    try {
+      const settings = { model, library, backend, preload };
+      await connection.call("open", settings, { signal, onNotice: onProgress });
+      return new SelfRag(connection, library.name !== undefined);
+    } catch (error) {
+      connection.end();
+      throw error;
+    } finally {
+      signal?.removeEventListener("abort", stop);
+    }
+  }
+
+  /** Adds or replaces a document. `unchanged` says that the library already held just this. */
+  async add(
+    document: DocumentInput,
+    options: AddOptions = {},
+  ): Promise<DocumentInfo & { unchanged: boolean }> {
+    const { id, domain, metadata, signal, onProgress } = options;
+    if (this.#isStored) host.persist();
+    const input = await toInput(document, id);
+    const transfer = "bytes" in input ? [input.bytes.buffer] : [];
+    const addition = { input, id, domain, metadata };
+    return this.#connection.call("add", addition, { signal, onNotice: onProgress, transfer });
+  }
+
+  ask(question: string, options: AskOptions = {}): Run {
+    const { history, filter, mode, threshold, weights, limits } = options;
+    const request = { question, history, filter, mode, threshold, weights, limits };
+    return startRun(
+      (onNotice, signal): Promise<Answer> =>
+        this.#connection.call("ask", request, { signal, onNotice }),
+      options.signal,
+    );
+  }
+
+  search(query: string, { k, filter, signal }: SearchOptions = {}): Promise<SearchResult> {
+    return this.#connection.call("search", { query, k, filter }, { signal });
+  }
+
+  /** Gives each sentence of `text` the model's verdict, and the passage that it rests on. */
+  verify(text: string, { passage, filter, signal }: VerifyOptions = {}): Promise<Verification> {
+    return this.#connection.call("verify", { text, passage, filter }, { signal });
+  }
+
+  documents(): Promise<DocumentInfo[]> {
+    return this.#connection.call("documents", undefined);
+  }
+
+  /** Says whether the document was there. */
+  remove(id: string): Promise<boolean> {
+    return this.#connection.call("remove", id);
+  }
+
+  /** The library as one `.selfrag` file. */
+  async export(): Promise<Blob> {
+    const archive = await this.#connection.call("export", undefined);
+    return new Blob([archive], { type: "application/octet-stream" });
+  }
+
+  status(): Promise<Status> {
+    return this.#connection.call("status", undefined);
+  }
+
+  /** Stops what is running, clears the disk of removed documents, and frees the models. */
+  close(): Promise<void> {
+    if (this.#connection.hasEnded) return Promise.resolve();
+    this.#closing ??= this.#connection
+      .call("close", undefined)
+      .finally(() => this.#connection.end());
+    return this.#closing;
+  }
+}

@@ -1,0 +1,174 @@
+import { invalid, SelfRagError } from "../error";
+import type { Call } from "../protocol";
+import type * as Api from "../types";
+import { type Input, readInput } from "./library/input";
+import { type LibraryPlace, openStore } from "./library/open";
+import { describe, titled, toScope } from "./library/records";
+import { Shelf } from "./library/shelf";
+import { memoryStore } from "./library/store";
+import { chooseDevice } from "./models/device";
+import { Models } from "./models/models";
+import { Pacer, type Pause } from "./pace";
+import type { Platform } from "./platform";
+import { loadWasm, type Wasm } from "./wasm";
+
+const DEFAULT_PASSAGES = 5;
+const MAX_QUERY_CHARS = 10_000;
+/** A longer `passage` is cut up and searched, as a document would be. */
+const LONGEST_WHOLE_PASSAGE = 2000;
+const MAX_PASSAGE_CHARS = 100_000;
+
+export interface Settings {
+  model: string;
+  library: LibraryPlace;
+  backend: "auto" | Api.Backend;
+  preload: boolean;
+}
+
+type Retrieve = (query: string, count: number) => Promise<Partial<Api.Passage>[]>;
+
+/** What one `SelfRag` does, on its worker's side. */
+export class Engine {
+  private constructor(
+    private readonly platform: Platform,
+    private readonly wasm: Wasm,
+    private readonly pacer: Pacer,
+    private readonly models: Models,
+    readonly shelf: Shelf,
+  ) {}
+
+  static async open(platform: Platform, settings: Settings, call: Call): Promise<Engine> {
+    const wasm = await loadWasm(platform);
+    const store = await openStore(platform, settings.library, call.signal);
+    const choice = await chooseDevice(wasm, settings.backend);
+    const models = await Models.open(platform, wasm, choice, settings.model, call);
+    const shelf = await Shelf.open(wasm, store, models);
+    const pacer = new Pacer(platform);
+    if (settings.preload) await models.generator();
+    await models.embedder();
+    await shelf.update(call, pacer.patiently(call.signal));
+    return new Engine(platform, wasm, pacer, models, shelf);
+  }
+
+  async add({ input, ...options }: { input: Input } & Api.AddOptions, call: Call) {
+    const file = await readInput(this.platform, input, call.signal);
+    return this.shelf.add(file, options, call, this.pacer.patiently(call.signal));
+  }
+
+  ask(request: { question: string } & Api.AskOptions, call: Call): Promise<Api.Answer> {
+    const { filter, threshold, ...rest } = request;
+    checkText("question", rest.question);
+    let draft = "";
+    const emit = (event: Api.RunEvent) => {
+      if (event.type === "draft" || event.type === "retract") {
+        draft = event.type === "draft" ? event.text : "";
+      }
+      call.notify(event);
+    };
+    return this.#generate(call, async ({ passes, thresholds }, pause) => {
+      // The GPU failed in mid-answer, and the CPU starts afresh.
+      if (draft) emit({ type: "retract", text: draft });
+      const retrieve = threshold ?? thresholds.retrieve;
+      const settings = withoutUndefined({ ...rest, thresholds: { ...thresholds, retrieve } });
+      return passes.ask(settings, this.#source(this.shelf, filter, pause), pause, emit, true);
+    });
+  }
+
+  async verify(
+    request: { text: string } & Api.VerifyOptions,
+    call: Call,
+  ): Promise<Api.Verification> {
+    const { text, passage, filter } = request;
+    checkText("text", text);
+    if (passage !== undefined) checkText("passage", passage, MAX_PASSAGE_CHARS);
+    return this.#generate(call, async ({ passes }, pause) => {
+      const verify = (source: { retrieve: Retrieve }) => passes.verify(text, source, pause);
+      if (passage === undefined) return verify(this.#source(this.shelf, filter, pause));
+      const document = titled(describe({ name: "passage", hash: "" }, {}), "");
+      if (passage.length <= LONGEST_WHOLE_PASSAGE) {
+        const whole = { document: document.id, source: document.source, text: passage };
+        return verify({ retrieve: async () => [whole] });
+      }
+      const shelf = await Shelf.open(this.wasm, memoryStore(), this.models);
+      try {
+        await shelf.addBlocks(document, [{ kind: "paragraph", text: passage }], call, pause);
+        return await verify(this.#source(shelf, undefined, pause));
+      } finally {
+        shelf.free();
+      }
+    });
+  }
+
+  async search(
+    request: { query: string } & Api.SearchOptions,
+    call: Call,
+  ): Promise<Api.SearchResult> {
+    const { query, k = DEFAULT_PASSAGES, filter } = request;
+    checkText("query", query, MAX_QUERY_CHARS);
+    if (!Number.isInteger(k) || k < 1) throw invalid(`k is ${k}. Give a whole number from 1.`);
+    const passages: (Api.Passage & { breaks?: unknown })[] = await this.pacer.urgently(
+      call.signal,
+      (pause) => this.shelf.search(query, k, toScope(filter), pause),
+    );
+    for (const passage of passages) delete passage.breaks;
+    return { passages };
+  }
+
+  async status(): Promise<Api.Status> {
+    const { backend, reason, tier, isGeneratorLoaded } = this.models;
+    const { store } = this.shelf;
+    const documents = await this.shelf.documents();
+    const library = {
+      documents: documents.length,
+      passages: documents.reduce((sum, { passages }) => sum + passages, 0),
+      storage: store.kind,
+      persisted: await store.isPersisted(),
+    };
+    const memoryBytes = this.wasm.memory.buffer.byteLength;
+    return { backend, reason, model: { tier, loaded: isGeneratorLoaded }, library, memoryBytes };
+  }
+
+  #source(shelf: Shelf, filter: Api.Filter | undefined, pause: Pause): { retrieve: Retrieve } {
+    const scope = toScope(filter);
+    return { retrieve: (query, count) => shelf.search(query, count, scope, pause) };
+  }
+
+  #generate<T extends { stats: Api.Stats }>(
+    { signal }: Call,
+    work: (generator: Awaited<ReturnType<Models["generator"]>>, pause: Pause) => Promise<T>,
+  ): Promise<T> {
+    return this.models.surviving(async () => {
+      const generator = await unlessAborted(this.models.generator(), signal);
+      const [start, { backend }] = [performance.now(), this.models];
+      const result = await this.pacer.urgently(signal, (pause) => work(generator, pause));
+      const ms = Math.round(performance.now() - start);
+      return { ...result, stats: { ...result.stats, backend, ms } };
+    });
+  }
+}
+
+function checkText(name: string, text: unknown, limit = Infinity): void {
+  if (typeof text !== "string") throw invalid(`The ${name} is missing or is not a string.`);
+  if (!text.trim()) throw invalid(`The ${name} is empty. Give some text.`);
+  if (text.length > limit) {
+    const message = `The ${name} is longer than the limit of ${limit} characters. Shorten it.`;
+    throw new SelfRagError("too_large", message);
+  }
+}
+
+/** Rust would take an undefined option for a wrong one. */
+function withoutUndefined(options: object): object {
+  const entries = Object.entries(options).filter(([, value]) => value != null);
+  const isNested = (value: unknown) => typeof value === "object" && !Array.isArray(value);
+  return Object.fromEntries(
+    entries.map(([key, it]) => [key, isNested(it) ? withoutUndefined(it) : it]),
+  );
+}
+
+/** A load is shared, so one caller's abort leaves it running. */
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    signal.addEventListener("abort", () => reject(signal.reason));
+    work.then(resolve, reject);
+  });
+}

@@ -1,0 +1,40 @@
+import { messageOf, SelfRagError } from "../../error";
+import type { SourceFile } from "../../importers/document";
+import { checkFileSize } from "../../importers/limits";
+import { checkStatus, chunksOf, sha256 } from "../http";
+import type { Bytes, Platform } from "../platform";
+
+type File = SourceFile & { bytes: Bytes };
+
+export type Input = { url: string } | (Omit<File, "name"> & { name?: string });
+
+export async function readInput(
+  platform: Platform,
+  input: Input,
+  signal: AbortSignal,
+): Promise<File & { hash: string }> {
+  const file = "url" in input ? await download(platform, input.url, signal) : input;
+  const hash = await sha256(file.bytes);
+  return { ...file, name: file.name ?? `document-${hash.slice(0, 8)}`, hash };
+}
+
+async function download(platform: Platform, url: string, signal: AbortSignal): Promise<File> {
+  // A local file's folders say nothing to a reader, and an exported library would show them.
+  const name = url.startsWith("file:") ? decodeURIComponent(url.replace(/.*\//, "")) : url;
+  try {
+    const response = checkStatus(await platform.fetch(url, { signal }));
+    checkFileSize(name, Number(response.headers.get("content-length")));
+    const chunks: Bytes[] = [];
+    let length = 0;
+    for await (const chunk of chunksOf(response)) {
+      checkFileSize(name, (length += chunk.length));
+      chunks.push(chunk);
+    }
+    const bytes = new Uint8Array(await new Blob(chunks).arrayBuffer());
+    return { name, bytes, mediaType: response.headers.get("content-type") ?? undefined };
+  } catch (cause) {
+    if (cause instanceof SelfRagError) throw cause;
+    const message = `Cannot read ${url}: ${messageOf(cause)}. Check the location.`;
+    throw new SelfRagError("unreadable_file", message, { cause });
+  }
+}

@@ -1,0 +1,65 @@
+/** Documents and filters, between the public form and the library's own. */
+import { invalid } from "../../error";
+import type { AddOptions, DocumentInfo, Filter } from "../../types";
+
+const MAX_METADATA_CHARS = 10_000;
+const MAX_TITLE_CHARS = 200;
+
+export interface Stored {
+  id: string;
+  source: string;
+  title: string;
+  domain: string;
+  metadata: string;
+  labels: string[];
+  hash: string;
+}
+
+/** A document with its number of passages. */
+export type Listed = [Stored, number];
+
+export function describe(
+  { name, hash }: { name: string; hash: string },
+  { id = name, domain = domainOf(name), metadata = {} }: AddOptions,
+): Stored {
+  const json = JSON.stringify(metadata, (_, it) => (typeof it === "bigint" ? String(it) : it));
+  if (!json.startsWith("{")) throw invalid("metadata is not an object. Give { key: value }.");
+  if (json.length > MAX_METADATA_CHARS) {
+    throw invalid(`metadata is over the limit of ${MAX_METADATA_CHARS} characters as JSON.`);
+  }
+  if (typeof id !== "string" || !id) throw invalid("The document's id is empty or not a string.");
+  const title = name.replace(/.*\/(?=.)/, "").replace(/\.\w{1,8}$/, "");
+  const labels = labelsOf(JSON.parse(json)).flat();
+  return { id, source: name, title, domain, metadata: json, labels, hash };
+}
+
+export function titled(document: Stored, title = document.title): Stored {
+  return { ...document, title: [...title].slice(0, MAX_TITLE_CHARS).join("") };
+}
+
+export function isSame(a: Stored, b: Stored): boolean {
+  return (["hash", "source", "domain", "metadata"] as const).every((key) => a[key] === b[key]);
+}
+
+export function toInfo([{ id, source, title, domain, metadata }, passages]: Listed): DocumentInfo {
+  return { id, source, title, domain, metadata: JSON.parse(metadata), passages };
+}
+
+export function toScope(filter: Filter = {}): object {
+  const { document, domain, metadata = {}, ...unknown } = filter;
+  // A misspelled field would otherwise let everything through.
+  for (const field of Object.keys(unknown)) {
+    throw invalid(`A filter has no "${field}". Give document, domain or metadata.`);
+  }
+  const list = (values?: string | string[]) => (values === undefined ? null : [values].flat());
+  return { documents: list(document), domains: list(domain), labels: labelsOf(metadata) };
+}
+
+function labelsOf(metadata: Record<string, unknown>): string[][] {
+  const entries = Object.entries(metadata);
+  return entries.map(([key, values]) => [values].flat().map((it) => JSON.stringify([key, it])));
+}
+
+function domainOf(name: string): string {
+  return /^([^/:]+)\//.exec(name)?.[1] ?? "default";
+}

@@ -1,0 +1,134 @@
+import type { Library, Staged } from "../../../wasm/plain";
+import { SelfRagError } from "../../error";
+import type { Block, SourceFile } from "../../importers/document";
+import type { Call } from "../../protocol";
+import { Queue } from "../../queue";
+import type { AddOptions, DocumentInfo, Passage } from "../../types";
+import type { Models } from "../models/models";
+import type { Pause } from "../pace";
+import type { Bytes } from "../platform";
+import type { Wasm } from "../wasm";
+import { writeArchive } from "./archive";
+import { GraphBuilder } from "./graphs";
+import { describe, isSame, type Listed, type Stored, titled, toInfo } from "./records";
+import type { Store } from "./store";
+
+/** A library with the embedder that fills it. */
+export class Shelf {
+  readonly #readers = new Queue();
+  readonly #embeddings = new Queue();
+  readonly graphs: GraphBuilder;
+  #hasChanged = false;
+
+  private constructor(
+    private readonly library: Library,
+    readonly store: Store,
+    private readonly models: Models,
+  ) {
+    this.graphs = new GraphBuilder(library, store);
+  }
+
+  static async open(wasm: Wasm, store: Store, models: Models): Promise<Shelf> {
+    return new Shelf(await wasm.Library.open(store, models.embedderId), store, models);
+  }
+
+  /** Embeds again, from their stored text, the documents that another embedder made. */
+  async update(call: Call, pause: Pause): Promise<void> {
+    for (const id of await this.library.outdated()) {
+      const staged = await this.library.restage(id);
+      if (staged) await this.#keep(staged, id, call, pause);
+    }
+    this.graphs.schedule();
+  }
+
+  async add(
+    file: SourceFile & { hash: string },
+    options: AddOptions,
+    call: Call,
+    pause: Pause,
+  ): Promise<DocumentInfo & { unchanged: boolean }> {
+    const described = describe(file, options);
+    const held: Listed | null = await this.library.document(described.id);
+    if (held && isSame(held[0], described)) return { ...toInfo(held), unchanged: true };
+
+    const { importDocument } = await import("../../importers");
+    const { signal, notify } = call;
+    const onProgress = (done: number, total: number) =>
+      notify({ stage: "read", name: file.name, done, total });
+    const read = () => importDocument(file, { signal, onProgress });
+    const { title, blocks } = await this.#readers.run(read, signal);
+    const document = titled(described, title);
+    const passages = await this.addBlocks(document, blocks, call, pause);
+    this.graphs.schedule();
+    return { ...toInfo([document, passages]), unchanged: false };
+  }
+
+  addBlocks(document: Stored, blocks: Block[], call: Call, pause: Pause): Promise<number> {
+    return this.#keep(this.library.stage(document, blocks), document.source, call, pause);
+  }
+
+  async #keep(staged: Staged, name: string, call: Call, pause: Pause): Promise<number> {
+    const texts = staged.texts();
+    const embedAndCommit = async () => {
+      let vectors = new Float32Array();
+      for (const [done, text] of texts.entries()) {
+        call.notify({ stage: "embed", name, done, total: texts.length });
+        const vector = await this.#embed(text, pause);
+        if (done === 0) vectors = new Float32Array(texts.length * vector.length);
+        vectors.set(vector, done * vector.length);
+      }
+      call.signal.throwIfAborted();
+      this.#hasChanged = true;
+      await this.store.exclusive(() => this.library.commit(staged, vectors));
+      call.notify({ stage: "embed", name, done: texts.length, total: texts.length });
+    };
+    await this.#embeddings.run(embedAndCommit, call.signal).finally(() => staged.free());
+    return texts.length;
+  }
+
+  #embed(text: string, pause: Pause): Promise<Float32Array> {
+    return this.models.surviving(async () => (await this.models.embedder()).embed(text, pause));
+  }
+
+  async search(query: string, k: number, filter: object, pause: Pause): Promise<Passage[]> {
+    return this.library.search(query, await this.#embed(query, pause), { k, filter });
+  }
+
+  async documents(): Promise<DocumentInfo[]> {
+    const listed: Listed[] = await this.library.documents();
+    return listed.map(toInfo).sort((a, b) => (a.id < b.id ? -1 : 1));
+  }
+
+  async remove(id: string): Promise<boolean> {
+    const wasThere = await this.store.exclusive(() => this.library.remove(id));
+    this.#hasChanged ||= wasThere;
+    return wasThere;
+  }
+
+  async export(): Promise<Bytes> {
+    await this.store.exclusive(() => this.library.purge());
+    await this.graphs.finish();
+    return this.store.exclusive(async () => {
+      await this.library.purge();
+      const files = new Map<string, Bytes>();
+      for (const name of await this.library.files()) {
+        const bytes = await this.store.read(name);
+        if (!bytes)
+          throw new SelfRagError("library_corrupt", `The library has lost its "${name}".`);
+        files.set(name, bytes);
+      }
+      return writeArchive(files);
+    });
+  }
+
+  async close(): Promise<void> {
+    this.graphs.stop();
+    if (this.store.kind !== "memory" && this.#hasChanged) {
+      await this.store.exclusive(() => this.library.purge());
+    }
+  }
+
+  free(): void {
+    this.library.free();
+  }
+}

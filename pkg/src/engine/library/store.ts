@@ -1,0 +1,41 @@
+import { messageOf, SelfRagError } from "../../error";
+import { Queue } from "../../queue";
+import type { Status } from "../../types";
+import type { Bytes } from "../platform";
+
+/** A flat folder of files. The library's Rust code calls the first four methods. */
+export interface Store {
+  /** The whole file unless a range is given; undefined if there is no such file. */
+  read(name: string, start?: number, end?: number): Promise<Bytes | undefined>;
+  /** Atomic: after a crash the file holds the old bytes or the new. */
+  write(name: string, bytes: Bytes): Promise<void>;
+  remove(name: string): Promise<void>;
+  list(): Promise<string[]>;
+
+  readonly kind: Status["library"]["storage"];
+  /** Runs `work` while nothing else, in any tab or process, changes the store. */
+  exclusive<T>(work: () => Promise<T>): Promise<T>;
+  isPersisted(): Promise<boolean>;
+}
+
+export function memoryStore(files = new Map<string, Bytes>()): Store {
+  const writers = new Queue();
+  return {
+    kind: "memory",
+    read: async (name, start, end) => files.get(name)?.subarray(start, end),
+    write: async (name, bytes) => void files.set(name, bytes),
+    remove: async (name) => void files.delete(name),
+    list: async () => [...files.keys()],
+    exclusive: (work) => writers.run(work),
+    isPersisted: async () => false,
+  };
+}
+
+export function storageError(library: string, cause: unknown, isFull: boolean): SelfRagError {
+  if (isFull) {
+    const message = `There is no room left for the library ${library}. Free some space, and retry.`;
+    return new SelfRagError("storage_full", message, { cause });
+  }
+  const message = `Cannot use the library ${library}: ${messageOf(cause)}`;
+  return new SelfRagError("storage_failed", message, { cause });
+}

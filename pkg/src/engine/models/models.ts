@@ -1,0 +1,116 @@
+import type { Embedder, Generator, Loader } from "../../../wasm/plain";
+import { asSelfRagError, messageOf } from "../../error";
+import type { Call } from "../../protocol";
+import type { Backend } from "../../types";
+import type { Part, Platform } from "../platform";
+import type { Wasm } from "../wasm";
+import { type Choice, chooseCpu } from "./device";
+import { fetchManifest, type Parts, type Thresholds } from "./manifest";
+import { readShards } from "./shards";
+
+interface Loaded {
+  embedder: Embedder;
+  generator: { passes: Generator; thresholds: Thresholds };
+}
+
+/** The two models, each loaded on first use, and again on the CPU if the GPU fails. */
+export class Models {
+  #loading: { [P in Part]?: Promise<Loaded[P]> } = {};
+  isGeneratorLoaded = false;
+
+  /** `opening` is the call that opened the models: it hears of every load, and outlives each. */
+  private constructor(
+    private readonly platform: Platform,
+    private readonly wasm: Wasm,
+    private choice: Choice,
+    private readonly location: string,
+    private readonly opening: Call,
+    readonly embedderId: string,
+    public tier: string,
+  ) {}
+
+  static async open(
+    platform: Platform,
+    wasm: Wasm,
+    choice: Choice,
+    location: string,
+    call: Call,
+  ): Promise<Models> {
+    const folder = await platform.locate(location, "embedder", call);
+    const { embedder, generator } = await fetchManifest(platform, folder, "embedder", call.signal);
+    const tier = generator?.tier ?? location;
+    return new Models(platform, wasm, choice, location, call, embedder.id, tier);
+  }
+
+  get backend(): Backend {
+    return this.choice.backend;
+  }
+
+  get reason(): string {
+    const { why, device } = this.choice;
+    const fallback = this.backend === "cpu" ? "the CPU" : "WebGPU";
+    return `${why} Running on ${fallback}${device.detail() && ` (${device.detail()})`}.`;
+  }
+
+  embedder(): Promise<Loaded["embedder"]> {
+    return (this.#loading.embedder ??= this.#load("embedder", (loader) => loader.embedder()));
+  }
+
+  generator(): Promise<Loaded["generator"]> {
+    return (this.#loading.generator ??= this.#load("generator", (loader, manifest) => {
+      const passes = loader.generator(manifest.prompts);
+      this.isGeneratorLoaded = true;
+      return { passes, thresholds: manifest.thresholds };
+    }));
+  }
+
+  /** Runs `work`, and runs it again on the CPU if the GPU fails under it. */
+  async surviving<T>(work: () => Promise<T>): Promise<T> {
+    const { choice } = this;
+    try {
+      return await work();
+    } catch (error) {
+      const hasFailed = asSelfRagError(error).code === "backend_unavailable";
+      if (!hasFailed || choice.backend === "cpu") throw error;
+      if (this.choice === choice) {
+        this.choice = chooseCpu(this.wasm, messageOf(error));
+        this.#loading = {};
+      }
+      return work();
+    }
+  }
+
+  async #load<P extends Part, T>(
+    part: P,
+    finish: (loader: Loader, manifest: Parts[P]) => T,
+  ): Promise<T> {
+    const { platform, opening } = this;
+    const { device } = this.choice;
+    let loader: Loader | undefined;
+    try {
+      const folder = await platform.locate(this.location, part, opening);
+      const whole: Record<P, Parts[P]> = await fetchManifest(
+        platform,
+        folder,
+        part,
+        opening.signal,
+      );
+      const manifest = whole[part];
+      const name = "tier" in manifest ? manifest.tier : part;
+      // The first timing only sets the engine optimising the kernels, while the shards load.
+      device.tune();
+      for await (const shard of readShards(platform, folder, name, manifest.shards, opening)) {
+        if (loader) loader.push(shard);
+        else loader = new this.wasm.Loader(device, shard);
+      }
+      device.tune();
+      const filled = loader as Loader;
+      loader = undefined;
+      return finish(filled, manifest);
+    } catch (error) {
+      loader?.free();
+      delete this.#loading[part];
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { SelfRagError } from "../../error";
+import type { Call } from "../../protocol";
+import { checkStatus, chunksOf, sha256, withRetries } from "../http";
+import type { Bytes, Platform } from "../platform";
+import { type Shard, unavailable } from "./manifest";
+
+/** Gives each shard in order, checked against its hash. The next is fetched meanwhile. */
+export async function* readShards(
+  platform: Platform,
+  folder: string,
+  name: string,
+  shards: Shard[],
+  { signal, notify }: Call,
+): AsyncGenerator<Bytes> {
+  const total = shards.reduce((sum, shard) => sum + shard.bytes, 0);
+  let [before, shown] = [0, -1];
+  const read = (shard: Shard) => {
+    const start = before;
+    before += shard.bytes;
+    const reading = readShard(platform, folder, shard, signal, (stage, bytes) => {
+      // A second attempt starts its shard again, but progress never runs backwards.
+      if (start + bytes > shown) notify({ stage, name, done: (shown = start + bytes), total });
+    });
+    reading.catch(() => undefined);
+    return reading;
+  };
+  let next = shards[0] && read(shards[0]);
+  for (let index = 1; next; index++) {
+    const bytes: Bytes = await next;
+    signal.throwIfAborted();
+    const following = shards[index];
+    next = following && read(following);
+    yield bytes;
+    release(bytes);
+  }
+}
+
+async function readShard(
+  platform: Platform,
+  folder: string,
+  shard: Shard,
+  signal: AbortSignal,
+  report: (stage: "download" | "load", bytes: number) => void,
+): Promise<Bytes> {
+  const url = new URL(shard.file, folder).href;
+  const kept = url.startsWith("file:") ? undefined : platform.downloads;
+  const download = async () => {
+    // The shard is kept under its hash, so the browser's own cache would only hold it twice.
+    const response = checkStatus(await platform.fetch(url, { signal, cache: "no-store" }));
+    const bytes = new Uint8Array(shard.bytes);
+    let length = 0;
+    for await (const chunk of chunksOf(response)) {
+      if (length + chunk.length > bytes.length) break;
+      bytes.set(chunk, length);
+      length += chunk.length;
+      release(chunk);
+      report(kept ? "download" : "load", length);
+    }
+    return bytes;
+  };
+  const obtain = async () => {
+    const held = await kept?.get(shard.sha256);
+    if (held && (await sha256(held)) === shard.sha256) {
+      report("load", held.length);
+      return held;
+    }
+    if (held) await kept?.delete(shard.sha256);
+    const bytes = await withRetries(download, signal).catch((cause: unknown) => {
+      throw unavailable(url, cause);
+    });
+    if ((await sha256(bytes)) !== shard.sha256) {
+      const message = `${url} does not match its hash in the manifest. Pack or upload it again.`;
+      throw new SelfRagError("model_corrupt", message);
+    }
+    await kept?.put(shard.sha256, bytes);
+    return bytes;
+  };
+  return kept ? kept.exclusive(shard.sha256, obtain) : obtain();
+}
+
+/** Frees the bytes now where the engine can. A collector would let most of a model pile up. */
+function release(bytes: Bytes): void {
+  const buffer = bytes.buffer as { transfer?(length: number): void };
+  if (bytes.length === bytes.buffer.byteLength) buffer.transfer?.(0);
+}

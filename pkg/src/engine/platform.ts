@@ -1,0 +1,27 @@
+import type { Call } from "../protocol";
+import type { Store } from "./library/store";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export type Part = "generator" | "embedder";
+
+/** Downloads that are kept for the next visit. Keeping is best effort, and never fails. */
+export interface DownloadCache {
+  get(key: string): Promise<Bytes | undefined>;
+  put(key: string, bytes: Bytes): Promise<void>;
+  delete(key: string): Promise<void>;
+  /** Lets one tab at a time fetch what `key` names. */
+  exclusive<T>(key: string, work: () => Promise<T>): Promise<T>;
+}
+
+/** What the worker needs of a browser, or of Node. */
+export interface Platform {
+  /** As the global one, but in Node it reads `file:` URLs too. */
+  fetch(url: string, init?: RequestInit): Promise<Response>;
+  /** The URL of a packed folder that holds `part`. Node packs a tier on first use. */
+  locate(model: string, part: Part, call: Call): Promise<string>;
+  downloads: DownloadCache;
+  openStore(name: string): Promise<Store>;
+  /** Resolves once waiting messages have been handled. */
+  nextTurn(): Promise<void>;
+}

@@ -1,0 +1,27 @@
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { Worker } from "node:worker_threads";
+import { messageOf } from "../error";
+import type { Host } from "../protocol";
+
+export const host: Host = {
+  spawn({ onReply, onCrash }) {
+    // The parent's flags, such as --input-type, may be ones that a worker refuses.
+    const worker = new Worker(new URL("./worker.js", import.meta.url), { execArgv: [] });
+    worker.on("message", onReply);
+    worker.on("error", (error) => onCrash(messageOf(error)));
+    worker.on("exit", (status) => onCrash(`it exited with status ${status}`));
+    return {
+      post: (request, transfer) => worker.postMessage(request, transfer),
+      setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
+      end: () => void worker.terminate(),
+    };
+  },
+  resolve(location) {
+    const isUrl = location instanceof URL || /^(https?|file):\/\//i.test(location);
+    return isUrl ? String(location) : pathToFileURL(location).href;
+  },
+  locateTier: (tier) => tier,
+  nameLibrary: (name) => path.resolve(name),
+  persist: () => undefined,
+};

@@ -1,0 +1,60 @@
+/** Packed models in the user's cache folder. Each appears there whole, or not at all. */
+import { copyFile, mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
+import path from "node:path";
+import type { Manifest } from "../../engine/models/manifest";
+import type { Call } from "../../protocol";
+import { cacheFolder, exists, hasCode, partialName, writeAtomically } from "../files";
+import { pack } from "./pack";
+import { readRecipe } from "./recipe";
+
+const SHARD = /^(small|base|large|embedder)-\d{3}-[\da-f]{8}\.bin$/;
+
+/** The folder of a tier, or of the embedder alone. It is packed on first use. */
+export async function packed(name: string, call: Call, sources?: string): Promise<string> {
+  const recipe = await readRecipe(name);
+  const embedder = recipe.generator && (await packed("embedder", call, sources));
+  const key = embedder ? `${recipe.key}-${embedder.slice(-4)}` : recipe.key;
+  const folder = cacheFolder("models", `${name}-${key}`);
+  if (await exists(path.join(folder, "manifest.json"))) return folder;
+
+  const partial = partialName(folder);
+  await mkdir(partial, { recursive: true });
+  try {
+    const manifest = await pack(recipe, partial, call, sources);
+    await writeManifest(partial, {
+      ...(embedder && (await copyShards(embedder, partial))),
+      ...manifest,
+    });
+    await rename(partial, folder).catch((error: unknown) => {
+      // Another process packed it meanwhile.
+      if (!hasCode(error, "ENOTEMPTY", "EEXIST")) throw error;
+    });
+  } finally {
+    await rm(partial, { recursive: true, force: true });
+  }
+  return folder;
+}
+
+/** Copies a packed model to `out`, in the place of any that is there. Other files stay. */
+export async function copyPacked(folder: string, out: string): Promise<void> {
+  await mkdir(out, { recursive: true });
+  await writeManifest(out, await copyShards(folder, out));
+  const current = await readdir(folder);
+  for (const file of await readdir(out)) {
+    if (SHARD.test(file) && !current.includes(file)) await rm(path.join(out, file));
+  }
+}
+
+async function copyShards(from: string, to: string): Promise<Manifest> {
+  const manifest: Manifest = JSON.parse(await readFile(path.join(from, "manifest.json"), "utf8"));
+  for (const { file } of [manifest.generator, manifest.embedder].flatMap(
+    (it) => it?.shards ?? [],
+  )) {
+    await copyFile(path.join(from, file), path.join(to, file));
+  }
+  return manifest;
+}
+
+function writeManifest(folder: string, manifest: Manifest): Promise<void> {
+  return writeAtomically(path.join(folder, "manifest.json"), JSON.stringify(manifest, null, 2));
+}

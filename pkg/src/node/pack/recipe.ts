@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { MODEL_FORMAT, type Thresholds } from "../../engine/models/manifest";
+import { SelfRagError } from "../../error";
+
+export type SourceName = "config.json" | "tokenizer.json" | "model.safetensors";
+
+export interface Source {
+  repository: string;
+  revision: string;
+  files: Record<SourceName, { bytes: number; sha256: string }>;
+}
+
+/** A folder of the package's `models`: what to fetch, and for a generator what to add to it. */
+export interface Recipe {
+  name: string;
+  source: Source;
+  generator?: { tier: string; prompts: object; thresholds: Thresholds };
+  adapter?: Uint8Array;
+  /** Changes whenever the packed files would. */
+  key: string;
+}
+
+export async function readRecipe(name: string): Promise<Recipe> {
+  const read = (file: string) =>
+    readFile(new URL(`../../models/${name}/${file}`, import.meta.url)).catch(() => {
+      const message = `This release has no "${name}" model. Use small or base.`;
+      throw new SelfRagError("model_unavailable", message);
+    });
+  const manifest = await read("manifest.json");
+  const { source, tier, prompts, thresholds } = JSON.parse(manifest.toString());
+  const adapter = tier && (await read("adapter.safetensors"));
+  const hash = createHash("sha256").update(`${MODEL_FORMAT}`).update(manifest);
+  const key = hash
+    .update(adapter ?? "")
+    .digest("hex")
+    .slice(0, 12);
+  return { name, source, generator: tier && { tier, prompts, thresholds }, adapter, key };
+}

@@ -1,0 +1,33 @@
+import { createHash } from "node:crypto";
+import { mkdir, readFile, rm } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import type { DownloadCache, Platform } from "../engine/platform";
+import { TIERS } from "../protocol";
+import { cacheFolder, fetchAnywhere, writeAtomically } from "./files";
+import { openFolder } from "./folder";
+
+const fileOf = (key: string) =>
+  cacheFolder("downloads", createHash("sha256").update(key).digest("hex"));
+
+const downloads: DownloadCache = {
+  get: (key) => readFile(fileOf(key)).catch(() => undefined),
+  put: (key, bytes) =>
+    mkdir(cacheFolder("downloads"), { recursive: true })
+      .then(() => writeAtomically(fileOf(key), bytes))
+      .catch(() => undefined),
+  delete: (key) => rm(fileOf(key)).catch(() => undefined),
+  exclusive: (_, work) => work(),
+};
+
+export const platform: Platform = {
+  fetch: fetchAnywhere,
+  async locate(model, part, call) {
+    if (!TIERS.includes(model)) return model;
+    const { packed } = await import("./pack/cache");
+    return pathToFileURL(await packed(part === "embedder" ? part : model, call)).href + "/";
+  },
+  downloads,
+  openStore: openFolder,
+  nextTurn: () => setImmediate(),
+};

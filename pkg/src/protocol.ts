@@ -1,0 +1,47 @@
+/** What passes between a client and its worker. A call's notices arrive before its result. */
+import type { ErrorCode } from "./error";
+import type { Progress, RunEvent } from "./types";
+
+export type Request =
+  { call: number; method: string; argument: unknown } | { call: number; abort: true };
+
+export type Notice = Progress | RunEvent;
+
+export type Reply =
+  | { call: number; notice: Notice }
+  | { call: number; result: unknown }
+  | { call: number; error: { code: ErrorCode; message: string } };
+
+/** What a method in the worker knows of its caller. */
+export interface Call {
+  signal: AbortSignal;
+  notify(notice: Notice): void;
+}
+
+/** A worker, as its client sees it. */
+export interface Thread {
+  post(request: Request, transfer: ArrayBuffer[]): void;
+  /** An idle worker does not keep a Node process alive. */
+  setBusy(isBusy: boolean): void;
+  end(): void;
+}
+
+export interface ThreadListener {
+  onReply(reply: Reply): void;
+  onCrash(cause: string): void;
+}
+
+/** What the client needs of its platform. `#host` names the one that is bundled. */
+export interface Host {
+  spawn(listener: ThreadListener): Thread;
+  /** Makes a location absolute, since a worker has another base. */
+  resolve(location: string | URL): string;
+  /** Where a tier's packed model is, by default. */
+  locateTier(tier: string): string;
+  /** A stored library's name, as the worker's platform takes it. */
+  nameLibrary(name: string): string;
+  /** Asks that stored libraries be kept, without waiting for the answer. */
+  persist(): void;
+}
+
+export const TIERS = ["small", "base", "large"];

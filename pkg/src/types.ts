@@ -1,0 +1,220 @@
+/** Where a piece of text stands. */
+export interface Place {
+  /** The document's id. */
+  document: string;
+  /** The document's name, path or URL. */
+  source: string;
+  title: string;
+  /** The headings above the text, outermost first, joined by ` > `. */
+  heading?: string;
+  clause?: string;
+  /** From 1. */
+  page?: number;
+  /** The fragment that leads there in an HTML page. */
+  anchor?: string;
+  /** Offsets in the document's extracted text, in UTF-16 code units. */
+  start: number;
+  end: number;
+}
+
+export interface Citation extends Place {
+  /** Cut from the stored passage, never generated. */
+  quote: string;
+}
+
+export interface Passage extends Place {
+  text: string;
+  /** How well it matches the query: its cosine, plus a share for its keywords. */
+  score: number;
+}
+
+/** The model's verdict. A sentence that the model was not asked about is `unchecked`. */
+export type Support = "full" | "partial" | "none" | "unchecked";
+
+export interface Scores {
+  /** P(Relevant), for the passage. */
+  relevance: number;
+  /** P(Fully supported) + 0.5 P(Partially supported). */
+  support: number;
+  /** From -1 to 1. A claim given to `verify` has none. */
+  utility?: number;
+}
+
+export interface Sentence {
+  text: string;
+  support: Support;
+  scores?: Scores;
+  citations: Citation[];
+}
+
+/** One step of the loop. `passage` is an index into the answer's `passages`. */
+export type Step =
+  | { step: "decide"; probability: number; threshold: number; retrieve: boolean }
+  | { step: "retrieve"; query: string; found: number }
+  | {
+      step: "critique";
+      passage: number;
+      source: string;
+      heading: string;
+      relevance: number;
+      relevant: boolean;
+    }
+  | {
+      step: "generate";
+      passage: number;
+      text: string;
+      support: Support;
+      scores: Scores;
+      score: number;
+      next: "stop" | "continue" | "retrieve";
+      /** `unsupported` is the model's verdict; the others are rules of the loop. */
+      dropped?: "unsupported" | "number_not_in_source" | "repeated";
+    }
+  | { step: "select"; text: string; score: number; among: number }
+  | { step: "budget"; limit: "tokens" | "sentences" | "retrievals" };
+
+export type RunEvent =
+  | ({ type: "step" } & Step)
+  | { type: "draft"; text: string }
+  | { type: "retract"; text: string }
+  | ({ type: "sentence" } & Sentence);
+
+export type Backend = "webgpu" | "cpu";
+
+export interface Stats {
+  backend: Backend;
+  retrievals: number;
+  promptTokens: number;
+  generatedTokens: number;
+  ms: number;
+}
+
+export interface Answer {
+  outcome: "answered" | "direct" | "not_found";
+  stop: "done" | "budget";
+  text: string;
+  sentences: Sentence[];
+  /** All that were read; the nearest, when nothing was found. */
+  passages: (Place & { text: string; relevance?: number })[];
+  trace: Step[];
+  stats: Stats;
+}
+
+/** A question being answered. Leaving a loop over its events early stops it. */
+export interface Run extends AsyncIterable<RunEvent> {
+  readonly answer: Promise<Answer>;
+}
+
+export interface Verification {
+  sentences: Sentence[];
+  stats: Stats;
+}
+
+export interface SearchResult {
+  passages: Passage[];
+}
+
+type Scalar = string | number | boolean | null;
+
+export interface DocumentInfo {
+  id: string;
+  source: string;
+  title: string;
+  domain: string;
+  metadata: Record<string, unknown>;
+  passages: number;
+}
+
+export interface Status {
+  backend: Backend;
+  /** Why this back end is in use. */
+  reason: string;
+  model: { tier: string; loaded: boolean };
+  library: {
+    documents: number;
+    passages: number;
+    storage: "opfs" | "folder" | "memory";
+    /** False in memory, and where a browser has not agreed to keep its storage. */
+    persisted: boolean;
+  };
+  /** The size of the WebAssembly memory, which never shrinks. */
+  memoryBytes: number;
+}
+
+/** `download` and `load` count bytes, `read` counts pages or parts, `embed` counts passages. */
+export interface Progress {
+  stage: "download" | "pack" | "load" | "read" | "embed";
+  /** The model or the document. */
+  name: string;
+  done: number;
+  total: number;
+}
+
+interface Abortable {
+  signal?: AbortSignal;
+}
+
+export interface OpenOptions extends Abortable {
+  /** A packed folder's URL or path, or a tier's name. The default is `base`. */
+  model?: string | URL;
+  /**
+   * The name of a stored library (in Node, its folder), or a `.selfrag` file, which is read and
+   * never changed. Without one the documents are held in memory.
+   */
+  library?: string | URL | Blob;
+  backend?: "auto" | Backend;
+  /** If false, the generator is loaded by the first `ask` or `verify`. */
+  preload?: boolean;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** A string is a URL, or in Node a path. */
+export type DocumentInput = File | Blob | URL | string | { name: string; text: string };
+
+export interface AddOptions extends Abortable {
+  /** A document with the same id is replaced. The default is its name. */
+  id?: string;
+  /** The default is the first folder of its name, else `default`. */
+  domain?: string;
+  metadata?: Record<string, unknown>;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Every field that is given must match. A list matches by any of its values. */
+export interface Filter {
+  /** By id. */
+  document?: string | string[];
+  domain?: string | string[];
+  metadata?: Record<string, Scalar | Scalar[]>;
+}
+
+export interface SearchOptions extends Abortable {
+  /** How many passages. The default is 5. */
+  k?: number;
+  filter?: Filter;
+}
+
+export interface VerifyOptions extends Abortable {
+  /** Check against this text, and not the library. */
+  passage?: string;
+  filter?: Filter;
+}
+
+export interface AskOptions extends Abortable {
+  history?: { role: "user" | "assistant" | "system"; content: string }[];
+  filter?: Filter;
+  /** `plain` is ordinary RAG: the top passage, always an answer, no verdicts. */
+  mode?: "adaptive" | "always" | "never" | "plain";
+  /** Retrieve when the gate's probability is above this. */
+  threshold?: number;
+  weights?: { relevance?: number; support?: number; utility?: number };
+  limits?: {
+    /** Read for each retrieval. */
+    passages?: number;
+    beam?: number;
+    sentences?: number;
+    retrievals?: number;
+    /** In one sentence. */
+    tokens?: number;
+  };
+}

@@ -36,7 +36,7 @@ assemble_site() {
 }
 
 lint() {
-  need_python_linters
+  need_python linters train/requirements-lint.txt
   cargo fmt --all --check
   cargo clippy --locked "${NATIVE[@]}" --all-targets -- -D warnings
   for features in tools relaxed-simd; do

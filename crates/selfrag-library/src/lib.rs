@@ -13,6 +13,7 @@ mod library;
 mod passages;
 mod postings;
 mod rank;
+mod restate;
 mod search;
 mod segment;
 mod snapshot;

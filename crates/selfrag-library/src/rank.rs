@@ -35,7 +35,7 @@ pub(crate) struct Hit {
 }
 
 impl<'a> View<'a> {
-    fn new(part: &'a Part, filter: &Filter, embedder: &str) -> Self {
+    pub fn new(part: &'a Part, filter: &Filter, embedder: &str) -> Self {
         let segment = &*part.segment;
         let has_vectors = segment.embedder == embedder && segment.vectors.len() > 0;
         let (passages, total_length) = (segment.len(), segment.total_length);

@@ -80,6 +80,10 @@ impl Library {
         Ok(to_js(&self.0.search(&query).await?))
     }
 
+    pub async fn restate(&self, question: &str, filter: JsValue) -> Outcome<String> {
+        Ok(self.0.restate(question, &from_js("The filter", filter)?).await?)
+    }
+
     pub async fn documents(&self) -> Outcome<JsValue> {
         Ok(to_js(&self.0.documents().await?))
     }

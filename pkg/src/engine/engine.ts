@@ -13,6 +13,7 @@ import type { Platform } from "./platform";
 import { loadWasm, type Wasm } from "./wasm";
 
 const DEFAULT_PASSAGES = 5;
+const MAX_QUESTION_CHARS = 1000;
 const MAX_QUERY_CHARS = 10_000;
 /** A longer `passage` is cut up and searched, as a document would be. */
 const LONGEST_WHOLE_PASSAGE = 2000;
@@ -57,7 +58,7 @@ export class Engine {
 
   ask(request: { question: string } & Api.AskOptions, call: Call): Promise<Api.Answer> {
     const { filter, threshold, ...rest } = request;
-    checkText("question", rest.question);
+    checkText("question", rest.question, MAX_QUESTION_CHARS);
     let draft = "";
     const emit = (event: Api.RunEvent) => {
       if (event.type === "draft" || event.type === "retract") {
@@ -68,8 +69,9 @@ export class Engine {
     return this.#generate(call, async ({ passes, thresholds }, pause) => {
       // The GPU failed in mid-answer, and the CPU starts afresh.
       if (draft) emit({ type: "retract", text: draft });
+      const question = await this.shelf.restate(rest.question, toScope(filter));
       const retrieve = threshold ?? thresholds.retrieve;
-      const settings = withoutUndefined({ ...rest, thresholds: { ...thresholds, retrieve } });
+      const settings = withoutUndefined({ ...rest, question, thresholds: { ...thresholds, retrieve } });
       return passes.ask(settings, this.#source(this.shelf, filter, pause), pause, emit, true);
     });
   }
@@ -106,9 +108,10 @@ export class Engine {
     const { query, k = DEFAULT_PASSAGES, filter } = request;
     checkText("query", query, MAX_QUERY_CHARS);
     if (!Number.isInteger(k) || k < 1) throw invalid(`k is ${k}. Give a whole number from 1.`);
+    const scope = toScope(filter);
     const passages: (Api.Passage & { breaks?: unknown })[] = await this.pacer.urgently(
       call.signal,
-      (pause) => this.shelf.search(query, k, toScope(filter), pause),
+      async (pause) => this.shelf.search(await this.shelf.restate(query, scope), k, scope, pause),
     );
     for (const passage of passages) delete passage.breaks;
     return { passages };

@@ -94,6 +94,10 @@ export class Shelf {
     return this.library.search(query, await this.#embed(query, pause), { k, filter });
   }
 
+  restate(question: string, filter: object): Promise<string> {
+    return this.library.restate(question, filter);
+  }
+
   async documents(): Promise<DocumentInfo[]> {
     const listed: Listed[] = await this.library.documents();
     return listed.map(toInfo).sort((a, b) => (a.id < b.id ? -1 : 1));

@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const inRepository = (...parts) =>
+  path.join(fileURLToPath(new URL("../..", import.meta.url)), ...parts);
+
+export const inShared = (...parts) => inRepository("../shared/data", ...parts);
+
+/** Options for a test that needs outside data. */
+export const needsShared = { skip: !existsSync(inShared()) && "../shared/data is absent" };
+
+export const SMALL = inRepository("site/models/small");
+export const BASE = inRepository("site/models/base");
+
+export async function scratchFolder(test) {
+  const folder = await mkdtemp(path.join(tmpdir(), "selfrag-"));
+  test.after(() => rm(folder, { recursive: true, force: true }));
+  return folder;
+}

@@ -52,6 +52,7 @@ impl Activations {
 }
 
 #[inline(never)]
+#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
 fn quantize_row(values: &[v128], tile: &mut [[RowGroup; TILE]], row: usize) {
     for (values, groups) in values.as_chunks::<QUADS>().0.iter().zip(tile) {
         let group = &mut groups[row];

@@ -7,7 +7,7 @@ use selfrag_model::{Attention, DISTANCES, MAX_POSITIONS};
 
 use super::{
     Buffer, Simd,
-    lanes::{LANES, ZERO, across, exp, load, multiply_add, sums},
+    lanes::{LANES, ZERO, across, exp, load, multiply_add, opaque_len, sums},
 };
 
 type Scores = [v128; MAX_POSITIONS / LANES];
@@ -48,6 +48,7 @@ fn attend_heads<const SIZE: usize>(operation: &Attention<'_, Simd>, output: &mut
 
 impl<const SIZE: usize> Head<'_, SIZE> {
     #[inline(never)]
+    #[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
     fn attend<const N: usize>(
         &self,
         first: usize,
@@ -91,11 +92,12 @@ impl<const SIZE: usize> Head<'_, SIZE> {
     fn score<const N: usize>(&self, first: usize, seen: usize, scores: &mut [Scores; 2]) {
         let Attention { heads, scale, .. } = *self.operation;
         let queries: [&[v128; SIZE]; N] = from_fn(|query| &self.queries[(first + query) * heads]);
+        let size = opaque_len(SIZE);
         for tile in 0..seen.div_ceil(LANES) {
             let keys: [&[v128; SIZE]; LANES] =
                 from_fn(|key| &self.keys[(tile * LANES + key).min(seen - 1) * heads]);
             let mut products = [[ZERO; LANES]; N];
-            for index in 0..SIZE {
+            for index in 0..size {
                 for (products, query) in products.iter_mut().zip(queries) {
                     for (product, key) in products.iter_mut().zip(keys) {
                         *product = multiply_add(query[index], key[index], *product);
@@ -111,6 +113,7 @@ impl<const SIZE: usize> Head<'_, SIZE> {
 
 /// Leaves the softmax's numerators, and gives the inverse of its denominator.
 #[inline(never)]
+#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
 fn exponentiate(scores: &mut [v128]) -> v128 {
     let highest = scores.iter().fold(scores[0], |most, &score| f32x4_pmax(most, score));
     let highest = across(highest, |a, b| f32x4_pmax(a, b));

@@ -4,18 +4,29 @@ use std::arch::wasm32::*;
 
 pub use engine::*;
 
+/// Four activations, as one word for each pass.
+pub type Quad = [u32; PASSES];
+
 pub trait Dot {
     fn new() -> Self;
+
+    /// The weights that a pass multiplies by.
+    #[inline(always)]
+    fn unpack(&self, weights: v128, _pass: usize) -> v128 {
+        weights
+    }
+
     /// Adds each column's dot product to its lane of `sums`.
-    fn add(&self, sums: v128, activations: &Quad, weights: v128) -> v128;
+    fn add(&self, sums: v128, activations: v128, weights: v128) -> v128;
 }
 
 #[cfg(not(feature = "relaxed-simd"))]
 mod engine {
     use super::*;
 
-    /// Four activations in 16 bits: the first and third, then the second and fourth.
-    pub type Quad = [u32; 2];
+    /// The first and third of each four, in 16 bits; then the second and fourth. Both in one
+    /// pass would need more registers than x86 has.
+    pub const PASSES: usize = 2;
 
     #[inline(always)]
     pub fn quads(low: v128, high: v128) -> [v128; 2] {
@@ -32,10 +43,13 @@ mod engine {
         }
 
         #[inline(always)]
-        fn add(&self, sums: v128, [even, odd]: &Quad, weights: v128) -> v128 {
-            let even = i32x4_dot_i16x8(u32x4_splat(*even), v128_and(weights, self.0));
-            let odd = i32x4_dot_i16x8(u32x4_splat(*odd), u16x8_shr(weights, 8));
-            i32x4_add(sums, i32x4_add(even, odd))
+        fn unpack(&self, weights: v128, pass: usize) -> v128 {
+            if pass == 0 { v128_and(weights, self.0) } else { u16x8_shr(weights, 8) }
+        }
+
+        #[inline(always)]
+        fn add(&self, sums: v128, activations: v128, weights: v128) -> v128 {
+            i32x4_add(sums, i32x4_dot_i16x8(activations, weights))
         }
     }
 }
@@ -44,8 +58,7 @@ mod engine {
 mod engine {
     use super::*;
 
-    /// Four activations in 8 bits.
-    pub type Quad = u32;
+    pub const PASSES: usize = 1;
 
     #[inline(always)]
     pub fn quads(low: v128, high: v128) -> v128 {
@@ -61,8 +74,8 @@ mod engine {
         }
 
         #[inline(always)]
-        fn add(&self, sums: v128, activations: &Quad, weights: v128) -> v128 {
-            i32x4_relaxed_dot_i8x16_i7x16_add(u32x4_splat(*activations), weights, sums)
+        fn add(&self, sums: v128, activations: v128, weights: v128) -> v128 {
+            i32x4_relaxed_dot_i8x16_i7x16_add(activations, weights, sums)
         }
     }
 
@@ -76,8 +89,8 @@ mod engine {
         }
 
         #[inline(always)]
-        fn add(&self, sums: v128, activations: &Quad, weights: v128) -> v128 {
-            let pairs = i16x8_relaxed_dot_i8x16_i7x16(u32x4_splat(*activations), weights);
+        fn add(&self, sums: v128, activations: v128, weights: v128) -> v128 {
+            let pairs = i16x8_relaxed_dot_i8x16_i7x16(activations, weights);
             i32x4_add(sums, i32x4_dot_i16x8(pairs, self.0))
         }
     }

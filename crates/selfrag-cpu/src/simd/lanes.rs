@@ -14,6 +14,12 @@ pub fn multiply_add(a: v128, b: v128, c: v128) -> v128 {
     f32x4_add(f32x4_mul(a, b), c)
 }
 
+/// Keeps a loop a loop. Unrolled, all its loads come first, and the engine spills them.
+#[inline(always)]
+pub fn opaque_len(len: usize) -> usize {
+    std::hint::black_box(len).min(len)
+}
+
 /// The first four of `values`, wherever they start.
 #[inline(always)]
 pub fn load(values: &[f32]) -> v128 {

@@ -5,7 +5,7 @@ use std::arch::wasm32::*;
 use super::{
     activations::{Activations, RowGroup, TILE},
     dot::{self, Dot},
-    lanes::{LANES, ZERO, multiply_add},
+    lanes::{LANES, ZERO, multiply_add, opaque_len},
     weights::{GROUP, PANEL, PanelGroup, Panels, QUADS},
 };
 
@@ -61,19 +61,25 @@ fn multiply<D: Dot>(input: &Activations, matrix: &Panels, target: Target<'_>) {
 
 /// A function of its own, since an engine swaps in optimised code only between calls.
 #[inline(never)]
+#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
 fn multiply_tile<D: Dot, const ROWS: usize>(
     tile: &[[RowGroup; TILE]],
     panel: &[PanelGroup],
     totals: &mut [[v128; PANEL]; TILE],
 ) {
     let dot = D::new();
+    let quads = opaque_len(QUADS);
     for (rows, weights) in tile.iter().zip(panel) {
         let mut sums: [[v128; PANEL]; ROWS] =
             std::array::from_fn(|row| [i32x4_splat(rows[row].correction); PANEL]);
-        for quad in 0..QUADS {
-            for (sums, row) in sums.iter_mut().zip(rows) {
-                for (sum, weights) in sums.iter_mut().zip(weights.quads[quad]) {
-                    *sum = dot.add(*sum, &row.quads[quad], weights);
+        for pass in 0..dot::PASSES {
+            for quad in 0..quads {
+                let weights = weights.quads[quad].map(|weights| dot.unpack(weights, pass));
+                for (sums, row) in sums.iter_mut().zip(rows) {
+                    let activations = u32x4_splat(row.quads[quad][pass]);
+                    for (sum, weights) in sums.iter_mut().zip(weights) {
+                        *sum = dot.add(*sum, activations, weights);
+                    }
                 }
             }
         }

@@ -1,4 +1,7 @@
 //! Wasm SIMD: integer dot products in register tiles.
+//!
+//! Only this crate is built anew for relaxed SIMD, so each kernel turns the feature on for itself:
+//! without that, every relaxed instruction would be a call.
 
 mod activations;
 mod attention;

@@ -7,6 +7,7 @@ use selfrag_model::Selection;
 use super::lanes::{LANES, ZERO, across, exp, load, multiply_add};
 
 #[inline(never)]
+#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
 pub fn norm(
     row: &[v128],
     gain: &[v128],
@@ -38,6 +39,7 @@ pub fn gelu(values: &mut [v128], factors: Option<&[v128]>) {
 
 /// With u = √(2/π) (x + 0.044715 x³), ½ x (1 + tanh u) is x / (1 + e⁻²ᵘ).
 #[inline(never)]
+#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
 fn gelu_chunk(values: &mut [v128], factors: &[v128]) {
     const LINEAR: f32 = -1.595_769;
     let (linear, cubic) = (f32x4_splat(LINEAR), f32x4_splat(LINEAR * 0.044715));
@@ -50,6 +52,7 @@ fn gelu_chunk(values: &mut [v128], factors: &[v128]) {
     values.iter_mut().zip(factors).for_each(|(x, &factor)| *x = f32x4_mul(*x, factor));
 }
 
+#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
 pub fn select(logits: &[f32]) -> Selection {
     let (end_logit, words) = (logits[1], &logits[2..]);
     let (vectors, rest) = words.as_chunks::<LANES>();

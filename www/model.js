@@ -29,7 +29,7 @@ export async function openModel(parameters) {
 
 /** @param {Status} status */
 export function showModel({ model, backend, reason }) {
-  setText(state, `Ready: the ${model.tier} model, on ${BACKENDS[backend]}`);
+  setText(state, `Ready: ${model.tier} model on ${BACKENDS[backend]}`);
   detail.textContent = reason;
   bar.hidden = true;
 }

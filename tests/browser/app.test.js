@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { launch, serveSite } from "../support/browser.js";
 
@@ -46,7 +49,7 @@ describe("the app", () => {
   const button = (name) => page.getByRole("button", { name, exact: true });
   const listed = () => page.locator("#document-list .name").allTextContents();
   const allAdded = () => page.locator("#adding").waitFor({ state: "hidden" });
-  const ready = () => page.getByText("Ready: the small model, on the CPU").waitFor();
+  const ready = () => page.getByText("Ready: small model on the CPU").waitFor();
 
   function drop(...files) {
     return page.evaluate((files) => {
@@ -99,19 +102,22 @@ describe("the app", () => {
 
     assert.deepEqual(await listed(), [FERRY.name, ...SAMPLE]);
     assert.deepEqual(await page.locator("#failures strong").allTextContents(), ["broken.pdf"]);
-    assert.match(await page.locator("#failures li p").textContent(), /PDF/);
+    assert.match(await page.locator("#failures li").textContent(), /broken\.pdf: .*PDF/);
     assert.match(await page.locator("#storage").textContent(), /agreed to keep them/);
   });
 
   test("answers a suggested question with its steps, verdict, quote and source", async () => {
-    await button("How much is the rent for a full plot?").click();
+    await button("How long can I borrow a tool for?").click();
     const turn = await finishedTurn();
-    assert.match(await turn.locator(".steps").textContent(), /Read “Rent” in .*\d+% relevant/);
+    assert.match(await turn.locator(".steps").textContent(), /Read “Borrowing” in .*\d+% relevant/);
     const sentence = turn.locator(".sentence").first();
-    assert.match(await sentence.locator(".statement").textContent(), /64/);
+    assert.match(await sentence.locator(".statement").textContent(), /three days/);
     assert.match(await sentence.locator(".verdict").textContent(), /Supported/);
-    assert.match(await sentence.locator("blockquote").textContent(), /full plot is £64 a year/);
-    assert.match(await sentence.locator("figcaption").textContent(), /allotment-rules\.md.*Rent/);
+    assert.match(
+      await sentence.locator("blockquote").textContent(),
+      /borrow a tool for three days/,
+    );
+    assert.match(await sentence.locator("figcaption").textContent(), /tool-shed\.md.*Borrowing/);
   });
 
   test("shows the nearest passages when the documents hold no answer", async () => {
@@ -144,6 +150,25 @@ describe("the app", () => {
     assert.ok((await turn.locator("blockquote").first().textContent()).includes(markup));
     assert.equal(await turn.locator("cite").first().textContent(), name);
     assert.equal(await page.locator(".injected").count(), 0);
+  });
+
+  test("takes a dragged folder, by its files' paths and without hidden ones", async (t) => {
+    const parent = await mkdtemp(path.join(tmpdir(), "selfrag-app-"));
+    t.after(() => rm(parent, { recursive: true }));
+    for (const folder of ["trip/out", "trip/back", "trip/.git"]) {
+      await mkdir(path.join(parent, folder), { recursive: true });
+      await writeFile(path.join(parent, folder, "notes.txt"), `These notes are in ${folder}.`);
+    }
+    // Only a drag that the browser itself dispatches can hold a folder.
+    const devtools = await page.context().newCDPSession(page);
+    const data = { items: [], files: [path.join(parent, "trip")], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await devtools.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
+    }
+    await button("Remove trip/out/notes.txt").waitFor();
+    await allAdded();
+    const inTrip = (await listed()).filter((name) => name.startsWith("trip/"));
+    assert.deepEqual(inTrip, ["trip/back/notes.txt", "trip/out/notes.txt"]);
   });
 
   test("has kept to its own site and to the CSP throughout", () => {

@@ -51,7 +51,10 @@ function describe(step) {
       };
     case "select":
       return {
-        text: step.among > 1 ? `Chose “${step.text}”, the best of ${step.among}` : "Kept it",
+        text:
+          step.among > 1
+            ? `Chose “${step.text}”, the best of ${step.among}`
+            : `Kept “${step.text}”`,
         figure: `score ${step.score.toFixed(2)}`,
       };
     case "budget":

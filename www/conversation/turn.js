@@ -36,7 +36,7 @@ export class Turn {
 
   /** @param {RunEvent} event */
   showEvent(event) {
-    keepFollowing(() => {
+    this.#keepFollowing(() => {
       switch (event.type) {
         case "step":
           this.#reasoning.hidden = false;
@@ -87,24 +87,27 @@ export class Turn {
 
   /** @param {HTMLElement[]} parts */
   #end(...parts) {
-    keepFollowing(() => {
+    this.#keepFollowing(() => {
       this.#draft.remove();
       this.#result.append(...parts);
     });
     this.#article.ariaBusy = "false";
+  }
+
+  /** @param {() => void} change */
+  #keepFollowing(change) {
+    const below = document.documentElement.scrollHeight - scrollY - innerHeight;
+    change();
+    if (below > FOLLOWING_PX) return;
+    scrollToEnd();
+    // A long answer is read from its start.
+    if (this.#result.getBoundingClientRect().top < 0) this.#result.scrollIntoView();
   }
 }
 
 /** @param {string} text */
 function note(text) {
   return element("p", "note", text);
-}
-
-/** @param {() => void} change */
-function keepFollowing(change) {
-  const isFollowing = document.documentElement.scrollHeight - scrollY - innerHeight < FOLLOWING_PX;
-  change();
-  if (isFollowing) scrollToEnd();
 }
 
 function scrollToEnd() {

@@ -9,12 +9,17 @@ import { fromFile, isHidden } from "./files.js";
  */
 export function watchDrops(queue) {
   const target = byId("drop-target");
-  addEventListener("dragover", (event) => {
+  /** @param {DragEvent} event */
+  const welcome = (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     target.hidden = false;
+  };
+  addEventListener("dragenter", welcome);
+  addEventListener("dragover", welcome);
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) target.hidden = true;
   });
-  target.addEventListener("dragleave", () => (target.hidden = true));
   addEventListener("drop", async (event) => {
     target.hidden = true;
     if (!event.dataTransfer?.types.includes("Files")) return;

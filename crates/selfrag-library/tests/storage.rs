@@ -1,0 +1,129 @@
+//! What is kept through changes, crashes and damage.
+
+mod support;
+
+use std::collections::BTreeMap;
+
+use pollster::block_on;
+use selfrag_library::*;
+use support::*;
+
+type Contents = BTreeMap<String, Vec<String>>;
+
+fn contents(library: &Library<Memory>) -> Contents {
+    let mut contents = Contents::new();
+    for passage in everything(library).unwrap() {
+        contents.entry(passage.place.document).or_default().push(passage.text);
+    }
+    contents
+}
+
+/// Random adds, replacements, removals and purges, with the merges that they cause.
+#[test]
+fn a_crash_at_any_write_keeps_every_finished_change_and_no_half_of_one() {
+    let mut crashes = 0;
+    for seed in 0..20 {
+        let (mut random, store) = (fastrand::Rng::with_seed(seed), Memory::default());
+        let (mut library, mut expected) = (open(&store), Contents::new());
+        for step in 0..90 {
+            let (id, mut changed) = (format!("d{}", random.u32(0..24)), expected.clone());
+            store.lifetime.set(random.bool().then(|| random.usize(0..4)));
+            let result = match random.u32(0..10) {
+                0 => block_on(library.purge()),
+                1 | 2 => {
+                    let was_there = changed.remove(&id).is_some();
+                    block_on(library.remove(&id)).map(|found| assert_eq!(found, was_there))
+                }
+                _ => {
+                    let texts: Vec<_> =
+                        (0..random.u32(1..3)).map(|n| format!("w{step} {n}")).collect();
+                    let blocks: Vec<_> = texts.iter().map(|text| block(Kind::Row, text)).collect();
+                    changed.insert(id.clone(), texts);
+                    add(&library, document(&id), &blocks)
+                }
+            };
+            if result.is_ok() {
+                expected = changed;
+            }
+            if store.lifetime.take() == Some(0) {
+                (library, crashes) = (open(&store), crashes + 1);
+            }
+            assert_eq!(contents(&library), expected, "seed {seed}, step {step}");
+        }
+        for (id, texts) in &expected {
+            let word = texts[0].split(' ').next().unwrap();
+            assert_eq!(&search(&library, word)[0].place.document, id, "seed {seed}");
+        }
+    }
+    assert!(crashes >= 500, "only {crashes} crashes");
+}
+
+#[test]
+fn a_removed_document_leaves_no_trace_after_a_purge() {
+    let store = Memory::default();
+    let library = open(&store);
+    add(&library, document("diagnosis"), &rows(&["It is gout."])).unwrap();
+    (0..9).for_each(|n| add(&library, document(&n.to_string()), &rows(&["Other."])).unwrap());
+    store.files.borrow_mut().insert("notes.text".into(), b"not ours".into());
+    assert!(store.holds("gout") && block_on(library.remove("diagnosis")).unwrap());
+    assert!(!store.holds("gout") && search(&library, "gout").is_empty());
+    block_on(library.purge()).unwrap();
+    assert!(!store.holds("diagnosis") && store.holds("not ours"));
+    assert_eq!(contents(&open(&store)).len(), 9);
+}
+
+#[test]
+fn two_libraries_on_one_store_see_each_others_changes() {
+    let store = Memory::default();
+    let (first, second) = (open(&store), open(&store));
+    add(&first, document("a"), &rows(&["Apples."])).unwrap();
+    add(&second, document("b"), &rows(&["Beans."])).unwrap();
+    block_on(second.remove("a")).unwrap();
+    assert_eq!(contents(&first).into_keys().collect::<Vec<_>>(), ["b"]);
+}
+
+#[test]
+fn any_flipped_bit_cut_or_lost_file_is_reported_by_name() {
+    let store = Memory::default();
+    add(&open(&store), document("a"), &rows(&["Apples.", "Beans."])).unwrap();
+    let whole = store.files.borrow().clone();
+    for (name, file) in &whole {
+        let flipped = |at: usize| [&file[..at], &[file[at] ^ 4], &file[at + 1..]].concat();
+        let damaged = (0..file.len()).flat_map(|at| [Some(flipped(at)), Some(file[..at].to_vec())]);
+        for damaged in damaged.chain([None]) {
+            let mut files = whole.clone();
+            files.remove(name);
+            files.extend(damaged.map(|bytes| (name.clone(), bytes)));
+            store.files.replace(files);
+            let read =
+                block_on(Library::open(store.clone(), "test")).and_then(|it| everything(&it));
+            let error = read.unwrap_err();
+            assert!(
+                error.code() == "library_corrupt" && error.to_string().contains(name),
+                "{error}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_newer_format_is_told_from_damage() {
+    let store = Memory::default();
+    let mut manifest = b"SRAG\x02\x00anything".to_vec();
+    manifest.extend(crc32fast::hash(&manifest).to_le_bytes());
+    store.files.borrow_mut().insert("manifest".into(), manifest);
+    assert_eq!(block_on(Library::open(store, "test")).err().unwrap().code(), "library_newer");
+}
+
+#[test]
+fn another_embedders_vectors_are_never_used_and_are_replaced_from_the_stored_text() {
+    let store = Memory::default();
+    add(&open(&store), document("a"), &rows(&["Apples."])).unwrap();
+    let library = block_on(Library::open(store, "newer")).unwrap();
+    assert!(everything(&library).unwrap().is_empty());
+    assert_eq!(block_on(library.outdated()).unwrap(), ["a"]);
+    let staged = block_on(library.restage("a")).unwrap().unwrap();
+    block_on(library.commit(&staged, &random_vector(1))).unwrap();
+    assert_eq!(contents(&library)["a"], ["Apples."]);
+    assert!(block_on(library.outdated()).unwrap().is_empty());
+}

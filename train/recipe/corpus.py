@@ -2,8 +2,8 @@
 
 import gzip
 import json
-import random
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,6 @@ from .tier import ROOT, Turn
 Record = dict[str, Any]
 
 DATA = ROOT / "train" / "data"
-HELD_BACK_SHARE = 0.1
 TEXT_FIELDS = ("question", "claim", "query", "instruction", "message", "passage")
 
 
@@ -33,6 +32,8 @@ class Passage:
     title: str
     text: str
     questions: tuple[Question, ...]
+    claims: tuple[tuple[str, str], ...]
+    """Each with its support: full, partial or none."""
 
     @property
     def answerable(self) -> list[Question]:
@@ -97,19 +98,20 @@ def parse_question(entry: Record, passage: str) -> Question:
     )
 
 
-def written_passages() -> tuple[list[Passage], list[Passage]]:
-    """The project's own passages: those to train on, and those held back, split by document."""
+def written_passages(names: Sequence[str] = ()) -> tuple[list[Passage], list[Passage]]:
+    """The project's own passages, from all files or those named: to train on, and held back."""
+    folder = DATA / "written"
     passages = [
         Passage(
             record["title"],
             record["passage"],
             tuple(parse_question(entry, record["passage"]) for entry in record["qa"]),
+            tuple((entry["claim"], entry["support"]) for entry in record.get("claims", [])),
         )
-        for path in sorted((DATA / "written").glob("*.jsonl"))
+        for path in [folder / f"{name}.jsonl" for name in names] or sorted(folder.glob("*.jsonl"))
         for record in read_lines(path)
     ]
-    documents = sorted({document_of(passage) for passage in passages})
-    held = set(random.Random(0).sample(documents, round(len(documents) * HELD_BACK_SHARE)))
+    held = (DATA / "held_back.txt").read_text().splitlines()
     return (
         [passage for passage in passages if document_of(passage) not in held],
         [passage for passage in passages if document_of(passage) in held],

@@ -47,12 +47,12 @@ def losses(model: ReflectiveT5, tier: Tier, batch: list[Example]) -> dict[str, T
     return result
 
 
-def fit(model: ReflectiveT5, tier: Tier, examples: list[Example], out: Path) -> None:
+def fit(model: ReflectiveT5, tier: Tier, examples: list[Example], rate: float, out: Path) -> None:
     trained = {name: value for name, value in model.named_parameters() if value.requires_grad}
     optimizer = torch.optim.AdamW(
         [
-            {"params": list(model.lora().values()), "lr": LORA_RATE},
-            {"params": [model.input_rows, model.output_rows], "lr": ROWS_RATE},
+            {"params": list(model.lora().values()), "lr": rate * LORA_RATE},
+            {"params": [model.input_rows, model.output_rows], "lr": rate * ROWS_RATE},
         ],
         weight_decay=0,
     )
@@ -93,6 +93,9 @@ def main() -> None:
     parser.add_argument("tier")
     parser.add_argument("--reads", type=int, required=True, help="examples that hold a passage")
     parser.add_argument("--frozen-layers", type=int, default=0, help="lowest encoder layers left")
+    parser.add_argument("--start-from", type=Path, help="an adapter to go on training")
+    parser.add_argument("--rate", type=float, default=1, help="scales the learning rates")
+    parser.add_argument("--written", nargs="+", default=[], help="files of data/written to use")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     parser.add_argument("--out", type=Path, help="a run resumes from the checkpoint in this folder")
     arguments = parser.parse_args()
@@ -103,11 +106,14 @@ def main() -> None:
     tier = Tier(arguments.tier)
     out = arguments.out or ROOT / "train" / "runs" / arguments.tier
     out.mkdir(parents=True, exist_ok=True)
-    examples = mix(tier, written_passages()[0], PublicSets(arguments.data), arguments.reads)
+    passages, _ = written_passages(arguments.written)
+    examples = mix(tier, passages, PublicSets(arguments.data), arguments.reads)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     model = ReflectiveT5(tier, arguments.frozen_layers).to(device)
+    if arguments.start_from:
+        model.load_adapter(arguments.start_from)
     model.narrow(matmul_type(device))
-    fit(model, tier, examples, out)
+    fit(model, tier, examples, arguments.rate, out)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from transformers import T5ForConditionalGeneration
 
@@ -21,6 +21,10 @@ def load_base(tier: Tier) -> Any:
     if torch.equal(base.lm_head.weight, base.shared.weight):
         raise RuntimeError("transformers tied the output matrix to the embeddings: Flan-T5 has two")
     return base.eval().requires_grad_(False)
+
+
+def scale_of(name: str) -> float:
+    return ALPHA / RANK if ".lora_B" in name else 1
 
 
 def matmul_type(device: str) -> torch.dtype:
@@ -91,11 +95,18 @@ class ReflectiveT5(nn.Module):
     def lora(self) -> dict[str, nn.Parameter]:
         return {name: value for name, value in self.t5.named_parameters() if ".lora_" in name}
 
+    def load_adapter(self, path: Path) -> None:
+        saved = load_file(path)
+        self.input_rows.data.copy_(saved["reflection.input"])
+        self.output_rows.data.copy_(saved["reflection.output"])
+        for name, value in self.lora().items():
+            value.data.copy_(saved[name.removesuffix(".default.weight")].float() / scale_of(name))
+
     def save_adapter(self, path: Path) -> None:
         """Packing adds `lora_B @ lora_A` to a weight, so LoRA's scale is folded into `lora_B`."""
         tensors = {"reflection.input": self.input_rows, "reflection.output": self.output_rows}
         saved = {name: value.detach().cpu() for name, value in tensors.items()}
         for name, value in self.lora().items():
-            scale = ALPHA / RANK if ".lora_B" in name else 1
-            saved[name.removesuffix(".default.weight")] = (value.detach() * scale).half().cpu()
+            scaled = value.detach() * scale_of(name)
+            saved[name.removesuffix(".default.weight")] = scaled.half().cpu()
         save_file(saved, path)

@@ -11,6 +11,7 @@ from .tier import Tier
 from .tokens import Reflection
 
 NUMBER = re.compile(r"\b\d[\d,.]*\d\b|\b\d\b")
+SUPPORT = {"full": Reflection.FULL, "partial": Reflection.PARTIAL, "none": Reflection.UNSUPPORTED}
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{3,}(?: [A-Z][a-z]+)*")
 
 
@@ -34,7 +35,13 @@ def with_swapped_value(claim: str, passage: str, rng: random.Random) -> str | No
     return None
 
 
-def written_claims(tier: Tier, passages: list[Passage], rng: random.Random) -> Iterator[Example]:
+def labelled_claims(tier: Tier, passages: list[Passage]) -> Iterator[Example]:
+    for passage in passages:
+        for claim, support in passage.claims:
+            yield verdict(tier, passage.title, passage.text, claim, SUPPORT[support])
+
+
+def derived_claims(tier: Tier, passages: list[Passage], rng: random.Random) -> Iterator[Example]:
     for passage in passages:
         title, text = passage.title, passage.text
         for question in passage.answerable:

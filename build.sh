@@ -46,7 +46,9 @@ lint() {
   npx eslint .
   npx prettier --check --log-level warn .
   npx tsc --project www
-  (cd train && ruff check --quiet && ruff format --check --quiet && mypy)
+  ruff check --quiet
+  ruff format --check --quiet
+  mypy
 }
 
 run_tests() {

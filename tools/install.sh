@@ -69,5 +69,5 @@ need_peers() {
   need_packages bench
   [ -f bench/out/onnx/flan-t5-base/tokenizer.json ] && return
   need_python export bench/passes/requirements.txt
-  python bench/passes/export_onnx.py "$TOOLS/sources" bench/out/onnx
+  python bench/passes/export_onnx.py bench/out/onnx
 }

@@ -24,7 +24,9 @@ export async function serveFolders(mounts, { port = 0, headers = {}, intercept }
     request.url = request.url.slice(mount.prefix.length - 1);
     mount.handle(request, response);
   });
-  await new Promise((resolve, reject) => server.once("error", reject).listen(port, "localhost", resolve));
+  await new Promise((resolve, reject) =>
+    server.once("error", reject).listen(port, "localhost", resolve),
+  );
   return {
     url: `http://localhost:${server.address().port}/`,
     close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),

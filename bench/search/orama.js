@@ -7,7 +7,11 @@ export async function oramaOf(passages, vectors) {
     schema: { text: "string", vector: `vector[${WIDTH}]` },
     components: { tokenizer: { stemming: true } },
   });
-  const rows = passages.map(({ id, text }, at) => ({ document: id, text, vector: [...vectors[at]] }));
+  const rows = passages.map(({ id, text }, at) => ({
+    document: id,
+    text,
+    vector: [...vectors[at]],
+  }));
   await insertMultiple(database, rows);
   return async (term, vector, limit) => {
     // Its default similarity of 0.8 would leave out nearly every vector.

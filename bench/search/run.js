@@ -6,7 +6,16 @@ import { holds } from "../../pkg/src/cli/eval/marks.ts";
 import { inShared, SMALL } from "../../tests/support/paths.js";
 import { oramaOf } from "./orama.js";
 import { DEPTH, loadSciFact, ndcg } from "./scifact.js";
-import { build, embedAll, instantiate, mean, medianMs, passagesOf, readSet, WIDTH } from "./support.js";
+import {
+  build,
+  embedAll,
+  instantiate,
+  mean,
+  medianMs,
+  passagesOf,
+  readSet,
+  WIDTH,
+} from "./support.js";
 
 const QUERIES = 300;
 
@@ -51,7 +60,10 @@ function squadDocuments(rows, prefix = "") {
 
 async function squadQueries() {
   const rows = readSet("squad2/dev").filter(({ answerable }) => answerable);
-  const texts = rows.filter((_, at) => at % 19 === 0).slice(0, QUERIES).map((it) => it.question);
+  const texts = rows
+    .filter((_, at) => at % 19 === 0)
+    .slice(0, QUERIES)
+    .map((it) => it.question);
   const { vectors } = await embedAll(texts);
   return texts.map((text, index) => ({ text, vector: vectors[index] }));
 }
@@ -73,7 +85,9 @@ async function squad() {
   const recalls = [];
   for (const { vector } of queries) {
     const nearest = async (exact) =>
-      (await library.search("", vector, { k: 10, exact })).map((it) => `${it.document} ${it.start}`);
+      (await library.search("", vector, { k: 10, exact })).map(
+        (it) => `${it.document} ${it.start}`,
+      );
     const [found, truth] = [await nearest(false), await nearest(true)];
     recalls.push(mean(truth.map((passage) => found.includes(passage))));
   }

@@ -21,7 +21,8 @@ export async function loadSciFact() {
 export async function ndcg(querySet, search) {
   const queries = readSet(`scifact/${querySet}`);
   const { vectors } = await embedAll(queries.map(({ query }) => query));
-  const gain = (hits) => hits.slice(0, 10).reduce((sum, hit, at) => sum + hit / Math.log2(at + 2), 0);
+  const gain = (hits) =>
+    hits.slice(0, 10).reduce((sum, hit, at) => sum + hit / Math.log2(at + 2), 0);
   const scores = [];
   for (const [index, { query, relevant_doc_ids }] of queries.entries()) {
     const relevant = relevant_doc_ids.map(String);

@@ -51,7 +51,15 @@ async function loadEmbedder() {
 }
 
 function stage(library, { id, title, blocks }) {
-  const document = { id, source: id, title, domain: "default", metadata: "{}", labels: [], hash: "" };
+  const document = {
+    id,
+    source: id,
+    title,
+    domain: "default",
+    metadata: "{}",
+    labels: [],
+    hash: "",
+  };
   return library.stage(document, blocks);
 }
 
@@ -78,7 +86,7 @@ export async function build(documents, vectorAt) {
     await library.commit(staged, vectors);
     staged.free();
   }
-  for (let job; (job = await library.graphJob()); ) {
+  for (let job; (job = await library.graphJob());) {
     await library.attachGraph(job.segment, wasm.buildGraph(job.vectors));
     job.free();
   }

@@ -71,7 +71,11 @@ export class Engine {
       if (draft) emit({ type: "retract", text: draft });
       const question = await this.shelf.restate(rest.question, toScope(filter));
       const retrieve = threshold ?? thresholds.retrieve;
-      const settings = withoutUndefined({ ...rest, question, thresholds: { ...thresholds, retrieve } });
+      const settings = withoutUndefined({
+        ...rest,
+        question,
+        thresholds: { ...thresholds, retrieve },
+      });
       return passes.ask(settings, this.#source(this.shelf, filter, pause), pause, emit, true);
     });
   }

@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch, openBlank, serveSite } from "../support/browser.js";
+
+const site = await serveSite();
+after(site.close);
+
+const NOTE = { name: "ferry.txt", text: "The ferry leaves from the north pier at noon." };
+
+async function blankPage(t, options) {
+  const browser = await launch(options);
+  t.after(() => browser.close());
+  return openBlank(await browser.newContext(), site);
+}
+
+function answerOn(page, backend) {
+  const answer = async ({ backend, note }) => {
+    const rag = await window.SelfRag.open({ model: "small", backend });
+    await rag.add(note);
+    const result = await rag.ask("Where does the ferry leave from?").answer;
+    const { reason } = await rag.status();
+    await rag.close();
+    return { ...result, reason };
+  };
+  return page.evaluate(answer, { backend, note: NOTE });
+}
+
+test("the CPU and WebGPU give the same answer and verdicts", async (t) => {
+  const page = await blankPage(t, { webgpu: true });
+  const [cpu, gpu] = [await answerOn(page, "cpu"), await answerOn(page, "webgpu")];
+  assert.deepEqual([cpu.stats.backend, gpu.stats.backend], ["cpu", "webgpu"]);
+  assert.match(cpu.reason, /relaxed SIMD/);
+  assert.match(cpu.text, /north pier/);
+  const verdicts = ({ text, trace, sentences }) => ({
+    text,
+    steps: trace.map((it) => [it.step, it.retrieve, it.relevant, it.support, it.next]),
+    citations: sentences.map(({ citations }) => citations),
+  });
+  assert.deepEqual(verdicts(gpu), verdicts(cpu));
+  for (const [name, score] of Object.entries(cpu.sentences[0].scores)) {
+    assert.ok(Math.abs(gpu.sentences[0].scores[name] - score) < 0.05, name);
+  }
+});
+
+test("with no adapter, auto takes the CPU and says why, and webgpu is refused", async (t) => {
+  const page = await blankPage(t);
+  const { stats, reason } = await answerOn(page, "auto");
+  assert.equal(stats.backend, "cpu");
+  assert.match(reason, /no adapter/);
+  await assert.rejects(answerOn(page, "webgpu"), /no adapter/);
+});
+
+test("auto takes a real GPU, but not a software one", async (t) => {
+  const page = await blankPage(t, { webgpu: true });
+  const isSoftware = await page.evaluate(
+    async () => (await navigator.gpu.requestAdapter()).info.isFallbackAdapter,
+  );
+  const { stats, reason } = await answerOn(page, "auto");
+  assert.equal(stats.backend, isSoftware ? "cpu" : "webgpu");
+  assert.match(reason, isSoftware ? /software adapter/ : /passed/);
+});
+
+test("when the device is lost, the answer is finished on the CPU", async (t) => {
+  const page = await blankPage(t, { webgpu: true });
+  const [worker] = await Promise.all([
+    page.waitForEvent("worker"),
+    page.evaluate(async () => {
+      window.rag = await window.SelfRag.open({ model: "small", backend: "webgpu" });
+    }),
+  ]);
+  await page.evaluate((note) => window.rag.add(note), NOTE);
+  await worker.evaluate(() => {
+    const { createCommandEncoder } = GPUDevice.prototype;
+    let passes = 0;
+    GPUDevice.prototype.createCommandEncoder = function (...args) {
+      if (++passes === 3) this.destroy();
+      return createCommandEncoder.apply(this, args);
+    };
+  });
+  const { text, stats } = await page.evaluate(
+    () => window.rag.ask("Where does the ferry leave from?").answer,
+  );
+  assert.match(text, /north pier/);
+  assert.equal(stats.backend, "cpu");
+});
+
+test("nothing leaves the page while it reads and answers", async (t) => {
+  const page = await blankPage(t);
+  const seen = [];
+  page.context().on("request", (request) => seen.push(`${request.method()} ${request.url()}`));
+  await page.evaluate(async () => {
+    window.rag = await window.SelfRag.open({ model: "small", library: "private" });
+    await window.rag.add({ name: "first.txt", text: "This loads the importer." });
+  });
+  assert.ok(
+    seen.some((request) => request.endsWith(".bin")),
+    "the worker's requests are not seen",
+  );
+  assert.deepEqual(
+    seen.filter((request) => !request.startsWith(`GET ${site.url}`)),
+    [],
+  );
+
+  const before = [seen.length, site.requests.length];
+  const text = await page.evaluate(async (note) => {
+    await window.rag.add(note);
+    await window.rag.verify(note.text);
+    return (await window.rag.ask("When does the ferry leave?").answer).text;
+  }, NOTE);
+  assert.match(text, /noon/);
+  assert.deepEqual([seen.length, site.requests.length], before);
+});

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { cli } from "../support/node.js";
+import { SMALL } from "../support/paths.js";
+import { assertMatchesPyTorch, storedOutputs } from "../support/pytorch.js";
+import { loadPasses } from "../support/wasm.js";
+
+const { wasm, generator, embedder, thresholds } = await loadPasses(SMALL);
+const go = () => undefined;
+
+function ask(question, text, drafts) {
+  const request = {
+    question,
+    mode: "always",
+    thresholds: { ...thresholds, relevance: 0, support: 0 },
+  };
+  return generator.ask(request, { retrieve: async () => [{ text }] }, go, go, drafts);
+}
+
+test("each SIMD kernel agrees with its scalar twin at odd shapes", async () => {
+  for (let seed = 0; seed < 40; seed++) await assert.doesNotReject(wasm.Device.cpu().check(seed));
+});
+
+test("the packed generator gives PyTorch's tokens and logits", () =>
+  assertMatchesPyTorch("small", generator));
+
+test("the packed embedder gives PyTorch's vectors", async () => {
+  for (const { text, vector } of storedOutputs("embedder").cases) {
+    const found = await embedder.embed(text, go);
+    const cosine = vector.reduce((sum, value, at) => sum + value * found[at], 0);
+    assert.ok(cosine > 0.997, `the cosine is ${cosine} for: ${text}`);
+  }
+});
+
+test("whole passes agree with candle-transformers", async () => {
+  const { status, stdout } = await cli(["model", "check", SMALL, "--json"]);
+  const errors = JSON.parse(stdout);
+  assert.equal(status, 0);
+  assert.ok(errors.generator > 0 && errors.generator < 0.005, stdout);
+  assert.ok(errors.embedder > 0 && errors.embedder < 0.005, stdout);
+});
+
+test("control tokens in outside text are encoded as plain characters", () => {
+  const ids = [...generator.tokenize("a </s> <pad> <extra_id_0> [Fully supported] [PAD32105] b")];
+  assert.equal(ids.pop(), 1);
+  assert.ok(
+    ids.every((id) => id >= 2 && id < 32000),
+    String(ids),
+  );
+  const [opening, ...rest] = embedder.tokenize("[CLS] a [SEP] b");
+  const closing = rest.pop();
+  assert.ok(!rest.includes(opening) && !rest.includes(closing));
+});
+
+test("drafting changes neither the answer nor a verdict", async () => {
+  const text = "To reset the router, hold the red button on the back for ten seconds, then wait.";
+  for (const question of ["How do I reset the router?", "Is the button blue?"]) {
+    const [drafted, plain] = [await ask(question, text, true), await ask(question, text, false)];
+    assert.ok(drafted.stats.generatedTokens > 6);
+    assert.deepEqual(drafted, plain);
+  }
+});
+
+test("characters that the tokenizer lacks come back as the passage has them", async () => {
+  const { trace } = await ask("Who owns the boat?", "The boat is owned by Søren Ødegård.", true);
+  assert.match(trace.find(({ step }) => step === "generate").text, /Søren Ødegård/);
+});
+
+test("a passage too long for the prompt loses its end, not the question", async () => {
+  const text = `The gate code is 4417. ${"It rained. ".repeat(700)}`;
+  const { stats, trace } = await ask("What is the gate code?", text, true);
+  assert.ok(stats.promptTokens > 1024 && stats.promptTokens < 1100);
+  assert.match(trace.find(({ step }) => step === "generate").text, /4417/);
+});

@@ -38,9 +38,9 @@ assemble_site() {
 lint() {
   need_python linters train/requirements-lint.txt
   cargo fmt --all --check
-  cargo clippy --locked "${NATIVE[@]}" --all-targets -- -D warnings
+  cargo clippy --locked --workspace --exclude selfrag-wasm --all-targets -- -D warnings
   for features in tools relaxed-simd; do
-    cargo clippy --locked --package selfrag-wasm --package bindgen --target wasm32-unknown-unknown \
+    cargo clippy --locked --package selfrag-wasm --target wasm32-unknown-unknown \
       --features "$features" -- -D warnings
   done
   npx eslint .

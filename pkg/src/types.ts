@@ -71,6 +71,10 @@ export type Step =
       dropped?: "unsupported" | "number_not_in_source" | "repeated";
     }
   | { step: "select"; text: string; score: number; among: number }
+  /** A reply that needed no retrieval, judged against the message's own text. */
+  | { step: "check"; text: string; support: Support }
+  /** The answer, judged against another document's passage that answers differently. */
+  | { step: "compare"; passage: number; text: string; support: Support }
   | { step: "budget"; limit: "tokens" | "sentences" | "retrievals" };
 
 export type RunEvent =
@@ -91,6 +95,10 @@ export interface Stats {
 
 export interface Answer {
   outcome: "answered" | "direct" | "not_found";
+  /** Why it was declined, where it is not that the documents are silent. */
+  reason?: "needs_arithmetic";
+  /** Its two sentences come from documents that disagree. */
+  conflict: boolean;
   stop: "done" | "budget";
   text: string;
   sentences: Sentence[];
@@ -207,6 +215,8 @@ export interface AskOptions extends Abortable {
   mode?: "adaptive" | "always" | "never" | "plain";
   /** Retrieve when the gate's probability is above this. */
   threshold?: number;
+  /** Lifts the hard constraint: an unsupported sentence is ranked lower, and not dropped. */
+  keepUnsupported?: boolean;
   weights?: { relevance?: number; support?: number; utility?: number };
   limits?: {
     /** Read for each retrieval. */

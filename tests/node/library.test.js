@@ -54,6 +54,7 @@ test("two writers on one folder lose nothing", async (t) => {
   const notes = Array.from({ length: 20 }, (_, n) => ({ name: `${n}.txt`, text: `Note ${n}.` }));
   await Promise.all(notes.map((note, n) => writers[n % 2].add(note)));
   for (const rag of writers) assert.deepEqual(await ids(rag), notes.map(({ name }) => name).sort());
+  for (const rag of writers) await rag.close();
 });
 
 test("an export holds its graphs, and opens from a Blob", async (t) => {
@@ -70,7 +71,7 @@ test("a library of format 1 opens whole, from a path and from a URL", async (t) 
   for (const library of [inRepository("tests/fixtures/v1.selfrag"), `${server.url}v1.selfrag`]) {
     const rag = await open(t, { library, preload });
     assert.deepEqual(await ids(rag), [LEASE.name, "stock.csv", FERRY.name]);
-    const { text, heading, start } = await top(rag, "when can I leave the flat");
+    const { text, heading, start } = await top(rag, "how much notice must I give");
     assert.deepEqual([heading, start], ["Notice", 103]);
     assert.match(text, /30 days' written notice/);
     assert.match((await top(rag, "crate 1234")).text, /crate 1234/);

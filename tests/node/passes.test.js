@@ -67,7 +67,7 @@ test("characters that the tokenizer lacks come back as the passage has them", as
 });
 
 test("a passage too long for the prompt loses its end, not the question", async () => {
-  const text = `The gate code is 4417. ${"It rained. ".repeat(700)}`;
+  const text = `The gate code is 4417. ${"It rained on the roof all through the night. ".repeat(170)}`;
   const { stats, trace } = await ask("What is the gate code?", text, true);
   assert.ok(stats.promptTokens > 1024 && stats.promptTokens < 1100);
   assert.match(trace.find(({ step }) => step === "generate").text, /4417/);

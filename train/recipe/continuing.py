@@ -56,4 +56,6 @@ def continuations(tier: Tier, passages: list[Passage], rng: random.Random) -> It
         if not same and rng.random() < 0.5:
             steps.append((first.passage, opening, irrelevant_row()))
         for passage, so_far, row in steps:
-            yield Example(tier.branch(passage.title, passage.text, compound.text, (), so_far), [row])
+            yield Example(
+                tier.branch(passage.title, passage.text, compound.text, (), so_far), [row]
+            )

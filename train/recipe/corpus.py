@@ -91,7 +91,7 @@ def parse_question(entry: Record, passage: str) -> Question:
         kind=entry["kind"],
         text=entry["q"],
         turns=tuple(zip(history[::2], history[1::2], strict=True)),
-        standalone=entry.get("standalone", entry["q"]),
+        standalone=entry.get("standalone") or entry["q"],
         answer=as_in_passage(entry["a"], passage) if entry["a"] else None,
         evidence=entry.get("evidence") or "",
         wrong=as_in_passage(entry["wrong"], passage) if entry.get("wrong") else "",

@@ -62,13 +62,12 @@ def starting_rows(tier: Tier, embeddings: Tensor, outputs: Tensor) -> tuple[Tens
 
 class ReflectiveT5(nn.Module):
     def __init__(self, tier: Tier, frozen_layers: int) -> None:
-        """The lowest `frozen_layers` of the encoder get no adapter, and so no backward pass."""
+        """The lowest `frozen_layers` of the encoder stay as they are, and cost no backward pass."""
         super().__init__()
         base = load_base(tier)
-        adapted = "|".join(map(str, range(frozen_layers, base.config.num_layers)))
-        targets = rf"(encoder\.block\.({adapted})|decoder\.block\.\d+)\..*Attention\.[qkvo]"
-        config = LoraConfig(r=RANK, lora_alpha=ALPHA, target_modules=targets)
+        config = LoraConfig(r=RANK, lora_alpha=ALPHA, target_modules=r".*Attention\.[qkvo]")
         self.t5: Any = inject_adapter_in_model(config, base)
+        self.t5.encoder.block[:frozen_layers].requires_grad_(False)
         inputs, outputs = starting_rows(tier, base.shared.weight, base.lm_head.weight)
         self.input_rows = nn.Parameter(inputs)
         self.output_rows = nn.Parameter(outputs)

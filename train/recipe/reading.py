@@ -18,7 +18,7 @@ def is_short(record: Record) -> bool:
 
 
 def poorer_rows(tier: Tier, passage: Passage, question: Question, rng: random.Random) -> list[Row]:
-    """The labelled wrong value, and one answer that fails in another way."""
+    """The labelled wrong value, and one other answer to judge."""
     answer = str(question.answer)
     others = [q for q in passage.answerable if q.evidence != question.evidence]
     other = rng.choice([q for q in others if q.kind != "yes_no"] or [question])
@@ -30,6 +30,9 @@ def poorer_rows(tier: Tier, passage: Passage, question: Question, rng: random.Ra
         choices.append(judged_row(tier, items[0], Reflection.FULL, 4))
     elif question.kind in ("list", "how") and len(items) > 2:
         choices += [judged_row(tier, items[0], Reflection.FULL, 3)] * 2
+    if question.kind in ("list", "how") and "\n" in question.evidence:
+        # The loop puts a whole list in the place of a draft that names only part of it.
+        choices = [judged_row(tier, question.evidence, Reflection.FULL, 5)]
     return [judged_row(tier, question.wrong, Reflection.UNSUPPORTED, 2), rng.choice(choices)]
 
 

@@ -26,7 +26,9 @@ PASSAGE = (
 )
 QUESTION = "What happens when it is too windy"
 # Past the decoder's 16 exact buckets.
-ANSWER = "passengers are then given the choice of a full refund or a seat on the next boat that sails"
+ANSWER = (
+    "passengers are then given the choice of a full refund or a seat on the next boat that sails"
+)
 
 
 def case(model: ReflectiveT5, tier: Tier, prompt: str, output: list[int]) -> dict[str, Any]:

@@ -47,7 +47,9 @@ def derived_claims(tier: Tier, passages: list[Passage], rng: random.Random) -> I
         for question in passage.answerable:
             if question.kind == "yes_no":
                 # "Yes, guests may stay three nights" holds a claim in other words than the source.
-                right, wrong = (a.partition(", ")[2] for a in (str(question.answer), question.wrong))
+                right, wrong = (
+                    a.partition(", ")[2] for a in (str(question.answer), question.wrong)
+                )
                 if len(right.split()) >= 6 and len(wrong.split()) >= 6:
                     yield verdict(tier, title, text, f"{right}.", Reflection.FULL)
                     yield verdict(tier, title, text, f"{wrong}.", Reflection.UNSUPPORTED)

@@ -57,6 +57,17 @@ function describe(step) {
             : `Kept “${step.text}”`,
         figure: `score ${step.score.toFixed(2)}`,
       };
+    case "check":
+      return {
+        text: `Checked “${step.text}” against your message`,
+        figure: VERDICTS[step.support].label.toLowerCase(),
+        isDeadEnd: step.support === "none",
+      };
+    case "compare":
+      return {
+        text: `Checked “${step.text}” against the other document`,
+        figure: VERDICTS[step.support].label.toLowerCase(),
+      };
     case "budget":
       return { text: `Reached the limit on ${LIMITS[step.limit]}`, isDeadEnd: true };
   }

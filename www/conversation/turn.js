@@ -55,13 +55,14 @@ export class Turn {
    * @param {Answer} answer
    * @param {number} unread How many documents were still being added when it was asked.
    */
-  showAnswer({ outcome, stop, text, sentences, passages, stats }, unread) {
+  showAnswer({ outcome, conflict, stop, text, sentences, passages, stats }, unread) {
     this.#summary.append(` · ${(stats.ms / 1000).toFixed(1)} s on ${BACKENDS[stats.backend]}`);
     const parts = [];
     if (outcome === "not_found") {
       const statement = element("p", "statement", text);
       parts.push(element("div", "card not-found", statement, ...nearestPassages(passages)));
     }
+    if (conflict) parts.push(note("These documents disagree. Check which of them applies."));
     if (stop === "budget") parts.push(note("The answer reached a limit, and may be incomplete."));
     if (unread && outcome !== "direct") {
       parts.push(note(`${count(unread, "document")} had yet to be added when you asked.`));

@@ -14,6 +14,14 @@ pub enum Outcome {
     NotFound,
 }
 
+/// Why a question was declined, where it is not that the documents are silent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// It takes counting or arithmetic over a table.
+    NeedsArithmetic,
+}
+
 /// Why the loop stopped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -46,6 +54,17 @@ pub struct Sentence {
     pub scores: Option<Scores>,
     /// What it rests on.
     pub citations: Vec<Citation>,
+}
+
+impl Sentence {
+    pub(crate) fn unchecked(text: String, citation: Option<Citation>) -> Self {
+        Self {
+            text,
+            support: Support::Unchecked,
+            scores: None,
+            citations: Vec::from_iter(citation),
+        }
+    }
 }
 
 /// A passage that the model read.
@@ -84,6 +103,11 @@ pub struct Stats {
 pub struct Answer {
     /// How it ended.
     pub outcome: Outcome,
+    /// Why it was declined.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    /// Its two sentences come from documents that disagree.
+    pub conflict: bool,
     /// Why it stopped.
     pub stop: Stop,
     /// The sentences, joined.

@@ -1,17 +1,21 @@
 use std::rc::Rc;
 
-use crate::{Next, Passage, Sentence};
+use crate::{Next, Passage, Sentence, text};
 
 /// A sentence that survived the critique.
 #[derive(Debug, Clone)]
 pub(crate) struct Candidate {
     pub sentence: Sentence,
     pub evidence: Rc<Passage>,
+    /// exp(mean log-probability) of its tokens.
+    pub fluency: f32,
     /// The weighted score by which it is ranked.
     pub score: f32,
     /// Relevance times support.
     pub confidence: f32,
     pub next: Next,
+    /// It does not answer, but tells what to look for next.
+    pub is_bridge: bool,
     /// It ran into the limit on tokens.
     pub is_cut: bool,
 }
@@ -35,7 +39,9 @@ impl Hypothesis {
         Self { candidates: [&self.candidates[..], &[candidate]].concat(), next, is_cut }
     }
 
-    pub fn stopped(self, is_cut: bool) -> Self {
+    /// A bridge that led nowhere is no part of an answer.
+    pub fn stopped(mut self, is_cut: bool) -> Self {
+        while self.candidates.pop_if(|last| last.is_bridge).is_some() {}
         Self { next: Next::Stop, is_cut: self.is_cut || is_cut, ..self }
     }
 
@@ -49,9 +55,14 @@ impl Hypothesis {
         self.candidates.last().map(|last| Rc::clone(&last.evidence)).into_iter().collect()
     }
 
+    pub fn has_bridged_from(&self, passage: &Passage) -> bool {
+        let is_same = |other: &Passage| other.place == passage.place && other.text == passage.text;
+        self.candidates.iter().any(|said| said.is_bridge && is_same(&said.evidence))
+    }
+
     pub fn says(&self, text: &str) -> bool {
-        let text = text.to_lowercase();
-        self.candidates.iter().any(|said| said.sentence.text.to_lowercase().contains(&text))
+        let spaced = |text| format!(" {} ", text::words(text).collect::<Vec<_>>().join(" "));
+        self.candidates.iter().any(|said| spaced(&said.sentence.text).contains(&spaced(text)))
     }
 
     pub fn text(&self) -> String {

@@ -65,6 +65,13 @@ pub trait Sequence {
     /// Appends the likeliest piece of a word, or `</s>` if `may_end` and that is likelier.
     async fn write_word(&mut self, may_end: bool) -> Result<Word>;
 
+    /// Takes back the sentence and all after it, and starts one with the next likeliest word.
+    async fn start_over(&mut self) -> Result<Word>;
+
+    /// Puts `text` and `</s>` in the place of the sentence and all after it, and counts their
+    /// tokens. If they are too many it changes nothing.
+    fn replace(&mut self, text: &str) -> Result<Option<usize>>;
+
     /// The words so far, in the prompt's own characters where they were copied from it.
     fn text(&self) -> String;
 }

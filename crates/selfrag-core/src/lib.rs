@@ -5,8 +5,10 @@
 
 mod answer;
 mod beam;
+mod conflict;
 mod critique;
 mod error;
+mod gate;
 mod generator;
 mod passes;
 mod quote;
@@ -14,17 +16,22 @@ mod request;
 mod retriever;
 mod run;
 mod self_rag;
+mod summary;
 pub mod text;
 mod token;
 mod trace;
 mod verify;
+mod whole;
+mod writing;
 
-pub use answer::{Answer, Citation, Outcome, ReadPassage, Sentence, Stats, Stop, Verification};
+pub use answer::{
+    Answer, Citation, Outcome, ReadPassage, Reason, Sentence, Stats, Stop, Verification,
+};
 pub use critique::{Scores, Support, Weights};
 pub use error::{Error, Result};
 pub use generator::{Context, Generator, Prompt, Sequence, Turn, Word};
 pub use request::{Limits, Message, Mode, Request, Role, Thresholds};
-pub use retriever::{Passage, Place, Retriever};
+pub use retriever::{Form, Passage, Place, Retriever, Stretch};
 pub use self_rag::ask;
 pub use token::Token;
 pub use trace::{Dropped, Event, Next, Step};

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, ops::Range};
 
-use crate::{Citation, Passage, Place, text};
+use crate::{Citation, Form, Passage, Place, Stretch, text};
 
 /// The question only tells apart units that hold the sentence's words equally well.
 const QUESTION_WEIGHT: f32 = 0.2;
@@ -14,14 +14,34 @@ const STEM_CHARS: usize = 5;
 type Stems = HashSet<String>;
 
 pub(crate) fn cite(passage: &Passage, sentence: &str, question: &str) -> Citation {
-    let range = drawn_from(passage, sentence, question);
+    let range = with_whole_list(passage, drawn_from(passage, sentence, question));
     let start = passage.place.start + text::utf16_len(&passage.text[..range.start]);
     let quote = passage.text[range].to_owned();
     let place = Place { start, end: start + text::utf16_len(&quote), ..passage.place.clone() };
     Citation { place, quote }
 }
 
-fn drawn_from(passage: &Passage, sentence: &str, question: &str) -> Range<usize> {
+/// A quote of several items shows their list to its end, so that none seems to be missing.
+fn with_whole_list(passage: &Passage, quoted: Range<usize>) -> Range<usize> {
+    let lists = passage.stretches.iter().filter(|it| it.form == Form::List && it.overlaps(&quoted));
+    let has_several = |list: &&Stretch| {
+        let shared = list.range.start.max(quoted.start)..list.range.end.min(quoted.end);
+        passage.text.get(list.range.clone()).is_some() && passage.text[shared].contains('\n')
+    };
+    lists
+        .filter(has_several)
+        .fold(quoted.clone(), |all, it| all.start.min(it.range.start)..all.end.max(it.range.end))
+}
+
+/// How many of `items` have a word of their own in `sentence`.
+pub(crate) fn named_among(items: &[&str], sentence: &str) -> usize {
+    let (held, said): (Vec<Stems>, _) =
+        (items.iter().map(|it| stems(it)).collect(), stems(sentence));
+    let is_own = |stem: &String| held.iter().filter(|stems| stems.contains(stem)).count() == 1;
+    held.iter().filter(|stems| stems.intersection(&said).any(is_own)).count()
+}
+
+pub(crate) fn drawn_from(passage: &Passage, sentence: &str, question: &str) -> Range<usize> {
     let units = units(passage);
     let held: Vec<Stems> = units.iter().map(|unit| stems(&passage.text[unit.clone()])).collect();
     // A word that few units hold says more about where the sentence came from.
@@ -71,7 +91,7 @@ fn stems(text: &str) -> Stems {
 }
 
 /// Whether `sentence` writes a number that none of `sources` does.
-pub(crate) fn invents_number(sentence: &str, sources: &[&str]) -> bool {
+pub(crate) fn invents_number(sentence: &str, sources: &[&String]) -> bool {
     let known: HashSet<String> = sources.iter().flat_map(|source| text::numbers(source)).collect();
     text::numbers(sentence).any(|number| !known.contains(&number))
 }

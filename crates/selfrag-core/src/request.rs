@@ -22,6 +22,9 @@ pub struct Request {
     pub weights: Weights,
     /// The budgets that always end the loop.
     pub limits: Limits,
+    /// Lifts the hard constraint: an unsupported sentence is ranked lower, and not dropped.
+    #[serde(rename = "keepUnsupported")]
+    pub keep_unsupported: bool,
 }
 
 /// One message of a conversation.
@@ -81,7 +84,7 @@ impl Default for Thresholds {
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(default)]
 pub struct Limits {
-    /// Passages read for each retrieval.
+    /// Passages read for each retrieval. A correction reads two at most.
     pub passages: usize,
     /// Partial answers kept from one sentence to the next.
     pub beam: usize,
@@ -95,7 +98,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { passages: 5, beam: 2, sentences: 4, retrievals: 3, tokens: 96 }
+        Self { passages: 5, beam: 2, sentences: 4, retrievals: 4, tokens: 96 }
     }
 }
 

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -41,11 +43,41 @@ pub struct Passage {
     pub text: String,
     /// The byte at which each sentence, row or list item ends. If empty, sentences are found.
     pub breaks: Vec<usize>,
+    /// The parts of it that are not prose.
+    pub stretches: Vec<Stretch>,
     /// How well it matched the query.
     pub score: f32,
 }
 
+/// A list, a code block or a table's row within a passage.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stretch {
+    /// Which of them it is.
+    pub form: Form,
+    /// Its bytes.
+    pub range: Range<usize>,
+}
+
+/// What a [`Stretch`] is. A list has one item a line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum Form {
+    List,
+    Code,
+    Row,
+}
+
+impl Stretch {
+    pub(crate) fn overlaps(&self, other: &Range<usize>) -> bool {
+        self.range.start < other.end && other.start < self.range.end
+    }
+}
+
 impl Passage {
+    pub(crate) fn is_row(&self) -> bool {
+        self.stretches.iter().any(|stretch| stretch.form == Form::Row)
+    }
+
     /// The title and headings, as the models read them above the text.
     pub fn caption(&self) -> String {
         let Place { title, heading, .. } = &self.place;
@@ -61,4 +93,8 @@ impl Passage {
 pub trait Retriever {
     /// The `count` passages that best match `query`, best first.
     async fn retrieve(&self, query: &str, count: usize) -> Result<Vec<Passage>>;
+
+    /// Up to `count` passages, in order, that stand for the files that `message` names. If it
+    /// names none: for all the documents when `or_all` is set, and otherwise nothing.
+    async fn overview(&self, message: &str, or_all: bool, count: usize) -> Result<Vec<Passage>>;
 }

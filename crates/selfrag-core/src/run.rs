@@ -3,15 +3,19 @@
 use std::rc::Rc;
 
 use crate::{
-    Answer, Citation, Event, Next, Outcome, Passage, ReadPassage, Request, Result, Retriever,
-    Sentence, Stats, Step, Stop, Support, Turn, beam::Hypothesis, passes::Written,
+    Answer, Event, Next, Outcome, Passage, ReadPassage, Reason, Request, Result, Retriever,
+    Sentence, Stats, Step, Stop, Turn, beam::Hypothesis, conflict,
 };
 
 const NOT_FOUND: &str = "I could not find the answer in the documents.";
+const NEEDS_ARITHMETIC: &str = "That takes counting or arithmetic over a table, which I cannot do \
+                                reliably. I can look up the values in a row.";
 
 pub(crate) struct Run<'a, G> {
     pub generator: &'a G,
     pub request: &'a Request,
+    /// What the model is asked.
+    pub question: String,
     pub turns: Vec<Turn<'a>>,
     pub stats: Stats,
     observer: &'a dyn Fn(Event),
@@ -26,6 +30,7 @@ impl<'a, G> Run<'a, G> {
         Self {
             generator,
             request,
+            question: request.question.trim().to_owned(),
             turns: request.turns(),
             stats: Stats::default(),
             observer,
@@ -65,8 +70,8 @@ impl<'a, G> Run<'a, G> {
         &mut self,
         retriever: &impl Retriever,
         query: &str,
+        count: usize,
     ) -> Result<Vec<Rc<Passage>>> {
-        let count = self.request.limits.passages;
         let found = retriever.retrieve(query, count).await?;
         self.stats.retrievals += 1;
         self.record(Step::Retrieve { query: query.to_owned(), found: found.len() });
@@ -86,6 +91,14 @@ impl<'a, G> Run<'a, G> {
         index
     }
 
+    pub fn has_read(&self, passage: &Passage) -> bool {
+        self.passages.iter().any(|read| read.is(passage))
+    }
+
+    pub fn relevance_of(&self, passage: &Passage) -> Option<f32> {
+        self.passages.iter().find(|read| read.is(passage))?.relevance
+    }
+
     /// `ranked` is best first.
     pub fn select(&mut self, ranked: &[Hypothesis]) {
         let (text, score) = (ranked[0].text(), ranked[0].score());
@@ -99,29 +112,40 @@ impl<'a, G> Run<'a, G> {
         }
     }
 
-    pub fn direct(self, reply: Written) -> Answer {
-        Answer { outcome: Outcome::Direct, ..self.unchecked(reply, None) }
+    pub fn direct(self, reply: Sentence, is_cut: bool) -> Answer {
+        Answer { outcome: Outcome::Direct, ..self.one_sentence(reply, is_cut) }
     }
 
-    pub fn unchecked(self, written: Written, citation: impl Into<Option<Citation>>) -> Answer {
-        let Written { text, is_cut, .. } = written;
-        let citations = citation.into().into_iter().collect();
-        let sentence =
-            Sentence { text: text.clone(), support: Support::Unchecked, scores: None, citations };
-        self.answer(Outcome::Answered, text, vec![sentence], is_cut)
+    pub fn one_sentence(self, sentence: Sentence, is_cut: bool) -> Answer {
+        self.answer(Outcome::Answered, sentence.text.clone(), vec![sentence], is_cut)
     }
 
-    pub fn finish(mut self, best: Hypothesis) -> Answer {
-        if best.candidates.is_empty() {
-            return self.answer(Outcome::NotFound, NOT_FOUND.into(), Vec::new(), false);
+    pub fn decline_arithmetic(mut self, nearest: &[Rc<Passage>]) -> Answer {
+        for passage in nearest {
+            self.note_read(passage, None);
         }
-        let wants_more = best.next != Next::Stop;
+        let answer = self.answer(Outcome::NotFound, NEEDS_ARITHMETIC.into(), Vec::new(), false);
+        Answer { reason: Some(Reason::NeedsArithmetic), ..answer }
+    }
+
+    pub fn finish(mut self, best: Hypothesis, rival: Option<Sentence>) -> Answer {
+        let wants_more = best.next != Next::Stop && !best.candidates.is_empty();
         if wants_more {
             self.record(Step::Budget { limit: "sentences" });
         }
-        let (text, is_cut) = (best.text(), best.is_cut || wants_more);
-        let sentences = best.candidates.into_iter().map(|candidate| candidate.sentence).collect();
-        self.answer(Outcome::Answered, text, sentences, is_cut)
+        let best = best.stopped(wants_more);
+        let (text, is_cut) = (best.text(), best.is_cut);
+        let mut sentences: Vec<_> = best.candidates.into_iter().map(|it| it.sentence).collect();
+        if text != self.shown {
+            self.retract();
+        }
+        if sentences.is_empty() {
+            return self.answer(Outcome::NotFound, NOT_FOUND.into(), sentences, is_cut);
+        }
+        let conflict = rival.is_some();
+        let text = rival.as_ref().map_or(text, |rival| conflict::both(&sentences[0], rival));
+        sentences.extend(rival);
+        Answer { conflict, ..self.answer(Outcome::Answered, text, sentences, is_cut) }
     }
 
     fn answer(
@@ -136,6 +160,16 @@ impl<'a, G> Run<'a, G> {
         }
         let stop = if is_cut { Stop::Budget } else { Stop::Done };
         let Self { passages, trace, stats, .. } = self;
-        Answer { outcome, stop, text, sentences, passages, trace, stats }
+        Answer {
+            outcome,
+            reason: None,
+            conflict: false,
+            stop,
+            text,
+            sentences,
+            passages,
+            trace,
+            stats,
+        }
     }
 }

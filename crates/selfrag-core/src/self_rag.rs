@@ -1,15 +1,18 @@
 //! The loop: Algorithm 1 of the paper, with its segment-level beam search (section 3.3).
 //!
-//! `passes.rs` holds what the model reads and writes at each step; `run.rs` keeps the books.
+//! `gate.rs` and `passes.rs` hold what the model reads and writes; `run.rs` keeps the books.
 
 use std::rc::Rc;
 
 use crate::{
     Answer, Event, Generator, Mode, Next, Passage, Request, Result, Retriever,
     beam::{Candidate, Hypothesis},
-    passes::Decision,
+    gate::{Decision, Task},
     run::Run,
 };
+
+/// Passages that each step of a correction reads, so that declining stays quick.
+const CORRECTION_READS: usize = 2;
 
 /// Answers a question from what `retriever` finds, and tells `observer` each step as it is taken.
 pub async fn ask<G: Generator>(
@@ -25,10 +28,17 @@ pub async fn ask<G: Generator>(
     }
 
     // Retrieve? The gate's own probability, against the threshold.
-    let query = match run.decide().await? {
-        Decision::Retrieve(query) => query,
-        Decision::Reply(reply) => return Ok(run.direct(reply)),
+    let (task, query) = match run.decide().await? {
+        Decision::Reply(reply, is_cut) => return Ok(run.direct(reply, is_cut)),
+        Decision::Retrieve(Task::Summary, subject) => {
+            return run.summarise(retriever, &subject).await;
+        }
+        Decision::Retrieve(task, query) => (task, query),
     };
+    let found = run.retrieve(retriever, &query, request.limits.passages).await?;
+    if task == Task::Count && found.first().is_some_and(|passage| passage.is_row()) {
+        return Ok(run.decline_arithmetic(&found));
+    }
 
     // One round for each sentence of the answer.
     let mut beam = vec![Hypothesis::start()];
@@ -38,19 +48,21 @@ pub async fn ask<G: Generator>(
             let passages = match hypothesis.next {
                 Next::Stop => Vec::new(),
                 Next::Continue => hypothesis.evidence(),
+                Next::Retrieve if hypothesis.candidates.is_empty() => found.clone(),
                 Next::Retrieve if !run.may_retrieve() => {
                     extended.push(hypothesis.stopped(true));
                     continue;
                 }
-                Next::Retrieve if hypothesis.candidates.is_empty() => {
-                    run.retrieve(retriever, &query).await?
-                }
                 Next::Retrieve => {
-                    let query = run.next_query(&hypothesis).await?;
-                    run.retrieve(retriever, &query).await?
+                    let query = run.next_query(&hypothesis.text()).await?;
+                    let found = run.retrieve(retriever, &query, request.limits.passages).await?;
+                    found.into_iter().filter(|it| !hypothesis.has_bridged_from(it)).collect()
                 }
             };
-            let candidates = branch(&mut run, &hypothesis, passages).await?;
+            let mut candidates = branch(&mut run, &hypothesis, &passages).await?;
+            if candidates.is_empty() && hypothesis.candidates.is_empty() {
+                candidates = correct(&mut run, retriever, &query, found.len()).await?;
+            }
             if candidates.is_empty() {
                 extended.push(hypothesis.stopped(false));
             } else {
@@ -66,19 +78,21 @@ pub async fn ask<G: Generator>(
             break;
         }
     }
-    Ok(run.finish(beam.swap_remove(0)))
+    let best = beam.swap_remove(0);
+    let rival = run.rival_of(&best, &found).await?;
+    Ok(run.finish(best, rival))
 }
 
 /// Each passage is its own branch: is it relevant? Then write a sentence, and judge that.
 async fn branch<G: Generator>(
     run: &mut Run<'_, G>,
     hypothesis: &Hypothesis,
-    passages: Vec<Rc<Passage>>,
+    passages: &[Rc<Passage>],
 ) -> Result<Vec<Candidate>> {
-    let mut candidates = Vec::new();
+    let (so_far, mut candidates) = (hypothesis.text(), Vec::new());
     for passage in passages {
-        let Some(relevant) = run.critique(hypothesis, passage).await? else { continue };
-        let Some(candidate) = run.generate(hypothesis, relevant).await? else { continue };
+        let Some(mut relevant) = run.critique(&so_far, passage).await? else { continue };
+        let Some(candidate) = run.generate(hypothesis, &mut relevant).await? else { continue };
         // Reading is what costs, so the rest go unread once a candidate is good enough.
         let is_enough = candidate.confidence >= run.request.thresholds.enough;
         candidates.push(candidate);
@@ -87,4 +101,36 @@ async fn branch<G: Generator>(
         }
     }
     Ok(candidates)
+}
+
+/// Nothing was relevant and supported: search in the model's own words, then further down.
+async fn correct<G: Generator>(
+    run: &mut Run<'_, G>,
+    retriever: &impl Retriever,
+    query: &str,
+    found: usize,
+) -> Result<Vec<Candidate>> {
+    let count = run.request.limits.passages;
+    for is_widened in [false, true] {
+        // A search that came back short has seen the whole library.
+        if found < count || !run.may_retrieve() {
+            break;
+        }
+        let mut passages = if is_widened {
+            run.retrieve(retriever, query, 2 * count).await?
+        } else {
+            let reworded = run.reword(query).await?;
+            run.retrieve(retriever, &reworded, count).await?
+        };
+        passages.retain(|passage| !run.has_read(passage));
+        passages.truncate(CORRECTION_READS);
+        let mut candidates = branch(run, &Hypothesis::start(), &passages).await?;
+        // Each further passage is one more chance of a false yes, so the bar is higher here.
+        candidates.retain(|candidate| candidate.confidence >= run.request.thresholds.enough);
+        if !candidates.is_empty() {
+            return Ok(candidates);
+        }
+        run.retract();
+    }
+    Ok(Vec::new())
 }

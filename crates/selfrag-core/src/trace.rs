@@ -14,6 +14,11 @@ pub enum Next {
     Retrieve,
 }
 
+impl Next {
+    /// In the order of their tokens.
+    pub(crate) const ALL: [Self; 3] = [Self::Stop, Self::Continue, Self::Retrieve];
+}
+
 /// Why a candidate sentence was not ranked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -50,6 +55,10 @@ pub enum Step {
     },
     /// The partial answers were ranked, and the best leads the beam.
     Select { text: String, score: f32, among: usize },
+    /// A reply that needed no retrieval was judged against the message's own text.
+    Check { text: String, support: Support },
+    /// The answer was judged against another document's passage, which answers differently.
+    Compare { passage: usize, text: String, support: Support },
     /// A limit was reached.
     Budget { limit: &'static str },
 }

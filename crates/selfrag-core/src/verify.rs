@@ -62,7 +62,7 @@ fn claims(text: &str) -> Result<Vec<&str>> {
     Ok(claims)
 }
 
-async fn judge(
+pub(crate) async fn judge(
     generator: &impl Generator,
     claim: &str,
     passage: &Passage,

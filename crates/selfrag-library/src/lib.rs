@@ -10,6 +10,8 @@ mod frame;
 mod graph;
 mod keywords;
 mod library;
+mod named;
+mod overview;
 mod passages;
 mod postings;
 mod rank;

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use selfrag_core::{Passage, Place, text};
+use selfrag_core::{Form, Passage, Place, Stretch, text};
 use serde::{Deserialize, Serialize};
 
 use crate::{Block, Document, Kind};
@@ -30,11 +30,29 @@ pub(crate) struct Stored {
     start: u32,
     text: String,
     breaks: Vec<usize>,
+    stretches: Vec<Stretch>,
 }
 
 impl Stored {
+    /// Adds one unit of a block.
+    fn append(&mut self, unit: &str, kind: Kind, is_first: bool) {
+        let range = self.text.len()..self.text.len() + unit.len();
+        self.text += unit;
+        self.breaks.push(range.end);
+        let form = match kind {
+            Kind::List => Form::List,
+            Kind::Code => Form::Code,
+            Kind::Row => Form::Row,
+            Kind::Heading | Kind::Paragraph => return,
+        };
+        match self.stretches.last_mut() {
+            Some(open) if !is_first => open.range.end = range.end,
+            _ => self.stretches.push(Stretch { form, range }),
+        }
+    }
+
     pub fn passage(self, document: &Document) -> Passage {
-        let Self { heading, clause, page, anchor, start, text, breaks } = self;
+        let Self { heading, clause, page, anchor, start, text, breaks, stretches } = self;
         let place = Place {
             document: document.id.clone(),
             source: document.source.clone(),
@@ -46,7 +64,7 @@ impl Stored {
             start: start as usize,
             end: (start as usize).saturating_add(text::utf16_len(&text)),
         };
-        Passage { place, text, breaks, score: 0.0 }
+        Passage { place, text, breaks, stretches, score: 0.0 }
     }
 }
 
@@ -116,10 +134,9 @@ impl<'a> Cutter<'a> {
                 self.open.text.extend((end == 0).then_some('\n'));
                 self.open.text += gap;
             }
-            end = unit.end;
+            let is_first = std::mem::replace(&mut end, unit.end) == 0;
             offset += text::utf16_len(&block.text[unit.clone()]);
-            self.open.text += &block.text[unit];
-            self.open.breaks.push(self.open.text.len());
+            self.open.append(&block.text[unit], block.kind, is_first);
         }
         // The next block could not follow on without the space that was left out.
         if end < block.text.len() || block.kind == Kind::Heading {

@@ -6,6 +6,7 @@ use crate::{
     Filter, Library, Store,
     changes::Unembedded,
     duplicates::is_copy,
+    named,
     rank::{Hit, rank},
     snapshot::{Part, Snapshot},
 };
@@ -15,6 +16,7 @@ const MAX_COUNT: usize = 1000;
 const COPY_COSINE: f32 = 0.8;
 
 /// What to look for.
+#[derive(Clone, Copy)]
 pub struct Query<'a> {
     /// For the keyword index.
     pub text: &'a str,
@@ -44,12 +46,26 @@ impl<S: Store> Library<S> {
         }
         loop {
             let snapshot = self.refresh().await?;
-            let found = self.search_in(&snapshot, query).await;
+            let found = self.named_first(&snapshot, query).await;
             // A document may be removed between ranking a passage and reading it.
             if found.is_ok() || self.refresh().await?.clock == snapshot.clock {
                 return found;
             }
         }
+    }
+
+    /// A file that the query names gets the first places, and most of them.
+    async fn named_first(&self, snapshot: &Snapshot, query: &Query<'_>) -> Result<Vec<Passage>> {
+        let all = self.search_in(snapshot, query).await?;
+        let Some(filter) = &named::files(snapshot, query.text, query.filter) else {
+            return Ok(all);
+        };
+        let count = query.count - query.count * 2 / 5;
+        let mut found = self.search_in(snapshot, &Query { filter, count, ..*query }).await?;
+        let is_new = |it: &Passage| found.iter().all(|named| named.place != it.place);
+        let rest: Vec<_> = all.into_iter().filter(is_new).take(query.count - found.len()).collect();
+        found.extend(rest);
+        Ok(found)
     }
 
     async fn search_in(&self, snapshot: &Snapshot, query: &Query<'_>) -> Result<Vec<Passage>> {

@@ -111,3 +111,33 @@ fn a_stored_graph_finds_what_a_scan_finds() {
         assert_eq!(found, truth, "seed {seed}");
     }
 }
+
+#[test]
+fn a_file_that_the_query_names_comes_first_unless_the_filter_hides_it() {
+    let library = open(&Memory::default());
+    add(&library, document("flat/lease.pdf"), &rows(&["Pets need consent from the owner."]))
+        .unwrap();
+    add(&library, document("old-lease.pdf"), &rows(&["Pets, pets."])).unwrap();
+    let sources = |text, filter: &Filter| {
+        let found = block_on(library.search(&query(text, filter))).unwrap();
+        found.into_iter().map(|passage| passage.place.source).collect::<Vec<_>>()
+    };
+    let (all, old) = (Filter::default(), Some(vec!["old-lease.pdf".into()]));
+    assert_eq!(sources("pets", &all), ["old-lease.pdf", "flat/lease.pdf"]);
+    assert_eq!(sources("pets in Lease.PDF?", &all), ["flat/lease.pdf", "old-lease.pdf"]);
+    assert_eq!(sources("pets in old-lease.pdf", &all)[0], "old-lease.pdf");
+    assert_eq!(sources("pets in lease.pdf", &Filter { documents: old, ..all }), ["old-lease.pdf"]);
+}
+
+#[test]
+fn an_overview_spans_the_named_file_in_order() {
+    let library = library_of(&["Elsewhere."]);
+    add(&library, document("plan.md"), &rows(&["A.", "B.", "C.", "D.", "E.", "F."])).unwrap();
+    let overview = |message, or_all| {
+        let found = block_on(library.overview(message, or_all, 3, &Filter::default())).unwrap();
+        found.into_iter().map(|passage| passage.text).collect::<Vec<_>>()
+    };
+    assert_eq!(overview("sum up plan.md", false), ["A.", "C.", "E."]);
+    assert!(overview("sum up the plan", false).is_empty());
+    assert_eq!(overview("sum up", true)[0], "Elsewhere.");
+}

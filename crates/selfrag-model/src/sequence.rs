@@ -13,6 +13,9 @@ use crate::{
     transcript::Transcript,
 };
 
+/// Room for the tokens around a sentence.
+const CONTROL_TOKENS: usize = 8;
+
 /// See [`Sequence`].
 pub struct Output<'a, B: Backend, P> {
     reader: &'a Reader<'a, B, P>,
@@ -22,6 +25,8 @@ pub struct Output<'a, B: Backend, P> {
     opening: Option<Token>,
     tokens: Vec<u32>,
     words: Vec<u32>,
+    /// Where the words start in `tokens`.
+    words_at: usize,
     /// What the decoder has been fed: a start of `tokens`, and then a guess.
     fed: Vec<u32>,
     states: Vec<f32>,
@@ -50,6 +55,7 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
             opening,
             tokens,
             words: room(),
+            words_at: 0,
             fed: room(),
             states_at: 0..0,
             selections_at: 0..0,
@@ -75,7 +81,23 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
             }
             (self.states_at, self.selections_at) = (0..0, 0..0);
         }
-        Ok(last..self.fed.len())
+        // After words are taken back, more than a batch of them may still lie ahead.
+        Ok(last..self.fed.len().min(last + MAX_BATCH))
+    }
+
+    fn take_back_words(&mut self) {
+        if !self.words.is_empty() {
+            self.tokens.truncate(self.words_at);
+            self.words.clear();
+        }
+    }
+
+    fn push_word(&mut self, id: u32) {
+        if self.words.is_empty() {
+            self.words_at = self.tokens.len();
+        }
+        self.tokens.push(id);
+        self.words.extend((id != END).then_some(id));
     }
 
     fn guess(&mut self) {
@@ -126,9 +148,32 @@ impl<B: Backend, P: Pace> Sequence for Output<'_, B, P> {
         let is_end = may_end && end_logit > word_logit;
         let (id, logit) = if is_end { (END, end_logit) } else { (word as u32, word_logit) };
         let log_probability = finite(logit - log_total)?;
-        self.tokens.push(id);
-        self.words.extend((!is_end).then_some(id));
+        self.push_word(id);
         Ok(Word { log_probability, is_end })
+    }
+
+    async fn start_over(&mut self) -> Result<Word> {
+        let tried = self.words.first().copied();
+        self.take_back_words();
+        // This is rare, so the whole row of logits is read back and no kernel needs to know of it.
+        let position = self.catch_up().await?.start;
+        let logits = &self.decoding.logits(position).await?[..self.reader.writer.words()];
+        let others = (0..).zip(logits).filter(|&(id, _)| id > END && Some(id) != tried);
+        let (id, logit) = others.max_by(|a, b| a.1.total_cmp(b.1)).unwrap_or((END, &f32::NAN));
+        let total: f32 = logits[END as usize..].iter().map(|other| (other - logit).exp()).sum();
+        let log_probability = finite(-total.ln())?;
+        self.push_word(id);
+        Ok(Word { log_probability, is_end: false })
+    }
+
+    fn replace(&mut self, text: &str) -> Result<Option<usize>> {
+        let ids = self.reader.writer.tokenize(text)?;
+        if ids.len() + CONTROL_TOKENS > MAX_OUTPUT {
+            return Ok(None);
+        }
+        self.take_back_words();
+        ids.iter().for_each(|&id| self.push_word(id));
+        Ok(Some(ids.len()))
     }
 
     fn text(&self) -> String {

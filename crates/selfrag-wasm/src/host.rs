@@ -23,12 +23,12 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = call)]
     fn invoke(this: &Pause) -> Called<Option<Promise>>;
 
-    #[wasm_bindgen(
-        typescript_type = "{ retrieve(query: string, count: number): Promise<unknown> }"
-    )]
+    #[wasm_bindgen(typescript_type = "{ retrieve: unknown, overview: unknown }")]
     pub type Source;
     #[wasm_bindgen(method, catch, js_name = retrieve)]
     async fn find(this: &Source, query: &str, count: usize) -> Called<JsValue>;
+    #[wasm_bindgen(method, catch, js_name = overview)]
+    async fn sample(this: &Source, message: &str, or_all: bool, count: usize) -> Called<JsValue>;
 
     #[wasm_bindgen(typescript_type = "object")]
     pub type Folder;
@@ -59,6 +59,10 @@ impl Pace for Pause {
 impl Retriever for Source {
     async fn retrieve(&self, query: &str, count: usize) -> Result<Vec<Passage>> {
         from_js("A passage", self.find(query, count).await.map_err(caught)?)
+    }
+
+    async fn overview(&self, message: &str, or_all: bool, count: usize) -> Result<Vec<Passage>> {
+        from_js("A passage", self.sample(message, or_all, count).await.map_err(caught)?)
     }
 }
 

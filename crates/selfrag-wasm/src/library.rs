@@ -80,6 +80,17 @@ impl Library {
         Ok(to_js(&self.0.search(&query).await?))
     }
 
+    pub async fn overview(
+        &self,
+        message: &str,
+        or_all: bool,
+        count: usize,
+        filter: JsValue,
+    ) -> Outcome<JsValue> {
+        let filter = from_js("The filter", filter)?;
+        Ok(to_js(&self.0.overview(message, or_all, count, &filter).await?))
+    }
+
     pub async fn restate(&self, question: &str, filter: JsValue) -> Outcome<String> {
         Ok(self.0.restate(question, &from_js("The filter", filter)?).await?)
     }

@@ -9,11 +9,18 @@ const VERDICTS = {
 };
 const NEAREST_SHOWN = 3;
 
-export function renderAnswer({ outcome, stop, text, sentences, passages }: Answer): string {
+export function renderAnswer({
+  outcome,
+  conflict,
+  stop,
+  text,
+  sentences,
+  passages,
+}: Answer): string {
   if (outcome === "direct") return text;
   if (outcome === "answered") {
     const note = stop === "budget" ? "\n\nThe answer was cut short at a limit." : "";
-    return renderSentences(sentences) + note;
+    return (conflict ? "The documents disagree.\n\n" : "") + renderSentences(sentences) + note;
   }
   const nearest = [...new Set(passages.map(where))].slice(0, NEAREST_SHOWN);
   return [text, ...nearest.map((place) => `  nearest: ${place}`)].join("\n");

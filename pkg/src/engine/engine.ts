@@ -26,7 +26,11 @@ export interface Settings {
   preload: boolean;
 }
 
-type Retrieve = (query: string, count: number) => Promise<Partial<Api.Passage>[]>;
+/** The loop's `Retriever`. */
+interface Source {
+  retrieve(query: string, count: number): Promise<Partial<Api.Passage>[]>;
+  overview(message: string, orAll: boolean, count: number): Promise<Partial<Api.Passage>[]>;
+}
 
 /** What one `SelfRag` does, on its worker's side. */
 export class Engine {
@@ -88,12 +92,14 @@ export class Engine {
     checkText("text", text);
     if (passage !== undefined) checkText("passage", passage, MAX_PASSAGE_CHARS);
     return this.#generate(call, async ({ passes }, pause) => {
-      const verify = (source: { retrieve: Retrieve }) => passes.verify(text, source, pause);
+      const verify = (source: Source) => passes.verify(text, source, pause);
       if (passage === undefined) return verify(this.#source(this.shelf, filter, pause));
       const document = titled(describe({ name: "passage", hash: "" }, {}), "");
       if (passage.length <= LONGEST_WHOLE_PASSAGE) {
-        const whole = { document: document.id, source: document.source, text: passage };
-        return verify({ retrieve: async () => [whole] });
+        const whole = async () => [
+          { document: document.id, source: document.source, text: passage },
+        ];
+        return verify({ retrieve: whole, overview: whole });
       }
       const shelf = await Shelf.open(this.wasm, memoryStore(), this.models);
       try {
@@ -113,11 +119,14 @@ export class Engine {
     checkText("query", query, MAX_QUERY_CHARS);
     if (!Number.isInteger(k) || k < 1) throw invalid(`k is ${k}. Give a whole number from 1.`);
     const scope = toScope(filter);
-    const passages: (Api.Passage & { breaks?: unknown })[] = await this.pacer.urgently(
-      call.signal,
-      async (pause) => this.shelf.search(await this.shelf.restate(query, scope), k, scope, pause),
-    );
-    for (const passage of passages) delete passage.breaks;
+    const passages: (Api.Passage & { breaks?: unknown; stretches?: unknown })[] =
+      await this.pacer.urgently(call.signal, async (pause) =>
+        this.shelf.search(await this.shelf.restate(query, scope), k, scope, pause),
+      );
+    for (const passage of passages) {
+      delete passage.breaks;
+      delete passage.stretches;
+    }
     return { passages };
   }
 
@@ -135,9 +144,12 @@ export class Engine {
     return { backend, reason, model: { tier, loaded: isGeneratorLoaded }, library, memoryBytes };
   }
 
-  #source(shelf: Shelf, filter: Api.Filter | undefined, pause: Pause): { retrieve: Retrieve } {
+  #source(shelf: Shelf, filter: Api.Filter | undefined, pause: Pause): Source {
     const scope = toScope(filter);
-    return { retrieve: (query, count) => shelf.search(query, count, scope, pause) };
+    return {
+      retrieve: (query, count) => shelf.search(query, count, scope, pause),
+      overview: (message, orAll, count) => shelf.overview(message, orAll, count, scope),
+    };
   }
 
   #generate<T extends { stats: Api.Stats }>(

@@ -11,6 +11,10 @@ pub struct Script {
     pub relevance: f32,
     pub text: String,
     pub support: [f32; 3],
+    /// What it writes when it starts over, with the probability of full support.
+    pub second_try: (String, f32),
+    /// The probability of full support for a text that is put in its sentence's place.
+    pub replaced: f32,
     pub utility: [f32; 5],
     pub next: [f32; 3],
 }
@@ -25,6 +29,8 @@ pub fn says(text: &str, relevance: f32, support: f32) -> Script {
         relevance,
         text: text.into(),
         support: [support, 0.0, 1.0 - support],
+        second_try: (text.into(), support),
+        replaced: 1.0,
         utility: [0.0, 0.0, 0.0, 0.0, 1.0],
         next: STOP,
     }
@@ -82,18 +88,53 @@ impl Sequence for Playing {
         Ok(Word { log_probability: -0.1, is_end })
     }
 
+    async fn start_over(&mut self) -> Result<Word> {
+        let (text, support) = &self.script.second_try;
+        self.unwritten = text.split_whitespace().map(String::from).collect();
+        self.script.support = [*support, 0.0, 1.0 - support];
+        self.written.clear();
+        self.write_word(false).await
+    }
+
+    fn replace(&mut self, text: &str) -> Result<Option<usize>> {
+        self.script.support = [self.script.replaced, 0.0, 1.0 - self.script.replaced];
+        self.script.utility = [0.0, 0.0, 0.0, 0.0, 1.0];
+        Ok(Some(text.split_whitespace().count()))
+    }
+
     fn text(&self) -> String {
         self.written.join(" ")
     }
 }
 
-/// Gives its passages in order, whatever is asked.
+/// Gives its passages in order. One written `query => text` is found by that query alone.
 pub struct Shelf<'a>(pub &'a [&'a str]);
 
+/// `name| text` is in a document of that name. Lines with a dash are a list, and `a; b` is a row.
+fn passage(written: &str) -> Passage {
+    let (name, text) = written.split_once("| ").unwrap_or(("", written));
+    let place = Place { document: name.into(), source: name.into(), ..Place::default() };
+    let list = text.find("- ").map(|at| Stretch { form: Form::List, range: at..text.len() });
+    let row = text.contains("; ").then_some(Stretch { form: Form::Row, range: 0..text.len() });
+    Passage {
+        place,
+        text: text.into(),
+        stretches: Vec::from_iter(list.or(row)),
+        ..Passage::default()
+    }
+}
+
 impl Retriever for Shelf<'_> {
-    async fn retrieve(&self, _: &str, count: usize) -> Result<Vec<Passage>> {
-        let passage = |text: &&str| Passage { text: (*text).into(), ..Passage::default() };
-        Ok(self.0.iter().take(count).map(passage).collect())
+    async fn retrieve(&self, query: &str, count: usize) -> Result<Vec<Passage>> {
+        let found = self.0.iter().filter_map(|written| match written.split_once(" => ") {
+            Some((only, text)) => (only == query).then_some(text),
+            None => Some(*written),
+        });
+        Ok(found.take(count).map(passage).collect())
+    }
+
+    async fn overview(&self, _: &str, or_all: bool, count: usize) -> Result<Vec<Passage>> {
+        self.retrieve("", if or_all { count } else { 0 }).await
     }
 }
 

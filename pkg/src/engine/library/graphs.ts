@@ -21,8 +21,14 @@ export class GraphBuilder {
 
   schedule(): void {
     clearTimeout(this.#timer);
-    // A build that fails costs only speed, and the next change tries again.
-    this.#timer = setTimeout(() => this.finish().catch(() => undefined), LULL_MS);
+    // What fails here loses nothing, and the next change tries again.
+    this.#timer = setTimeout(() => this.#tidyAndBuild().catch(() => undefined), LULL_MS);
+  }
+
+  /** A tab may never be closed in order, so what removed documents left is cleared here too. */
+  async #tidyAndBuild(): Promise<void> {
+    if (this.store.kind !== "memory") await this.store.exclusive(() => this.library.purge());
+    await this.finish();
   }
 
   finish(): Promise<void> {

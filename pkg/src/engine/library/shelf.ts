@@ -94,6 +94,10 @@ export class Shelf {
     return this.library.search(query, await this.#embed(query, pause), { k, filter });
   }
 
+  overview(message: string, orAll: boolean, count: number, filter: object): Promise<Passage[]> {
+    return this.library.overview(message, orAll, count, filter);
+  }
+
   restate(question: string, filter: object): Promise<string> {
     return this.library.restate(question, filter);
   }
@@ -106,6 +110,7 @@ export class Shelf {
   async remove(id: string): Promise<boolean> {
     const wasThere = await this.store.exclusive(() => this.library.remove(id));
     this.#hasChanged ||= wasThere;
+    this.graphs.schedule();
     return wasThere;
   }
 

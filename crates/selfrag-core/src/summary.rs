@@ -1,0 +1,36 @@
+//! A summary is the main point of each of a few passages, cited and judged like any sentence.
+
+use std::rc::Rc;
+
+use crate::{
+    Answer, Generator, Result, Retriever, Step,
+    beam::{Candidate, Hypothesis},
+    run::Run,
+};
+
+impl<G: Generator> Run<'_, G> {
+    /// `subject` is a file, a topic, or empty for all the documents.
+    pub async fn summarise(mut self, retriever: &impl Retriever, subject: &str) -> Result<Answer> {
+        let count = self.request.limits.sentences;
+        let overview = retriever.overview(&self.question, subject.is_empty(), count).await?;
+        let passages = if overview.is_empty() && !subject.is_empty() {
+            self.question = format!("What is the main point about {subject}?");
+            self.retrieve(retriever, subject, count).await?
+        } else {
+            self.stats.retrievals += 1;
+            self.record(Step::Retrieve { query: self.question.clone(), found: overview.len() });
+            self.question = "What is the main point?".into();
+            overview.into_iter().take(count).map(Rc::new).collect()
+        };
+        self.turns.clear();
+
+        let mut summary = Hypothesis::start();
+        for passage in &passages {
+            let Some(mut relevant) = self.critique("", passage).await? else { continue };
+            if let Some(point) = self.generate(&summary, &mut relevant).await? {
+                summary = summary.with(Candidate { is_bridge: false, ..point });
+            }
+        }
+        Ok(self.finish(summary.stopped(false), None))
+    }
+}

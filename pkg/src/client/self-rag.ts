@@ -62,8 +62,17 @@ export class SelfRag {
   }
 
   ask(question: string, options: AskOptions = {}): Run {
-    const { history, filter, mode, threshold, weights, limits } = options;
-    const request = { question, history, filter, mode, threshold, weights, limits };
+    const { history, filter, mode, threshold, keepUnsupported, weights, limits } = options;
+    const request = {
+      question,
+      history,
+      filter,
+      mode,
+      threshold,
+      keepUnsupported,
+      weights,
+      limits,
+    };
     return startRun(
       (onNotice, signal): Promise<Answer> =>
         this.#connection.call("ask", request, { signal, onNotice }),

@@ -1,0 +1,96 @@
+// Usage: node --import tsx bench/answers/run.js MODEL [gate] [support] [squad] [hops] [--rows N]
+import { parseArgs } from "node:util";
+import { SelfRag } from "selfrag";
+import { calibration } from "../../pkg/src/cli/eval/report.ts";
+import { mean, readSet } from "../search/support.js";
+import { f1, plainText, sample } from "./scoring.js";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rows: { type: "string", default: "1000" } },
+});
+const [model, ...names] = positionals;
+const some = (rows) => sample(rows, Number(values.rows));
+
+/** The library is empty, so only the gate runs. */
+async function gate(rag) {
+  async function shareRetrieved(messages) {
+    const choices = [];
+    for (const message of some(messages)) {
+      const { trace } = await rag.ask(message, { limits: { tokens: 1 } }).answer;
+      choices.push(trace[0].retrieve);
+    }
+    return mean(choices);
+  }
+  const heldBack = readSet("chitchat/all").filter((row) => row.intent_id % 5 === 0);
+  const questions = ["squad2/dev", "fairytaleqa/dev", "boolq/dev"].flatMap((set) =>
+    sample(readSet(set), 1000),
+  );
+  return {
+    smallTalkDirect: 1 - (await shareRetrieved(heldBack.map((row) => row.message))),
+    questionsRetrieved: await shareRetrieved(questions.map((row) => row.question)),
+  };
+}
+
+async function support(rag) {
+  const figures = {};
+  for (const set of ["fever_symmetric/test", "fool_me_twice/dev"]) {
+    const forecasts = [];
+    for (const { claim, passage, label } of some(readSet(set))) {
+      const { sentences } = await rag.verify(plainText(claim), { passage: plainText(passage) });
+      const weakest = Math.min(...sentences.map(({ scores }) => scores.support));
+      forecasts.push([weakest, label === "supported"]);
+    }
+    const recall = (truth) =>
+      mean(forecasts.filter((it) => it[1] === truth).map(([p]) => p > 0.5 === truth));
+    const { count, calibrationError } = calibration(forecasts);
+    figures[set] = {
+      count,
+      balancedAccuracy: (recall(true) + recall(false)) / 2,
+      calibrationError,
+    };
+  }
+  return figures;
+}
+
+/** A bridge is the way to the answer, so it is the last sentence that is scored. */
+const answerOf = ({ sentences, conflict }) => sentences.at(conflict ? 0 : -1)?.text ?? "";
+
+async function squad(rag) {
+  const [scores, forecasts] = [[], []];
+  for (const { title, passage, question, answers, answerable } of some(readSet("squad2/dev"))) {
+    await rag.add({ name: `${title}.txt`, text: passage }, { id: "passage" });
+    const answer = await rag.ask(question, { mode: "always" }).answer;
+    scores.push(f1(answerOf(answer), answerable ? answers : [""]));
+    forecasts.push([Math.max(...answer.passages.map((it) => it.relevance ?? 0)), answerable]);
+  }
+  return { f1: mean(scores), relevance: calibration(forecasts) };
+}
+
+async function hops(rag) {
+  const rows = readSet("2wikimultihopqa/dev");
+  const pool = new Map(rows.flatMap((row) => row.titles.map((it, at) => [it, row.passages[at]])));
+  for (const [title, text] of pool) {
+    await rag.add({ name: "article.md", text: `# ${title}\n\n${text}` }, { id: title });
+  }
+  const figures = { rows: some(rows).length, passages: pool.size };
+  for (const [name, limits] of [
+    ["f1", {}],
+    ["oneHopF1", { retrievals: 1 }],
+  ]) {
+    const scores = [];
+    for (const { question, answers } of some(rows)) {
+      scores.push(f1(answerOf(await rag.ask(question, { limits }).answer), answers));
+    }
+    figures[name] = mean(scores);
+  }
+  return figures;
+}
+
+const benchmarks = { gate, support, squad, hops };
+const round = (_, value) => (typeof value === "number" ? +value.toPrecision(4) : value);
+for (const name of names.length > 0 ? names : Object.keys(benchmarks)) {
+  const rag = await SelfRag.open({ model });
+  console.log(name, JSON.stringify(await benchmarks[name](rag), round));
+  await rag.close();
+}

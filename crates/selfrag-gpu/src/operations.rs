@@ -136,6 +136,8 @@ impl Backend for Gpu {
         });
         let (sender, mapped) = futures_channel::oneshot::channel();
         staging.raw.map_async(wgpu::MapMode::Read, ..size, |result| drop(sender.send(result)));
+        // A browser polls its devices itself, and cannot wait.
+        #[cfg(not(target_arch = "wasm32"))]
         self.0.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
         let mapped = mapped.await;
         if let Some(cause) = self.0.failure.get() {

@@ -42,7 +42,7 @@ function showProgress({ stage, name, done, total }) {
     detail.textContent = `${name}: ${done} of ${total} passages`;
     return;
   }
-  const what = name === "embedder" ? "search" : name;
+  const what = { embedder: "search", reranker: "ranking" }[name] ?? name;
   setText(state, `${stage === "download" ? "Downloading" : "Loading"} the ${what} model…`);
   detail.textContent = `${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB`;
 }

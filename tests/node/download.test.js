@@ -63,8 +63,8 @@ test("a page in the place of the weights is refused, and not kept", async (t) =>
 });
 
 test("a packed folder's shards fit a static host, and join into one GGUF file", async () => {
-  const { generator, embedder } = JSON.parse(await readFile(`${SMALL}/manifest.json`));
-  for (const { shards } of [generator, embedder]) {
+  const { generator, embedder, reranker } = JSON.parse(await readFile(`${SMALL}/manifest.json`));
+  for (const { shards } of [generator, embedder, reranker]) {
     assert.equal((await readFile(`${SMALL}/${shards[0].file}`)).toString("latin1", 0, 4), "GGUF");
     for (const { file } of shards) assert.ok((await stat(`${SMALL}/${file}`)).size <= 25 * 2 ** 20);
   }

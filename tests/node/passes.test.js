@@ -5,7 +5,7 @@ import { SMALL } from "../support/paths.js";
 import { assertMatchesPyTorch, storedOutputs } from "../support/pytorch.js";
 import { loadPasses } from "../support/wasm.js";
 
-const { wasm, generator, embedder, thresholds } = await loadPasses(SMALL);
+const { wasm, generator, embedder, reranker, thresholds } = await loadPasses(SMALL);
 const go = () => undefined;
 
 function ask(question, text, drafts) {
@@ -14,7 +14,7 @@ function ask(question, text, drafts) {
     mode: "always",
     thresholds: { ...thresholds, relevance: 0, support: 0 },
   };
-  return generator.ask(request, { retrieve: async () => [{ text }] }, go, go, drafts);
+  return generator.ask(request, { retrieve: async () => [{ text }] }, reranker, go, go, drafts);
 }
 
 test("each SIMD kernel agrees with its scalar twin at odd shapes", async () => {
@@ -30,6 +30,35 @@ test("the packed embedder gives PyTorch's vectors", async () => {
     const cosine = vector.reduce((sum, value, at) => sum + value * found[at], 0);
     assert.ok(cosine > 0.997, `the cosine is ${cosine} for: ${text}`);
   }
+});
+
+test("the packed reranker gives PyTorch's scores", async () => {
+  for (const { query, passage, score } of storedOutputs("reranker").cases) {
+    const found = await reranker.score(query, passage, go);
+    assert.ok(Math.abs(found - score) < 0.4, `${found} against ${score} for: ${query}`);
+  }
+});
+
+test("the reranker orders close matches, and leaves a clear lead and a named file alone", async () => {
+  async function firstRead(lead) {
+    const found = [
+      { text: "The ferry is painted red.", score: 0.5, ...lead },
+      { text: "The ferry leaves at noon.", score: 0.45 },
+    ];
+    const request = { question: "When does the ferry leave?", mode: "plain" };
+    const answer = await generator.ask(
+      request,
+      { retrieve: async () => found },
+      reranker,
+      go,
+      go,
+      true,
+    );
+    return answer.passages[0].text;
+  }
+  assert.match(await firstRead({}), /noon/);
+  assert.match(await firstRead({ score: 0.9 }), /red/);
+  assert.match(await firstRead({ is_named: true }), /red/);
 });
 
 test("whole passes agree with candle-transformers", async () => {

@@ -15,5 +15,6 @@ export async function loadPasses(folder) {
     thresholds: manifest.generator.thresholds,
     generator: loader(manifest.generator).generator(manifest.generator.prompts),
     embedder: loader(manifest.embedder).embedder(),
+    reranker: loader(manifest.reranker).reranker(),
   };
 }

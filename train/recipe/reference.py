@@ -9,6 +9,7 @@ import sys
 from typing import Any
 
 import torch
+from transformers import AutoModelForSequenceClassification
 
 from .embedder import Embedder
 from .model import ReflectiveT5
@@ -61,14 +62,30 @@ def generator_outputs(tier: Tier) -> dict[str, Any]:
     return {"adapter": hashlib.sha256(adapter.read_bytes()).hexdigest(), "cases": cases}
 
 
+def reranker_outputs() -> dict[str, Any]:
+    tier = Tier("reranker")
+    model = AutoModelForSequenceClassification.from_pretrained(
+        tier.repository, revision=tier.revision
+    )
+    cases = []
+    for query in (QUESTION, "How much is a ticket?", "Who painted the town hall?"):
+        pair = tier.tokenizer.encode(query, PASSAGE)
+        logits = model(
+            torch.tensor([pair.ids]), token_type_ids=torch.tensor([pair.type_ids])
+        ).logits
+        cases.append({"query": query, "passage": PASSAGE, "score": rounded(logits[0, 0], 2)})
+    return {"cases": cases}
+
+
 def main() -> None:
     torch.set_grad_enabled(False)
     texts = [PASSAGE, QUESTION, "Naïve V6.2.1 snake_case 東京"]
     vectors = rounded(Embedder().embed(texts), 4)
     embedded = [{"text": text, "vector": it} for text, it in zip(texts, vectors, strict=True)]
     outputs = {name: generator_outputs(Tier(name)) for name in sys.argv[1:]}
+    outputs |= {"embedder": {"cases": embedded}, "reranker": reranker_outputs()}
     FOLDER.mkdir(parents=True, exist_ok=True)
-    for name, value in {**outputs, "embedder": {"cases": embedded}}.items():
+    for name, value in outputs.items():
         (FOLDER / f"{name}.json").write_text(json.dumps(value, separators=(",", ":")) + "\n")
 
 

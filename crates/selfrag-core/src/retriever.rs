@@ -47,6 +47,8 @@ pub struct Passage {
     pub stretches: Vec<Stretch>,
     /// How well it matched the query.
     pub score: f32,
+    /// The query names its file, which puts it ahead of better matches.
+    pub is_named: bool,
 }
 
 /// A list, a code block or a table's row within a passage.

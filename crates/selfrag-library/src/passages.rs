@@ -64,7 +64,7 @@ impl Stored {
             start: start as usize,
             end: (start as usize).saturating_add(text::utf16_len(&text)),
         };
-        Passage { place, text, breaks, stretches, score: 0.0 }
+        Passage { place, text, breaks, stretches, ..Passage::default() }
     }
 }
 

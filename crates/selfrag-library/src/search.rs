@@ -34,7 +34,7 @@ pub struct Query<'a> {
 
 impl Query<'_> {
     /// Chosen by `bench/search/fusion.js`, on training queries.
-    pub const KEYWORD_WEIGHT: f32 = 0.5;
+    pub const KEYWORD_WEIGHT: f32 = 0.2;
 }
 
 impl<S: Store> Library<S> {
@@ -62,6 +62,7 @@ impl<S: Store> Library<S> {
         };
         let count = query.count - query.count * 2 / 5;
         let mut found = self.search_in(snapshot, &Query { filter, count, ..*query }).await?;
+        found.iter_mut().for_each(|passage| passage.is_named = true);
         let is_new = |it: &Passage| found.iter().all(|named| named.place != it.place);
         let rest: Vec<_> = all.into_iter().filter(is_new).take(query.count - found.len()).collect();
         found.extend(rest);

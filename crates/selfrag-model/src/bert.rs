@@ -27,13 +27,14 @@ struct Layer<B: Backend> {
     norm: LayerNorm<B>,
 }
 
-/// The embedder's weights on a back end.
+/// BERT's weights on a back end.
 pub struct Bert<B: Backend> {
     backend: B,
     shape: Shape,
     embeddings: Table,
-    /// Each position's embedding, plus that of the one token type in use.
     positions: Vec<f32>,
+    /// The embeddings that mark the first text of a pair, and the second.
+    types: Vec<f32>,
     norm: LayerNorm<B>,
     layers: Vec<Layer<B>>,
 }
@@ -44,10 +45,7 @@ impl<B: Backend> Bert<B> {
         let shape = weights.expect(Architecture::Bert)?;
         let types = weights.floats("token_types.weight", &[2, shape.width])?;
         let dims = [Shape::BERT_POSITIONS, shape.width];
-        let mut positions = weights.floats("position_embd.weight", &dims)?;
-        for (position, kind) in positions.iter_mut().zip(types[..shape.width].iter().cycle()) {
-            *position += kind;
-        }
+        let positions = weights.floats("position_embd.weight", &dims)?;
         let layers = (0..shape.layers).map(|index| Layer::new(&mut weights, index));
         Ok(Self {
             layers: layers.collect::<Result<_>>()?,
@@ -55,6 +53,7 @@ impl<B: Backend> Bert<B> {
             embeddings: weights.embeddings()?,
             backend: weights.backend,
             positions,
+            types,
             shape,
         })
     }
@@ -66,6 +65,16 @@ impl<B: Backend> Bert<B> {
 
     /// The last hidden state of each of 1 to 512 tokens.
     pub async fn states(&self, tokens: &[u32], pace: &impl Pace) -> Result<Vec<f32>> {
+        self.paired_states(tokens, tokens.len(), pace).await
+    }
+
+    /// Likewise for a pair of texts, of which the second starts at the token `second`.
+    pub async fn paired_states(
+        &self,
+        tokens: &[u32],
+        second: usize,
+        pace: &impl Pace,
+    ) -> Result<Vec<f32>> {
         let Shape { width, feed_forward, heads, head_size, epsilon, .. } = self.shape;
         let (backend, rows) = (&self.backend, tokens.len());
         let norm = |input, LayerNorm { gain, shift }: &LayerNorm<B>, output| {
@@ -78,7 +87,10 @@ impl<B: Backend> Bert<B> {
         };
 
         let words = tokens.iter().flat_map(|&id| self.embeddings.row(id as usize));
-        let mut states: Vec<f32> = words.zip(&self.positions).map(|(a, b)| a + b).collect();
+        let types =
+            (0..rows).flat_map(|at| &self.types[usize::from(at >= second) * width..][..width]);
+        let summed = words.zip(&self.positions).zip(types).map(|((a, b), c)| a + b + c);
+        let mut states: Vec<f32> = summed.collect();
         let [x, y] = [(); 2].map(|()| backend.buffer(rows * width));
         let [queries, keys, values, mixed] =
             [(); 4].map(|()| backend.buffer(rows * self.shape.inner()));

@@ -1,11 +1,9 @@
-use selfrag_core::{Result, text};
+use selfrag_core::Result;
 
-use crate::{Backend, Bert, Pace, Weights, corrupt, tokenizer::WordPieces};
+use crate::{Backend, Bert, Pace, Weights, tokenizer::WordPieces};
 
 /// The length at which all-MiniLM-L6-v2's own configuration cuts a text.
 const MAX_TOKENS: usize = 256;
-/// More than those tokens can cover.
-const MAX_CHARS: usize = 4000;
 
 /// Turns text into a vector of length 1.
 pub struct Embedder<B: Backend> {
@@ -16,10 +14,7 @@ pub struct Embedder<B: Backend> {
 impl<B: Backend> Embedder<B> {
     /// Takes the model's tensors and its tokenizer.
     pub fn new(weights: Weights<B>) -> Result<Self> {
-        let tokenizer = WordPieces::new(&weights.metadata)?;
-        if tokenizer.len > weights.shape.vocabulary {
-            return Err(corrupt("it has more tokens than embeddings"));
-        }
+        let tokenizer = WordPieces::new(&weights.metadata, weights.shape.vocabulary)?;
         Ok(Self { tokenizer, bert: Bert::new(weights)? })
     }
 
@@ -30,7 +25,7 @@ impl<B: Backend> Embedder<B> {
 
     /// The ids that the model reads for `text`.
     pub fn tokenize(&self, text: &str) -> Result<Vec<u32>> {
-        self.tokenizer.encode(text::first_chars(text, MAX_CHARS), MAX_TOKENS)
+        self.tokenizer.encode(text, MAX_TOKENS)
     }
 
     /// The mean of the tokens' states, normalised.

@@ -17,6 +17,7 @@ mod prompt;
 mod quantized;
 #[cfg(feature = "reference")]
 pub mod reference;
+mod reranker;
 mod sequence;
 mod shape;
 mod t5;
@@ -33,6 +34,7 @@ pub use generator::{Reader, Writer};
 pub use loader::{Loader, Weights};
 pub use prompt::Templates;
 pub use quantized::{Block, Quantized};
+pub use reranker::{Reranked, Reranker};
 pub use shape::{Architecture, Shape};
 pub use t5::{Decoding, T5};
 

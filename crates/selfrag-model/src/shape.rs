@@ -10,7 +10,7 @@ use crate::corrupt;
 pub enum Architecture {
     /// The generator.
     T5,
-    /// The embedder.
+    /// The embedder, and the reranker.
     Bert,
 }
 

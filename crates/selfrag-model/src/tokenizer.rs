@@ -3,7 +3,7 @@
 //! Neither knows an added or a control token, so all text is encoded as plain characters.
 
 use candle_core::quantized::gguf_file::Value;
-use selfrag_core::{Error, Result};
+use selfrag_core::{Error, Result, text};
 use tokenizers::{
     Encoding, Model, Normalizer, OffsetType, PreTokenizedString, PreTokenizer,
     models::{bpe::Vocab, unigram::Unigram, wordpiece::WordPiece},
@@ -21,6 +21,9 @@ pub(crate) const CHARACTER_MAP: &str = "tokenizer.ggml.precompiled_charsmap";
 pub(crate) const NORMAL: i32 = 1;
 /// Marks the start of a word.
 pub(crate) const SPACE: char = '▁';
+
+/// Well above the average, so that a text cut to this still fills its tokens.
+const CHARS_A_TOKEN: usize = 16;
 
 pub(crate) const START: u32 = 0;
 pub(crate) const END: u32 = 1;
@@ -71,13 +74,15 @@ pub(crate) struct WordPieces {
     model: WordPiece,
     opening: u32,
     closing: u32,
-    pub len: usize,
 }
 
 impl WordPieces {
-    pub fn new(metadata: &Metadata) -> Result<Self> {
+    pub fn new(metadata: &Metadata, embeddings: usize) -> Result<Self> {
         let types = metadata.list(TOKEN_TYPES, Value::to_i32)?;
         let pieces = metadata.list(TOKENS, Value::to_string)?;
+        if pieces.len() > embeddings {
+            return Err(corrupt("it has more tokens than embeddings"));
+        }
         // GGUF marks the start of a word, where WordPiece marks its continuation.
         let spelled =
             pieces.iter().zip(types).map(|(piece, kind)| match piece.strip_prefix(SPACE) {
@@ -89,11 +94,12 @@ impl WordPieces {
         let model = WordPiece::builder().vocab(vocabulary).build().map_err(corrupt)?;
         let id =
             |piece| model.token_to_id(piece).ok_or_else(|| corrupt(format!("it has no {piece}")));
-        Ok(Self { opening: id("[CLS]")?, closing: id("[SEP]")?, len: pieces.len(), model })
+        Ok(Self { opening: id("[CLS]")?, closing: id("[SEP]")?, model })
     }
 
     /// At most `limit` ids, with `[CLS]` and `[SEP]` around them.
     pub fn encode(&self, text: &str, limit: usize) -> Result<Vec<u32>> {
+        let text = text::first_chars(text, limit * CHARS_A_TOKEN);
         let encoding = encode(text, &BertNormalizer::default(), &[&BertPreTokenizer], &self.model)?;
         let ids = &encoding.get_ids()[..encoding.len().min(limit - 2)];
         Ok([&[self.opening], ids, &[self.closing]].concat())

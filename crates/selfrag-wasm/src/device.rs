@@ -14,6 +14,15 @@ pub enum On<C, G> {
 
 /// Evaluates one expression for whichever back end it is; `map` keeps the result beside it.
 macro_rules! on {
+    (both $values:expr, ($a:pat, $b:pat) => $body:expr) => {
+        match $values {
+            (On::Cpu($a), On::Cpu($b)) => $body,
+            (On::Gpu($a), On::Gpu($b)) => $body,
+            _ => Err(selfrag_core::Error::Backend(
+                "The GPU was lost while the models loaded.".into(),
+            ))?,
+        }
+    };
     (map $value:expr, $inner:pat => $body:expr) => {
         match $value {
             On::Cpu($inner) => On::Cpu($body),

@@ -2,7 +2,7 @@ use js_sys::Function;
 use selfrag_core::{Event, Request};
 use selfrag_cpu::Simd;
 use selfrag_gpu::Gpu;
-use selfrag_model::{self as model, Reader, Writer};
+use selfrag_model::{self as model, Reader, Reranked, Writer};
 use wasm_bindgen::prelude::*;
 
 use crate::{
@@ -33,6 +33,10 @@ impl Loader {
     pub fn embedder(self) -> Outcome<Embedder> {
         Ok(Embedder(on!(map self.0, it => model::Embedder::new(it.finish()?)?)))
     }
+
+    pub fn reranker(self) -> Outcome<Reranker> {
+        Ok(Reranker(on!(map self.0, it => model::Reranker::new(it.finish()?)?)))
+    }
 }
 
 #[wasm_bindgen]
@@ -43,15 +47,17 @@ impl Generator {
     pub async fn ask(
         &self,
         request: JsValue,
-        source: &Source,
+        retriever: &Source,
+        reranker: &Reranker,
         pace: &Pause,
         emit: &Function,
         drafts: bool,
     ) -> Outcome<JsValue> {
         let request: Request = from_js("An option", request)?;
         let observer = |event: Event| drop(emit.call1(&JsValue::NULL, &to_js(&event)));
-        let answer = on!(&self.0, writer => {
-            selfrag_core::ask(&Reader { writer, pace, drafts }, source, &request, &observer).await?
+        let answer = on!(both (&self.0, &reranker.0), (writer, reranker) => {
+            let (reader, source) = (Reader { writer, pace, drafts }, Reranked { retriever, reranker, pace });
+            selfrag_core::ask(&reader, &source, &request, &observer).await?
         });
         Ok(to_js(&answer))
     }
@@ -89,5 +95,15 @@ impl Embedder {
 
     pub fn tokenize(&self, text: &str) -> Outcome<Vec<u32>> {
         Ok(on!(&self.0, it => it.tokenize(text))?)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Reranker(On<model::Reranker<Simd>, model::Reranker<Gpu>>);
+
+#[wasm_bindgen]
+impl Reranker {
+    pub async fn score(&self, query: &str, passage: &str, pace: &Pause) -> Outcome<f32> {
+        Ok(on!(&self.0, it => it.score(query, passage, pace).await)?)
     }
 }

@@ -18,6 +18,8 @@ const MAX_QUERY_CHARS = 10_000;
 /** A longer `passage` is cut up and searched, as a document would be. */
 const LONGEST_WHOLE_PASSAGE = 2000;
 const MAX_PASSAGE_CHARS = 100_000;
+/** A passage's fields that are no part of the API. */
+const FOR_THE_LOOP = ["breaks", "stretches", "is_named"];
 
 export interface Settings {
   model: string;
@@ -49,7 +51,7 @@ export class Engine {
     const models = await Models.open(platform, wasm, choice, settings.model, call);
     const shelf = await Shelf.open(wasm, store, models);
     const pacer = new Pacer(platform);
-    if (settings.preload) await models.generator();
+    if (settings.preload) await models.generator().then(() => models.reranker());
     await models.embedder();
     await shelf.update(call, pacer.patiently(call.signal));
     return new Engine(platform, wasm, pacer, models, shelf);
@@ -80,7 +82,9 @@ export class Engine {
         question,
         thresholds: { ...thresholds, retrieve },
       });
-      return passes.ask(settings, this.#source(this.shelf, filter, pause), pause, emit, true);
+      const source = this.#source(this.shelf, filter, pause);
+      const reranker = await unlessAborted(this.models.reranker(), call.signal);
+      return passes.ask(settings, source, reranker, pause, emit, true);
     });
   }
 
@@ -119,13 +123,11 @@ export class Engine {
     checkText("query", query, MAX_QUERY_CHARS);
     if (!Number.isInteger(k) || k < 1) throw invalid(`k is ${k}. Give a whole number from 1.`);
     const scope = toScope(filter);
-    const passages: (Api.Passage & { breaks?: unknown; stretches?: unknown })[] =
-      await this.pacer.urgently(call.signal, async (pause) =>
-        this.shelf.search(await this.shelf.restate(query, scope), k, scope, pause),
-      );
+    const passages = await this.pacer.urgently(call.signal, async (pause) =>
+      this.shelf.search(await this.shelf.restate(query, scope), k, scope, pause),
+    );
     for (const passage of passages) {
-      delete passage.breaks;
-      delete passage.stretches;
+      for (const field of FOR_THE_LOOP) Reflect.deleteProperty(passage, field);
     }
     return { passages };
   }

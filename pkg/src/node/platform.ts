@@ -25,7 +25,7 @@ export const platform: Platform = {
   async locate(model, part, call) {
     if (!TIERS.includes(model)) return model;
     const { packed } = await import("./pack/cache");
-    return pathToFileURL(await packed(part === "embedder" ? part : model, call)).href + "/";
+    return pathToFileURL(await packed(part === "generator" ? model : part, call)).href + "/";
   },
   downloads,
   openStore: openFolder,

@@ -41,6 +41,19 @@ pub(crate) fn of(shape: Shape) -> Vec<Entry> {
     }
 }
 
+/// BERT under a head that scores a pair of texts.
+pub(super) fn of_reranker(shape: Shape) -> Vec<Entry> {
+    let (mut layout, width) = (bert(shape), shape.width);
+    layout.0.iter_mut().for_each(|entry| entry.source_name.insert_str(0, "bert."));
+    for (name, source, rows) in
+        [("cls", "bert.pooler.dense", width), ("cls.output", "classifier", 1)]
+    {
+        layout.floats(name, source, &[rows, width]);
+        layout.add(name, source, "bias", &[rows], false);
+    }
+    layout.0
+}
+
 fn t5(shape: Shape) -> Layout {
     let (Shape { width, feed_forward, vocabulary, .. }, inner) = (shape, shape.inner());
     let mut layout = Layout::default();

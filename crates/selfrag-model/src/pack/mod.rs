@@ -23,6 +23,9 @@ use crate::{
 use layout::Entry;
 pub use source::Source;
 
+const MEAN_POOLING: u32 = 1;
+const RANK_POOLING: u32 = 4;
+
 type Metadata = Vec<(String, Value)>;
 
 /// Packs the model of `source`. A generator needs its `adapter`, a safetensors file.
@@ -32,7 +35,13 @@ pub fn pack(source: &Source<'_>, adapter: Option<&[u8]>) -> Result<Vec<u8>> {
     let mut metadata = vocabulary::metadata(shape, source.tokenizer)?;
     let load = |bytes| candle_core::safetensors::load_buffer(bytes, &Device::Cpu).map_err(corrupt);
     let mut adapter = adapter.map(load).transpose()?.unwrap_or_default();
-    let tensors = quantize(shape, |entry| {
+    let is_reranker = source.is_reranker()?;
+    if shape.architecture == Architecture::Bert {
+        let pooling = if is_reranker { RANK_POOLING } else { MEAN_POOLING };
+        metadata.push(("bert.pooling_type".into(), Value::U32(pooling)));
+    }
+    let entries = if is_reranker { layout::of_reranker(shape) } else { layout::of(shape) };
+    let tensors = quantize(entries, |entry| {
         let tensor = adapt(entry, weights.tensor(&entry.source_name)?, &mut adapter);
         let tensor = tensor.map_err(corrupt)?;
         if entry.name == "output.weight" {
@@ -49,7 +58,7 @@ pub fn pack(source: &Source<'_>, adapter: Option<&[u8]>) -> Result<Vec<u8>> {
 /// A file of any shape with seeded random weights and no tokenizer, for tests and benchmarks.
 pub fn random(shape: Shape, seed: u64) -> Result<Vec<u8>> {
     let mut random = fastrand::Rng::with_seed(seed);
-    let tensors = quantize(shape, |Entry { name, dims, .. }| {
+    let tensors = quantize(layout::of(shape), |Entry { name, dims, .. }| {
         // These keep the activations near 1, as training would.
         let (centre, spread) = match dims[..] {
             [_] if name.ends_with("norm.weight") => (1.0, 0.2),
@@ -94,7 +103,7 @@ fn verdict_rows(output: &Tensor) -> candle_core::Result<Value> {
 }
 
 fn quantize(
-    shape: Shape,
+    entries: Vec<Entry>,
     mut tensor_of: impl FnMut(&Entry) -> Result<Tensor>,
 ) -> Result<Vec<(String, QTensor)>> {
     let quantize = |entry: Entry| {
@@ -105,7 +114,7 @@ fn quantize(
         let kind = if entry.is_quantized { GgmlDType::Q8_0 } else { GgmlDType::F32 };
         Ok((entry.name, QTensor::quantize(&tensor, kind).map_err(corrupt)?))
     };
-    layout::of(shape).into_iter().map(quantize).collect()
+    entries.into_iter().map(quantize).collect()
 }
 
 fn write(shape: Shape, mut metadata: Metadata, tensors: &[(String, QTensor)]) -> Result<Vec<u8>> {
@@ -132,8 +141,6 @@ fn write(shape: Shape, mut metadata: Metadata, tensors: &[(String, QTensor)]) ->
         Architecture::Bert => vec![
             ("context_length", size(Shape::BERT_POSITIONS)),
             ("attention.causal", Value::Bool(false)),
-            // The mean.
-            ("pooling_type", size(1)),
         ],
     });
     metadata.insert(0, ("general.architecture".into(), Value::String(name.into())));

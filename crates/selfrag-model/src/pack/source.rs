@@ -19,6 +19,7 @@ pub struct Source<'a> {
 #[derive(Deserialize)]
 struct Config {
     model_type: String,
+    architectures: Vec<String>,
     vocab_size: usize,
     #[serde(alias = "hidden_size")]
     d_model: usize,
@@ -47,8 +48,16 @@ pub(super) struct Safetensors<'a> {
 }
 
 impl Source<'_> {
+    fn config(&self) -> Result<Config> {
+        serde_json::from_str(self.config).map_err(corrupt)
+    }
+
+    pub(super) fn is_reranker(&self) -> Result<bool> {
+        Ok(self.config()?.architectures == ["BertForSequenceClassification"])
+    }
+
     pub(super) fn shape(&self) -> Result<Shape> {
-        let config: Config = serde_json::from_str(self.config).map_err(corrupt)?;
+        let config = self.config()?;
         Ok(Shape {
             architecture: Architecture::named(&config.model_type)?,
             width: config.d_model,

@@ -22,6 +22,7 @@ export interface Parts {
   generator: { tier: string; prompts: object; thresholds: Thresholds; shards: Shard[] };
   /** Vectors are compared only with those of the same `id`. */
   embedder: { id: string; shards: Shard[] };
+  reranker: { id: string; shards: Shard[] };
 }
 
 /** A packed folder's `manifest.json`. */

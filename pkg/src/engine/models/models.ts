@@ -1,4 +1,4 @@
-import type { Embedder, Generator, Loader } from "../../../wasm/plain";
+import type { Embedder, Generator, Loader, Reranker } from "../../../wasm/plain";
 import { asSelfRagError, messageOf } from "../../error";
 import type { Call } from "../../protocol";
 import type { Backend } from "../../types";
@@ -10,10 +10,11 @@ import { readShards } from "./shards";
 
 interface Loaded {
   embedder: Embedder;
+  reranker: Reranker;
   generator: { passes: Generator; thresholds: Thresholds };
 }
 
-/** The two models, each loaded on first use, and again on the CPU if the GPU fails. */
+/** The three models, each loaded on first use, and again on the CPU if the GPU fails. */
 export class Models {
   #loading: { [P in Part]?: Promise<Loaded[P]> } = {};
   isGeneratorLoaded = false;
@@ -54,6 +55,10 @@ export class Models {
 
   embedder(): Promise<Loaded["embedder"]> {
     return (this.#loading.embedder ??= this.#load("embedder", (loader) => loader.embedder()));
+  }
+
+  reranker(): Promise<Loaded["reranker"]> {
+    return (this.#loading.reranker ??= this.#load("reranker", (loader) => loader.reranker()));
   }
 
   generator(): Promise<Loaded["generator"]> {

@@ -7,13 +7,16 @@ import { cacheFolder, exists, hasCode, partialName, writeAtomically } from "../f
 import { pack } from "./pack";
 import { readRecipe } from "./recipe";
 
-const SHARD = /^(small|base|large|embedder)-\d{3}-[\da-f]{8}\.bin$/;
+const SHARD = /^(small|base|large|embedder|reranker)-\d{3}-[\da-f]{8}\.bin$/;
 
-/** The folder of a tier, or of the embedder alone. It is packed on first use. */
+/** The folder of a tier, or of the embedder or reranker alone. It is packed on first use. */
 export async function packed(name: string, call: Call, sources?: string): Promise<string> {
   const recipe = await readRecipe(name);
-  const embedder = recipe.generator && (await packed("embedder", call, sources));
-  const key = embedder ? `${recipe.key}-${embedder.slice(-4)}` : recipe.key;
+  const companions: string[] = [];
+  for (const part of recipe.generator ? ["embedder", "reranker"] : []) {
+    companions.push(await packed(part, call, sources));
+  }
+  const key = [recipe.key, ...companions.map((it) => it.slice(-4))].join("-");
   const folder = cacheFolder("models", `${name}-${key}`);
   if (await exists(path.join(folder, "manifest.json"))) return folder;
 
@@ -21,10 +24,8 @@ export async function packed(name: string, call: Call, sources?: string): Promis
   await mkdir(partial, { recursive: true });
   try {
     const manifest = await pack(recipe, partial, call, sources);
-    await writeManifest(partial, {
-      ...(embedder && (await copyShards(embedder, partial))),
-      ...manifest,
-    });
+    for (const from of companions) Object.assign(manifest, await copyShards(from, partial));
+    await writeManifest(partial, manifest);
     await rename(partial, folder).catch((error: unknown) => {
       // Another process packed it meanwhile.
       if (!hasCode(error, "ENOTEMPTY", "EEXIST")) throw error;
@@ -47,7 +48,7 @@ export async function copyPacked(folder: string, out: string): Promise<void> {
 
 async function copyShards(from: string, to: string): Promise<Manifest> {
   const manifest: Manifest = JSON.parse(await readFile(path.join(from, "manifest.json"), "utf8"));
-  for (const { file } of [manifest.generator, manifest.embedder].flatMap(
+  for (const { file } of [manifest.generator, manifest.embedder, manifest.reranker].flatMap(
     (it) => it?.shards ?? [],
   )) {
     await copyFile(path.join(from, file), path.join(to, file));

@@ -55,7 +55,7 @@ export async function pack(
   if (generator) return { format: MODEL_FORMAT, generator: { ...generator, shards } };
   return {
     format: MODEL_FORMAT,
-    embedder: { id: `${source.repository}@${source.revision}`, shards },
+    [name]: { id: `${source.repository}@${source.revision}`, shards },
   };
 }
 

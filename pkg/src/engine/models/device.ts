@@ -19,7 +19,9 @@ export async function chooseDevice(wasm: Wasm, wanted: "auto" | Backend): Promis
     throw invalid(`backend is "${wanted}". Give "auto", "webgpu" or "cpu".`);
   }
   try {
-    if (!("gpu" in (globalThis.navigator ?? {}))) throw new Error("This runtime has no WebGPU.");
+    // wgpu panics outside a web worker, and Deno shows its GPU to Node's kind of worker too.
+    const hasWebGpu = "WorkerGlobalScope" in globalThis && "gpu" in navigator;
+    if (!hasWebGpu) throw new Error("This runtime offers selfrag no WebGPU.");
     const device = await wasm.Device.gpu(wanted === "webgpu");
     await device.check(0);
     const why = wanted === "auto" ? "A GPU passed the start-up check." : "WebGPU was asked for.";

@@ -15,7 +15,7 @@ const PROMPT = `${PASSAGE}\nQuestion: How long is the crossing?\nAnswer:`;
 export async function compareWithReference(
   model: string,
   call: Call,
-): Promise<Record<Part, number>> {
+): Promise<Record<"generator" | "embedder", number>> {
   const tools = await loadTools();
   async function read<P extends Part>(part: P) {
     const folder = await platform.locate(model, part, call);

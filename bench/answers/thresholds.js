@@ -14,8 +14,8 @@ const COST_OF_WRONG = 0.5;
 function tracesOf(model) {
   const manifest = JSON.parse(readFileSync(`${model}/manifest.json`));
   const key = createHash("sha256").update(JSON.stringify(manifest.generator.shards)).digest("hex");
-  const [copy, file] = ["lenient", `traces-${key.slice(0, 16)}.jsonl`].map((name) =>
-    inRepository(`bench/out/${name}`),
+  const [copy, file] = ["model", "traces.jsonl"].map((name) =>
+    inRepository(`bench/out/${key.slice(0, 16)}-${name}`),
   );
   if (!existsSync(file)) {
     Object.assign(manifest.generator.thresholds, { relevance: 0.1, support: 0, enough: 0.97 });

@@ -94,7 +94,7 @@ impl<'a, G: Generator> Run<'a, G> {
         let utility = critique::utility(utilities);
         let scores = Scores { relevance: *relevance, support, utility: Some(utility) };
         // A bridge is of no use alone. Its worth shows in the sentence that it leads to.
-        let is_bridge = next == Next::Retrieve && utility < 0.0;
+        let is_bridge = next == Next::Retrieve && utility < 0.0 && verdict != Support::None;
         let worth = Scores { utility: Some(if is_bridge { 1.0 } else { utility }), ..scores };
         let score = self.request.weights.rank(fluency, worth);
 

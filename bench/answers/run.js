@@ -1,6 +1,6 @@
 // Usage: node --import tsx bench/answers/run.js MODEL [gate] [support] [squad] [hops] [--rows N]
 import { parseArgs } from "node:util";
-import { SelfRag } from "selfrag";
+import { SelfRag } from "../../pkg/dist/node.js";
 import { calibration } from "../../pkg/src/cli/eval/report.ts";
 import { mean, readSet } from "../search/support.js";
 import { f1, plainText, sample } from "./scoring.js";

@@ -1,6 +1,6 @@
 // Usage: node --import tsx bench/search/run.js [evidence] [scifact] [squad] [scale]
 import { readFileSync } from "node:fs";
-import { SelfRag } from "selfrag";
+import { SelfRag } from "../../pkg/dist/node.js";
 import { addDocuments, findDocuments } from "../../pkg/src/cli/documents.ts";
 import { holds } from "../../pkg/src/cli/eval/marks.ts";
 import { inShared, SMALL } from "../../tests/support/paths.js";

@@ -67,8 +67,8 @@ export type Step =
       scores: Scores;
       score: number;
       next: "stop" | "continue" | "retrieve";
-      /** `unsupported` is the model's verdict; the others are rules of the loop. */
-      dropped?: "unsupported" | "number_not_in_source" | "repeated";
+      /** The first two are the model's own doing; the others are rules of the loop. */
+      dropped?: "unsupported" | "declined" | "number_not_in_source" | "repeated";
     }
   | { step: "select"; text: string; score: number; among: number }
   /** A reply that needed no retrieval, judged against the message's own text. */

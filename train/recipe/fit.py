@@ -95,6 +95,7 @@ def main() -> None:
     parser.add_argument("--frozen-layers", type=int, default=0, help="lowest encoder layers left")
     parser.add_argument("--start-from", type=Path, help="an adapter to go on training")
     parser.add_argument("--rate", type=float, default=1, help="scales the learning rates")
+    parser.add_argument("--seed", type=int, default=0, help="another draws other examples")
     parser.add_argument("--written", nargs="+", default=[], help="files of data/written to use")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     parser.add_argument("--out", type=Path, help="a run resumes from the checkpoint in this folder")
@@ -107,7 +108,7 @@ def main() -> None:
     out = arguments.out or ROOT / "train" / "runs" / arguments.tier
     out.mkdir(parents=True, exist_ok=True)
     passages, _ = written_passages(arguments.written)
-    examples = mix(tier, passages, PublicSets(arguments.data), arguments.reads)
+    examples = mix(tier, passages, PublicSets(arguments.data), arguments.reads, arguments.seed)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     model = ReflectiveT5(tier, arguments.frozen_layers).to(device)
     if arguments.start_from:

@@ -7,10 +7,11 @@ import random
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from .corpus import DATA, PublicSets, Record, read_lines
 from .deciding import search_for
-from .example import Example, answer_row, irrelevant_row, judged_row
+from .example import Example, Step, answer_row, irrelevant_row, judged_row
 from .reading import LONGEST_PASSAGE_WORDS
 from .tier import Tier
 from .tokens import Reflection
@@ -30,6 +31,13 @@ class Hop:
     answer: str
     wrong: str = ""
     distractor: Titled | None = None
+
+    @property
+    def link(self) -> str:
+        """The words that the bridge hands to the next query."""
+        said, asked = (re.sub(r"'s\b|[?,]", "", it).split() for it in (self.bridge, self.query))
+        start, _, size = SequenceMatcher(None, said, asked).find_longest_match()
+        return " ".join(said[start : start + size]) if size > 1 else self.bridge
 
 
 def written_hops() -> Iterator[Hop]:
@@ -80,16 +88,20 @@ def hops(public: PublicSets, rng: random.Random) -> list[Hop]:
     return [*written_hops(), *filter(None, (wiki_hop(record, rng) for record in records))]
 
 
-def readings(tier: Tier, all_hops: list[Hop]) -> Iterator[Example]:
+def readings(tier: Tier, all_hops: list[Hop], rng: random.Random) -> Iterator[Example]:
     for hop in all_hops:
+        so_far = rng.choice([hop.bridge, hop.link])
         bridge = answer_row(tier, hop.bridge, BRIDGE_UTILITY, Reflection.RETRIEVAL)
-        yield Example(tier.branch(*hop.first, hop.question), [bridge])
+        # The model often writes just the role or term, and must go on from that too.
+        fed = judged_row(tier, hop.link, Reflection.FULL, BRIDGE_UTILITY)
+        brief = [*fed, Step(Reflection.RETRIEVAL, "next")]
+        yield Example(tier.branch(*hop.first, hop.question), [bridge, brief])
         rows = [answer_row(tier, hop.answer)]
         if hop.wrong:
             rows.append(judged_row(tier, hop.wrong, Reflection.UNSUPPORTED, 1))
-        yield Example(tier.branch(*hop.second, hop.question, (), hop.bridge), rows)
+        yield Example(tier.branch(*hop.second, hop.question, (), so_far), rows)
         if hop.distractor:
-            prompt = tier.branch(*hop.distractor, hop.question, (), hop.bridge)
+            prompt = tier.branch(*hop.distractor, hop.question, (), so_far)
             yield Example(prompt, [irrelevant_row()])
 
 
@@ -104,3 +116,4 @@ def single_hops(tier: Tier) -> Iterator[Example]:
 def queries(tier: Tier, all_hops: list[Hop]) -> Iterator[Example]:
     for hop in all_hops:
         yield search_for(tier, tier.decide(hop.question, (), hop.bridge), hop.query)
+        yield search_for(tier, tier.decide(hop.question, (), hop.link), hop.query)

@@ -4,6 +4,7 @@ import { count, percent, VERDICTS } from "../words.js";
 
 const DROPPED = {
   unsupported: "the passage does not support it",
+  declined: "the model found no answer there",
   number_not_in_source: "it has a number that the passage lacks",
   repeated: "it repeats the answer so far",
 };

@@ -28,8 +28,11 @@ impl<G: Generator> Run<'_, G> {
             return Ok(None);
         };
         let Some(mut branch) = self.critique("", other).await? else { return Ok(None) };
+        if branch.relevance < enough {
+            return Ok(None);
+        }
         let written = self.write(&mut branch.sequence, None).await?;
-        let theirs = match self.judge_sentence(best, &mut branch, written).await? {
+        let theirs = match self.judge_sentence(best, &mut branch, written, enough).await? {
             Ok(theirs) if theirs.confidence >= enough && !theirs.is_bridge => theirs,
             _ => return Ok(None),
         };

@@ -10,6 +10,11 @@ use crate::{
     Support, Token, critique::likeliest, run::Run, verify,
 };
 
+/// A lookup taken for a summary or a count goes unanswered, so those need this probability.
+const SURE_OF_TASK: f32 = 0.7;
+const CANNOT_DO: &str =
+    "I cannot do that reliably, but I can answer questions about your documents.";
+
 pub(crate) enum Decision {
     /// With its query or, for a summary, its subject.
     Retrieve(Task, String),
@@ -37,12 +42,14 @@ impl<G: Generator> Run<'_, G> {
         };
         self.record(Step::Decide { probability, threshold, retrieve });
         if !retrieve {
-            return self.reply(sequence).await;
+            let (reply, is_cut) = self.reply(sequence).await?;
+            return Ok(Decision::Reply(reply, is_cut));
         }
 
         sequence.push(Token::Retrieval);
         let first = sequence.write_word(false).await?;
         let task = match sequence.text().as_str() {
+            _ if first.log_probability.exp() < SURE_OF_TASK => Task::Find,
             "Summary" => Task::Summary,
             "Total" => Task::Count,
             _ => Task::Find,
@@ -62,8 +69,12 @@ impl<G: Generator> Run<'_, G> {
         self.write_query(sequence).await
     }
 
-    /// The query in the words that a document would use.
+    /// The query in the words that a document would use. A follow-up's rewriting may have lost
+    /// its subject, so that is tried as typed, after the question before it.
     pub async fn reword(&mut self, query: &str) -> Result<String> {
+        if let Some(earlier) = self.turns.last().filter(|_| query != self.question) {
+            return Ok(format!("{} {}", earlier.question, self.question));
+        }
         let context = Context { turns: &[], question: query, so_far: "" };
         let sequence = self.generator.read(Prompt::Decide(context)).await?;
         self.stats.prompt_tokens += sequence.prompt_tokens();
@@ -85,20 +96,20 @@ impl<G: Generator> Run<'_, G> {
     }
 
     /// Small talk goes unchecked. A reply that draws on the message's own text is checked there.
-    async fn reply(&mut self, mut sequence: impl Sequence) -> Result<Decision> {
+    async fn reply(&mut self, mut sequence: impl Sequence) -> Result<(Sentence, bool)> {
         sequence.push(Token::NoRetrieval);
         let reply = self.write(&mut sequence, Some("")).await?;
         if likeliest(Next::ALL, self.judge(&mut sequence, Token::NEXT).await?) == Next::Stop {
-            return Ok(Decision::Reply(Sentence::unchecked(reply.text, None), reply.is_cut));
+            return Ok((Sentence::unchecked(reply.text, None), reply.is_cut));
         }
         let place = Place { source: "message".into(), ..Place::default() };
         let message = Passage { place, text: self.question.clone(), ..Passage::default() };
         let checked = verify::judge(self.generator, &reply.text, &message, &mut self.stats).await?;
         self.record(Step::Check { text: reply.text, support: checked.support });
-        if checked.support == Support::None && self.request.mode == Mode::Adaptive {
+        if checked.support == Support::None && !self.request.keep_unsupported {
             self.retract();
-            return Ok(Decision::Retrieve(Task::Find, self.question.clone()));
+            return Ok((Sentence::unchecked(CANNOT_DO.into(), None), false));
         }
-        Ok(Decision::Reply(checked, reply.is_cut))
+        Ok((checked, reply.is_cut))
     }
 }

@@ -17,12 +17,15 @@ use crate::{
     writing::Written,
 };
 
+/// The base model's own way to decline, which it may take even after `[Relevant]`.
+const UNANSWERABLE: &str = "unanswerable";
+
 /// A branch whose passage was judged `[Relevant]`.
 pub(crate) struct Relevant<S> {
     pub sequence: S,
     passage: Rc<Passage>,
     pub index: usize,
-    relevance: f32,
+    pub relevance: f32,
 }
 
 impl<'a, G: Generator> Run<'a, G> {
@@ -47,17 +50,21 @@ impl<'a, G: Generator> Run<'a, G> {
         hypothesis: &Hypothesis,
         branch: &mut Relevant<impl Sequence>,
     ) -> Result<Option<Candidate>> {
-        let so_far = hypothesis.text();
+        let (so_far, least) = (hypothesis.text(), self.request.thresholds.support);
         let written = self.write(&mut branch.sequence, Some(&so_far)).await?;
-        let mut judged = self.judge_sentence(hypothesis, branch, written).await?;
+        let mut judged = self.judge_sentence(hypothesis, branch, written, least).await?;
 
         // The passage surely answers, so it is the draft that is at fault: it gets one more try.
-        let is_sure = branch.relevance >= self.request.thresholds.enough;
-        if is_sure && matches!(judged, Err(Dropped::Unsupported | Dropped::NumberNotInSource)) {
+        let enough = self.request.thresholds.enough;
+        if branch.relevance >= enough
+            && matches!(judged, Err(Dropped::Unsupported | Dropped::NumberNotInSource))
+        {
             self.retract();
             let first = branch.sequence.start_over().await?;
             let written = self.write_on(&mut branch.sequence, first, Some(&so_far)).await?;
-            judged = self.judge_sentence(hypothesis, branch, written).await?;
+            // A second choice is more often wrong, so its bar is higher.
+            let bar = enough / branch.relevance;
+            judged = self.judge_sentence(hypothesis, branch, written, bar).await?;
         }
         let Ok(draft) = judged else {
             self.retract();
@@ -68,7 +75,7 @@ impl<'a, G: Generator> Run<'a, G> {
             && self.replace(&mut branch.sequence, &text)?
         {
             let written = Written { text, fluency: draft.fluency, is_cut: false };
-            if let Ok(whole) = self.judge_sentence(hypothesis, branch, written).await? {
+            if let Ok(whole) = self.judge_sentence(hypothesis, branch, written, least).await? {
                 self.retract();
                 self.draft(join(&so_far, &whole.sentence.text));
                 return Ok(Some(Candidate { next: Next::Stop, is_bridge: false, ..whole }));
@@ -83,6 +90,7 @@ impl<'a, G: Generator> Run<'a, G> {
         hypothesis: &Hypothesis,
         Relevant { sequence, passage, index, relevance }: &mut Relevant<impl Sequence>,
         Written { text, fluency, is_cut }: Written,
+        least_support: f32,
     ) -> Result<std::result::Result<Candidate, Dropped>> {
         let supports = self.judge(sequence, Token::SUPPORT).await?;
         sequence.push(likeliest(Token::SUPPORT, supports));
@@ -98,10 +106,12 @@ impl<'a, G: Generator> Run<'a, G> {
         let worth = Scores { utility: Some(if is_bridge { 1.0 } else { utility }), ..scores };
         let score = self.request.weights.rank(fluency, worth);
 
-        let is_unsupported = support < self.request.thresholds.support || verdict == Support::None;
+        let is_unsupported = support < least_support || verdict == Support::None;
         let sources = [&passage.text, &passage.caption(), &self.question, &hypothesis.text()];
         let dropped = if hypothesis.says(&text) {
             Some(Dropped::Repeated)
+        } else if text == UNANSWERABLE {
+            Some(Dropped::Declined)
         } else if self.request.keep_unsupported {
             None
         } else if is_unsupported {

@@ -11,6 +11,8 @@ use crate::{
     run::Run,
 };
 
+/// The model sees each passage alone, so the search's order decides between close candidates.
+const PLACE_COST: f32 = 0.1;
 /// Passages that each step of a correction reads, so that declining stays quick.
 const CORRECTION_READS: usize = 2;
 
@@ -90,9 +92,10 @@ async fn branch<G: Generator>(
     passages: &[Rc<Passage>],
 ) -> Result<Vec<Candidate>> {
     let (so_far, mut candidates) = (hypothesis.text(), Vec::new());
-    for passage in passages {
+    for (place, passage) in passages.iter().enumerate() {
         let Some(mut relevant) = run.critique(&so_far, passage).await? else { continue };
-        let Some(candidate) = run.generate(hypothesis, &mut relevant).await? else { continue };
+        let Some(mut candidate) = run.generate(hypothesis, &mut relevant).await? else { continue };
+        candidate.score -= PLACE_COST * place as f32;
         // Reading is what costs, so the rest go unread once a candidate is good enough.
         let is_enough = candidate.confidence >= run.request.thresholds.enough;
         candidates.push(candidate);
@@ -124,13 +127,10 @@ async fn correct<G: Generator>(
         };
         passages.retain(|passage| !run.has_read(passage));
         passages.truncate(CORRECTION_READS);
-        let mut candidates = branch(run, &Hypothesis::start(), &passages).await?;
-        // Each further passage is one more chance of a false yes, so the bar is higher here.
-        candidates.retain(|candidate| candidate.confidence >= run.request.thresholds.enough);
+        let candidates = branch(run, &Hypothesis::start(), &passages).await?;
         if !candidates.is_empty() {
             return Ok(candidates);
         }
-        run.retract();
     }
     Ok(Vec::new())
 }

@@ -25,6 +25,8 @@ impl Next {
 pub enum Dropped {
     /// The model's verdict.
     Unsupported,
+    /// The model wrote that the passage does not answer.
+    Declined,
     /// A rule of the loop: the sentence has a number that neither passage nor question has.
     NumberNotInSource,
     /// A rule of the loop: the answer already says this.

@@ -4,7 +4,7 @@ use crate::{Form, beam::Candidate, quote, text};
 
 /// A longer list stays whole in the quote alone.
 const LONGEST_BYTES: usize = 750;
-/// A shorter draft picks a value out of a code block, and does not ask for all of it.
+/// A draft that opens as a code block does is copying it. Any other picks a value out of it.
 const COPIED_CODE_WORDS: usize = 3;
 /// The model rates one item lower than this when the question asks for them all.
 const USEFUL: f32 = 0.5;
@@ -18,7 +18,7 @@ pub(crate) fn completed(draft: &Candidate, question: &str) -> Option<String> {
     let is_yes_or_no = text::words(said).next().is_some_and(|word| word == "yes" || word == "no");
     let whole = match stretch.form {
         _ if is_yes_or_no || draft.is_bridge => return None,
-        Form::Code if said.split_whitespace().count() >= COPIED_CODE_WORDS => source.to_owned(),
+        Form::Code if opening(said) == opening(source) => source.to_owned(),
         Form::List => {
             let items: Vec<&str> = source.lines().collect();
             let named = quote::named_among(&items, said);
@@ -32,6 +32,10 @@ pub(crate) fn completed(draft: &Candidate, question: &str) -> Option<String> {
         Form::Code | Form::Row => return None,
     };
     (whole != said && whole.len() <= LONGEST_BYTES).then_some(whole)
+}
+
+fn opening(code: &str) -> Vec<&str> {
+    code.split_whitespace().take(COPIED_CODE_WORDS).collect()
 }
 
 fn first_sentence(item: &str) -> &str {

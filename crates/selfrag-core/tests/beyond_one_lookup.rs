@@ -52,9 +52,12 @@ fn a_follow_up_is_searched_as_the_model_rewrites_it() {
 
 #[test]
 fn an_unsupported_draft_from_a_relevant_passage_is_tried_again() {
-    let model =
-        |_: &str, _: &str| Script { second_try: ("noon".into(), 0.9), ..says("dusk", 0.95, 0.1) };
-    let (answer, events) = run(&request(), &["At noon."], model);
+    let ask = |support| {
+        let script = Script { second_try: ("noon".into(), support), ..says("dusk", 0.95, 0.1) };
+        run(&request(), &["At noon."], |_, _| script.clone())
+    };
+    assert_eq!(ask(0.7).0.outcome, Outcome::NotFound);
+    let (answer, events) = ask(0.99);
     assert!(events.iter().any(|event| matches!(event, Event::Retract { text } if text == "dusk")));
     assert_eq!((answer.text.as_str(), answer.passages.len()), ("noon", 1));
 }
@@ -109,7 +112,6 @@ fn a_reply_from_the_messages_own_text_is_checked_against_it() {
     let ask = |support| {
         let model = |passage: &str, _: &str| match passage {
             "" => Script { retrieve: 0.0, next: CONTINUE, ..says("Friday", 1.0, 1.0) },
-            "At noon." => says("noon", 1.0, 1.0),
             _ => says("", 1.0, support),
         };
         run(
@@ -125,7 +127,8 @@ fn a_reply_from_the_messages_own_text_is_checked_against_it() {
         (Outcome::Direct, Support::Full)
     );
     assert_eq!(supported.sentences[0].citations[0].quote, "We leave on Friday.");
-    assert_eq!((invented.outcome, invented.text.as_str()), (Outcome::Answered, "noon"));
+    assert_eq!(invented.outcome, Outcome::Direct);
+    assert!(invented.text.starts_with("I cannot"));
 }
 
 #[test]

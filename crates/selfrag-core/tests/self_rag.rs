@@ -61,6 +61,12 @@ fn a_number_that_the_passage_lacks_is_dropped_by_a_named_rule() {
 }
 
 #[test]
+fn the_base_models_word_for_declining_is_never_an_answer() {
+    let (answer, _) = run(&request(), &["At noon."], |_, _| says("unanswerable", 1.0, 1.0));
+    assert_eq!(answer.outcome, Outcome::NotFound);
+}
+
+#[test]
 fn reading_stops_once_a_candidate_is_good_enough() {
     let read =
         |support| run(&request(), &["A.", "B."], |_, _| says("noon", 1.0, support)).0.passages;
@@ -140,7 +146,8 @@ fn the_loop_keeps_its_limits_for_any_model() {
         let (answer, _) = run(&Request { limits, ..request() }, &["A.", "B.", "C.", "D."], model);
         assert!(answer.stats.retrievals <= 2 && answer.sentences.len() <= 3, "seed {seed}");
         assert!(answer.passages.len() <= 4 && !answer.text.is_empty(), "seed {seed}");
-        let lengths = answer.sentences.iter().map(|it| it.text.split_whitespace().count());
+        let written = answer.sentences.iter().filter(|it| it.scores.is_some());
+        let lengths = written.map(|it| it.text.split_whitespace().count());
         assert!(lengths.into_iter().all(|words| (1..=8).contains(&words)), "seed {seed}");
     }
 }

@@ -12,8 +12,9 @@ use crate::{
 
 /// A lookup taken for a summary or a count goes unanswered, so those need this probability.
 const SURE_OF_TASK: f32 = 0.7;
-const CANNOT_DO: &str =
-    "I cannot do that reliably, but I can answer questions about your documents.";
+/// Small talk is not checked, and a reply that the model writes less fluently is mostly nonsense.
+const SURE_OF_REPLY: f32 = 0.75;
+const WHAT_I_DO: &str = "I am best at questions about your documents. Ask me one.";
 
 pub(crate) enum Decision {
     /// With its query or, for a summary, its subject.
@@ -100,6 +101,9 @@ impl<G: Generator> Run<'_, G> {
         sequence.push(Token::NoRetrieval);
         let reply = self.write(&mut sequence, Some("")).await?;
         if likeliest(Next::ALL, self.judge(&mut sequence, Token::NEXT).await?) == Next::Stop {
+            if reply.fluency < SURE_OF_REPLY && self.request.mode == Mode::Adaptive {
+                return Ok(self.withdraw());
+            }
             return Ok((Sentence::unchecked(reply.text, None), reply.is_cut));
         }
         let place = Place { source: "message".into(), ..Place::default() };
@@ -107,9 +111,13 @@ impl<G: Generator> Run<'_, G> {
         let checked = verify::judge(self.generator, &reply.text, &message, &mut self.stats).await?;
         self.record(Step::Check { text: reply.text, support: checked.support });
         if checked.support == Support::None && !self.request.keep_unsupported {
-            self.retract();
-            return Ok((Sentence::unchecked(CANNOT_DO.into(), None), false));
+            return Ok(self.withdraw());
         }
         Ok((checked, reply.is_cut))
+    }
+
+    fn withdraw(&mut self) -> (Sentence, bool) {
+        self.retract();
+        (Sentence::unchecked(WHAT_I_DO.into(), None), false)
     }
 }

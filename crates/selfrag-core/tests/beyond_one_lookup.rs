@@ -128,7 +128,7 @@ fn a_reply_from_the_messages_own_text_is_checked_against_it() {
     );
     assert_eq!(supported.sentences[0].citations[0].quote, "We leave on Friday.");
     assert_eq!(invented.outcome, Outcome::Direct);
-    assert!(invented.text.starts_with("I cannot"));
+    assert!(invented.text.starts_with("I am best at"));
 }
 
 #[test]

@@ -17,6 +17,6 @@ export const BASE = inRepository("site/models/base");
 
 export async function scratchFolder(test) {
   const folder = await mkdtemp(path.join(tmpdir(), "selfrag-"));
-  test.after(() => rm(folder, { recursive: true, force: true }));
+  test.after(() => rm(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }

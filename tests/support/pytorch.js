@@ -6,6 +6,12 @@ import { inRepository } from "./paths.js";
 export const storedOutputs = (name) =>
   JSON.parse(readFileSync(inRepository(`tests/fixtures/pytorch/${name}.json`)));
 
+/** What all the logits of a row share changes no probability. */
+function centred(row) {
+  const mean = row.reduce((sum, logit) => sum + logit) / row.length;
+  return row.map((logit) => logit - mean);
+}
+
 /** Compares a packed generator with what `python -m recipe.reference` stored for its tier. */
 export async function assertMatchesPyTorch(tier, generator) {
   const { adapter, cases } = storedOutputs(tier);
@@ -16,8 +22,8 @@ export async function assertMatchesPyTorch(tier, generator) {
     assert.deepEqual([...generator.tokenize(prompt)], ids);
     const all = await generator.logits(ids, output);
     const width = all.length / output.length;
-    const found = output.flatMap((_, row) => columns.map((column) => all[row * width + column]));
-    const expected = logits.flat();
+    const rows = output.map((_, row) => columns.map((column) => all[row * width + column]));
+    const [found, expected] = [rows.flatMap(centred), logits.flatMap(centred)];
     const error = Math.hypot(...found.map((it, at) => it - expected[at])) / Math.sqrt(found.length);
     assert.ok(error < 0.5, `the logits are off by ${error} for: ${prompt}`);
   }

@@ -8,10 +8,12 @@ cd "$(dirname "$0")"
 source tools/install.sh
 
 # One module for engines with relaxed SIMD, one for those without, and one that packs models.
-build() {
-  local profile=$1 variant name
-  need_rust
-  need_packages .
+build_wasm() {
+  local profile=$1 variant name inputs
+  # Cargo keeps one build of a cdylib, so it would link all three again on every run.
+  inputs=$profile-$(find crates tools/bindgen .cargo Cargo.* -type f | sort | xargs cat | cksum)
+  [ "$(cat pkg/wasm/inputs 2>/dev/null)" != "$inputs" ] || return 0
+  rm -f pkg/wasm/inputs
   cargo build --locked --quiet --package bindgen
   for variant in plain: relaxed:relaxed-simd tools:tools; do
     name=${variant%:*}
@@ -19,6 +21,13 @@ build() {
       --profile "$profile" --features "${variant#*:}"
     "$TARGET/debug/bindgen" "$TARGET/wasm32-unknown-unknown/$profile/selfrag_wasm.wasm" pkg/wasm "$name"
   done
+  echo "$inputs" >pkg/wasm/inputs
+}
+
+build() {
+  need_rust
+  need_packages .
+  build_wasm "$1"
   node pkg/build.js
   npx tsc --project pkg
 }

@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import { SelfRag } from "../../pkg/dist/node.js";
 import { calibration } from "../../pkg/src/cli/eval/report.ts";
-import { mean, readSet } from "../search/support.js";
+import { mean, readSet, round } from "../search/support.js";
 import { f1, plainText, sample } from "./scoring.js";
 
 const { values, positionals } = parseArgs({
@@ -88,7 +88,6 @@ async function hops(rag) {
 }
 
 const benchmarks = { gate, support, squad, hops };
-const round = (_, value) => (typeof value === "number" ? +value.toPrecision(4) : value);
 for (const name of names.length > 0 ? names : Object.keys(benchmarks)) {
   const rag = await SelfRag.open({ model });
   console.log(name, JSON.stringify(await benchmarks[name](rag), round));

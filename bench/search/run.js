@@ -12,6 +12,7 @@ import {
   instantiate,
   mean,
   medianMs,
+  round,
   passagesOf,
   readSet,
   WIDTH,
@@ -139,7 +140,6 @@ async function scale() {
 }
 
 const benchmarks = { evidence, scifact, squad, scale };
-const round = (_, value) => (typeof value === "number" ? +value.toPrecision(4) : value);
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks)) {
   console.log(name, JSON.stringify(await benchmarks[name](), round));
 }

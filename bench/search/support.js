@@ -106,3 +106,6 @@ export async function medianMs(items, work) {
   }
   return times.sort((a, b) => a - b)[times.length >> 1];
 }
+
+/** A replacer for `JSON.stringify`. */
+export const round = (_, value) => (typeof value === "number" ? +value.toPrecision(4) : value);

@@ -82,7 +82,7 @@ pub struct ReadPassage {
 
 impl ReadPassage {
     pub(crate) fn is(&self, passage: &Passage) -> bool {
-        self.place == passage.place && self.text == passage.text
+        passage.is_at(&self.place, &self.text)
     }
 }
 

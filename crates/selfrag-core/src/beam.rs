@@ -56,8 +56,8 @@ impl Hypothesis {
     }
 
     pub fn has_bridged_from(&self, passage: &Passage) -> bool {
-        let is_same = |other: &Passage| other.place == passage.place && other.text == passage.text;
-        self.candidates.iter().any(|said| said.is_bridge && is_same(&said.evidence))
+        let mut bridges = self.candidates.iter().filter(|said| said.is_bridge);
+        bridges.any(|said| said.evidence.is_at(&passage.place, &passage.text))
     }
 
     pub fn says(&self, text: &str) -> bool {

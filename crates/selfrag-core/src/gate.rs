@@ -73,8 +73,8 @@ impl<G: Generator> Run<'_, G> {
     /// The query in the words that a document would use. A follow-up's rewriting may have lost
     /// its subject, so that is tried as typed, after the question before it.
     pub async fn reword(&mut self, query: &str) -> Result<String> {
-        if let Some(earlier) = self.turns.last().filter(|_| query != self.question) {
-            return Ok(format!("{} {}", earlier.question, self.question));
+        if !self.turns.is_empty() && query != self.question {
+            return Ok(self.question_in_context());
         }
         let context = Context { turns: &[], question: query, so_far: "" };
         let sequence = self.generator.read(Prompt::Decide(context)).await?;
@@ -100,6 +100,10 @@ impl<G: Generator> Run<'_, G> {
     async fn reply(&mut self, mut sequence: impl Sequence) -> Result<(Sentence, bool)> {
         sequence.push(Token::NoRetrieval);
         let reply = self.write(&mut sequence, Some("")).await?;
+        // Kept from searching, the model may write its query all the same.
+        if reply.text.starts_with("Find:") {
+            return Ok(self.withdraw());
+        }
         if likeliest(Next::ALL, self.judge(&mut sequence, Token::NEXT).await?) == Next::Stop {
             if reply.fluency < SURE_OF_REPLY && self.request.mode == Mode::Adaptive {
                 return Ok(self.withdraw());

@@ -40,6 +40,9 @@ pub trait Generator {
 
     /// Reads a prompt, and starts its output.
     async fn read(&self, prompt: Prompt<'_>) -> Result<Self::Sequence<'_>>;
+
+    /// Whether `sentence` is the model's own way to decline, which may follow `[Relevant]` too.
+    fn is_refusal(&self, sentence: &str) -> bool;
 }
 
 /// One step of a sentence.

@@ -17,15 +17,14 @@ use crate::{
     writing::Written,
 };
 
-/// The base model's own way to decline, which it may take even after `[Relevant]`.
-const UNANSWERABLE: &str = "unanswerable";
-
 /// A branch whose passage was judged `[Relevant]`.
 pub(crate) struct Relevant<S> {
     pub sequence: S,
     passage: Rc<Passage>,
     pub index: usize,
     pub relevance: f32,
+    /// What its sentences lose in the ranking, for how far down the search it stood.
+    pub handicap: f32,
 }
 
 impl<'a, G: Generator> Run<'a, G> {
@@ -41,7 +40,8 @@ impl<'a, G: Generator> Run<'a, G> {
         let (source, heading) = (passage.place.source.clone(), passage.place.heading.clone());
         self.record(Step::Critique { passage: index, source, heading, relevance, relevant });
         sequence.push(Token::Relevant);
-        Ok(relevant.then(|| Relevant { sequence, passage: Rc::clone(passage), index, relevance }))
+        let passage = Rc::clone(passage);
+        Ok(relevant.then_some(Relevant { sequence, passage, index, relevance, handicap: 0.0 }))
     }
 
     /// The branch's sentence, unless it is dropped.
@@ -88,7 +88,7 @@ impl<'a, G: Generator> Run<'a, G> {
     pub async fn judge_sentence(
         &mut self,
         hypothesis: &Hypothesis,
-        Relevant { sequence, passage, index, relevance }: &mut Relevant<impl Sequence>,
+        Relevant { sequence, passage, index, relevance, handicap }: &mut Relevant<impl Sequence>,
         Written { text, fluency, is_cut }: Written,
         least_support: f32,
     ) -> Result<std::result::Result<Candidate, Dropped>> {
@@ -104,13 +104,13 @@ impl<'a, G: Generator> Run<'a, G> {
         // A bridge is of no use alone. Its worth shows in the sentence that it leads to.
         let is_bridge = next == Next::Retrieve && utility < 0.0 && verdict != Support::None;
         let worth = Scores { utility: Some(if is_bridge { 1.0 } else { utility }), ..scores };
-        let score = self.request.weights.rank(fluency, worth);
+        let score = self.request.weights.rank(fluency, worth) - *handicap;
 
         let is_unsupported = support < least_support || verdict == Support::None;
         let sources = [&passage.text, &passage.caption(), &self.question, &hypothesis.text()];
         let dropped = if hypothesis.says(&text) {
             Some(Dropped::Repeated)
-        } else if text == UNANSWERABLE {
+        } else if self.generator.is_refusal(&text) {
             Some(Dropped::Declined)
         } else if self.request.keep_unsupported {
             None
@@ -146,9 +146,7 @@ impl<'a, G: Generator> Run<'a, G> {
 
     /// Ordinary RAG, the baseline that reflection must beat.
     pub async fn plain(mut self, retriever: &impl Retriever) -> Result<Answer> {
-        let earlier = self.turns.last().map_or("", |turn| turn.question);
-        let query = format!("{earlier} {}", self.question);
-        let found = self.retrieve(retriever, query.trim(), 1).await?;
+        let found = self.retrieve(retriever, &self.question_in_context(), 1).await?;
         let Some(passage) = found.first() else {
             return Ok(self.finish(Hypothesis::start(), None));
         };

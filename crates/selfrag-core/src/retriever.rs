@@ -80,6 +80,15 @@ impl Passage {
         self.stretches.iter().any(|stretch| stretch.form == Form::Row)
     }
 
+    pub(crate) fn is_at(&self, place: &Place, text: &str) -> bool {
+        self.place == *place && self.text == text
+    }
+
+    /// The caption and the text, as search reads them.
+    pub fn captioned(&self) -> String {
+        format!("{}\n{}", self.caption(), self.text)
+    }
+
     /// The title and headings, as the models read them above the text.
     pub fn caption(&self) -> String {
         let Place { title, heading, .. } = &self.place;

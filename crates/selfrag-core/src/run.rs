@@ -73,9 +73,24 @@ impl<'a, G> Run<'a, G> {
         count: usize,
     ) -> Result<Vec<Rc<Passage>>> {
         let found = retriever.retrieve(query, count).await?;
+        Ok(self.note_found(query.to_owned(), found, count))
+    }
+
+    pub fn note_found(
+        &mut self,
+        query: String,
+        found: Vec<Passage>,
+        count: usize,
+    ) -> Vec<Rc<Passage>> {
         self.stats.retrievals += 1;
-        self.record(Step::Retrieve { query: query.to_owned(), found: found.len() });
-        Ok(found.into_iter().take(count).map(Rc::new).collect())
+        self.record(Step::Retrieve { query, found: found.len() });
+        found.into_iter().take(count).map(Rc::new).collect()
+    }
+
+    /// The question as typed, after the one before it, which may hold its subject.
+    pub fn question_in_context(&self) -> String {
+        let earlier = self.turns.last().map(|turn| format!("{} ", turn.question));
+        earlier.unwrap_or_default() + &self.question
     }
 
     /// Lists a passage among those read, once, and gives its index there.

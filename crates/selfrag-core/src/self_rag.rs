@@ -9,6 +9,7 @@ use crate::{
     beam::{Candidate, Hypothesis},
     gate::{Decision, Task},
     run::Run,
+    text,
 };
 
 /// The model sees each passage alone, so the search's order decides between close candidates.
@@ -94,8 +95,8 @@ async fn branch<G: Generator>(
     let (so_far, mut candidates) = (hypothesis.text(), Vec::new());
     for (place, passage) in passages.iter().enumerate() {
         let Some(mut relevant) = run.critique(&so_far, passage).await? else { continue };
-        let Some(mut candidate) = run.generate(hypothesis, &mut relevant).await? else { continue };
-        candidate.score -= PLACE_COST * place as f32;
+        relevant.handicap = PLACE_COST * place as f32;
+        let Some(candidate) = run.generate(hypothesis, &mut relevant).await? else { continue };
         // Reading is what costs, so the rest go unread once a candidate is good enough.
         let is_enough = candidate.confidence >= run.request.thresholds.enough;
         candidates.push(candidate);
@@ -123,6 +124,9 @@ async fn correct<G: Generator>(
             run.retrieve(retriever, query, 2 * count).await?
         } else {
             let reworded = run.reword(query).await?;
+            if text::words(&reworded).eq(text::words(query)) {
+                continue;
+            }
             run.retrieve(retriever, &reworded, count).await?
         };
         passages.retain(|passage| !run.has_read(passage));

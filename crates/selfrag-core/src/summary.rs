@@ -1,9 +1,7 @@
 //! A summary is the main point of each of a few passages, cited and judged like any sentence.
 
-use std::rc::Rc;
-
 use crate::{
-    Answer, Generator, Result, Retriever, Step,
+    Answer, Generator, Result, Retriever,
     beam::{Candidate, Hypothesis},
     run::Run,
 };
@@ -17,10 +15,8 @@ impl<G: Generator> Run<'_, G> {
             self.question = format!("What is the main point about {subject}?");
             self.retrieve(retriever, subject, count).await?
         } else {
-            self.stats.retrievals += 1;
-            self.record(Step::Retrieve { query: self.question.clone(), found: overview.len() });
-            self.question = "What is the main point?".into();
-            overview.into_iter().take(count).map(Rc::new).collect()
+            let message = std::mem::replace(&mut self.question, "What is the main point?".into());
+            self.note_found(message, overview, count)
         };
         self.turns.clear();
 

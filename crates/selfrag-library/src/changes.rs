@@ -67,7 +67,7 @@ impl<S: Store> Library<S> {
             file.extend(frame::seal(stored));
             frame_ends.push(file.len() as u32);
             let passage = stored.clone().passage(&document);
-            texts.push(format!("{}\n{}", passage.caption(), passage.text));
+            texts.push(passage.captioned());
         }
         let segment = Segment::of(document, &texts, frame_ends).into();
         let document = Rc::new(Unembedded { segment, passages });

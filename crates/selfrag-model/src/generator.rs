@@ -85,4 +85,8 @@ impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
         };
         Ok(Output::new(self, transcript, decoding, opening))
     }
+
+    fn is_refusal(&self, sentence: &str) -> bool {
+        sentence == self.writer.templates.refusal
+    }
 }

@@ -18,6 +18,8 @@ pub struct Templates {
     decide: String,
     branch: String,
     verify: String,
+    /// What `branch` tells the model to say when it cannot answer.
+    pub(crate) refusal: String,
 }
 
 #[derive(Default)]

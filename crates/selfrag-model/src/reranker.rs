@@ -67,8 +67,8 @@ impl<R: Retriever, B: Backend, P: Pace> Retriever for Reranked<'_, R, B, P> {
         if contenders > 1 {
             let mut scored = Vec::new();
             for passage in found.drain(..contenders) {
-                let text = format!("{}\n{}", passage.caption(), passage.text);
-                scored.push((self.reranker.score(query, &text, self.pace).await?, passage));
+                let logit = self.reranker.score(query, &passage.captioned(), self.pace).await?;
+                scored.push((logit, passage));
             }
             scored.sort_by(|a, b| b.0.total_cmp(&a.0));
             found.splice(..0, scored.into_iter().map(|(_, passage)| passage));

@@ -72,6 +72,7 @@ models
   .description("fetch a tier's base weights, add its adapter and quantize; print the folder")
   .addArgument(models.createArgument("[tier]").choices(TIERS).default("base"))
   .option("--out <dir>", "also copy the packed files here, for a site to serve")
+  .option("--adapter <file>", "add this adapter, in place of the tier's own")
   .option(
     "--sources <dir>",
     "take the base weights from <dir>/<hub name>, and keep downloads there",

@@ -1,5 +1,6 @@
 import { locateModel } from "../client/input";
 import { SelfRagError } from "../error";
+import type { PackOptions } from "../node/pack/cache";
 import type { Call } from "../protocol";
 import type { Progress } from "../types";
 import { clearProgress, showProgress } from "./progress";
@@ -9,9 +10,9 @@ const call: Call = {
   notify: (progress) => showProgress(progress as Progress),
 };
 
-export async function packCommand(tier: string, options: { out?: string; sources?: string }) {
+export async function packCommand(tier: string, options: PackOptions & { out?: string }) {
   const { copyPacked, packed } = await import("../node/pack/cache");
-  const folder = await packed(tier, call, options.sources);
+  const folder = await packed(tier, call, options);
   if (options.out) await copyPacked(folder, options.out);
   clearProgress();
   console.log(options.out ?? folder);

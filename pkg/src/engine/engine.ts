@@ -18,8 +18,6 @@ const MAX_QUERY_CHARS = 10_000;
 /** A longer `passage` is cut up and searched, as a document would be. */
 const LONGEST_WHOLE_PASSAGE = 2000;
 const MAX_PASSAGE_CHARS = 100_000;
-/** A passage's fields that are no part of the API. */
-const FOR_THE_LOOP = ["breaks", "stretches", "is_named"];
 
 export interface Settings {
   model: string;
@@ -72,20 +70,23 @@ export class Engine {
       }
       call.notify(event);
     };
-    return this.#generate(call, async ({ passes, thresholds }, pause) => {
-      // The GPU failed in mid-answer, and the CPU starts afresh.
-      if (draft) emit({ type: "retract", text: draft });
-      const question = await this.shelf.restate(rest.question, toScope(filter));
-      const retrieve = threshold ?? thresholds.retrieve;
-      const settings = withoutUndefined({
-        ...rest,
-        question,
-        thresholds: { ...thresholds, retrieve },
-      });
-      const source = this.#source(this.shelf, filter, pause);
-      const reranker = await unlessAborted(this.models.reranker(), call.signal);
-      return passes.ask(settings, source, reranker, pause, emit, true);
-    });
+    return this.#generate(
+      call,
+      async ({ passes, thresholds }, pause) => {
+        // The GPU failed in mid-answer, and the CPU starts afresh.
+        if (draft) emit({ type: "retract", text: draft });
+        const question = await this.shelf.restate(rest.question, toScope(filter));
+        const retrieve = threshold ?? thresholds.retrieve;
+        const settings = withoutUndefined({
+          ...rest,
+          question,
+          thresholds: { ...thresholds, retrieve },
+        });
+        const source = this.#source(this.shelf, filter, pause);
+        return passes.ask(settings, source, await this.models.reranker(), pause, emit, true);
+      },
+      () => this.models.reranker(),
+    );
   }
 
   async verify(
@@ -126,10 +127,7 @@ export class Engine {
     const passages = await this.pacer.urgently(call.signal, async (pause) =>
       this.shelf.search(await this.shelf.restate(query, scope), k, scope, pause),
     );
-    for (const passage of passages) {
-      for (const field of FOR_THE_LOOP) Reflect.deleteProperty(passage, field);
-    }
-    return { passages };
+    return { passages: passages.map(toPublic) };
   }
 
   async status(): Promise<Api.Status> {
@@ -157,15 +155,24 @@ export class Engine {
   #generate<T extends { stats: Api.Stats }>(
     { signal }: Call,
     work: (generator: Awaited<ReturnType<Models["generator"]>>, pause: Pause) => Promise<T>,
+    loadMore = async (): Promise<unknown> => undefined,
   ): Promise<T> {
     return this.models.surviving(async () => {
       const generator = await unlessAborted(this.models.generator(), signal);
+      await unlessAborted(loadMore(), signal);
       const [start, { backend }] = [performance.now(), this.models];
       const result = await this.pacer.urgently(signal, (pause) => work(generator, pause));
       const ms = Math.round(performance.now() - start);
       return { ...result, stats: { ...result.stats, backend, ms } };
     });
   }
+}
+
+/** A passage has other fields too, for the loop alone. */
+function toPublic(passage: Api.Passage): Api.Passage {
+  const { document, source, title, heading, clause, page, anchor, start, end } = passage;
+  const place = { document, source, title, heading, clause, page, anchor, start, end };
+  return withoutUndefined({ ...place, text: passage.text, score: passage.score }) as Api.Passage;
 }
 
 function checkText(name: string, text: unknown, limit = Infinity): void {

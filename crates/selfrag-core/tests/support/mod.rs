@@ -60,6 +60,10 @@ impl<F: Fn(&str, &str) -> Script> Generator for Scripted<F> {
         let unwritten = script.text.split_whitespace().map(String::from).collect();
         Ok(Playing { script, unwritten, written: Vec::new() })
     }
+
+    fn is_refusal(&self, sentence: &str) -> bool {
+        sentence == "unanswerable"
+    }
 }
 
 impl Sequence for Playing {

@@ -4,13 +4,9 @@ import { Queue } from "../../queue";
 import type { Bytes } from "../platform";
 import type { Store } from "./store";
 
-/** A run of additions merges its segments away, so building waits for a lull. */
-const LULL_MS = 1000;
-
 /** Builds the graphs of sealed segments in a worker of its own. Search is exact until then. */
 export class GraphBuilder {
   readonly #builds = new Queue();
-  #timer?: ReturnType<typeof setTimeout>;
   #worker?: Connection;
   #isStopped = false;
 
@@ -18,18 +14,6 @@ export class GraphBuilder {
     private readonly library: Library,
     private readonly store: Store,
   ) {}
-
-  schedule(): void {
-    clearTimeout(this.#timer);
-    // What fails here loses nothing, and the next change tries again.
-    this.#timer = setTimeout(() => this.#tidyAndBuild().catch(() => undefined), LULL_MS);
-  }
-
-  /** A tab may never be closed in order, so what removed documents left is cleared here too. */
-  async #tidyAndBuild(): Promise<void> {
-    if (this.store.kind !== "memory") await this.store.exclusive(() => this.library.purge());
-    await this.finish();
-  }
 
   finish(): Promise<void> {
     return this.#builds.run(async () => {
@@ -45,7 +29,6 @@ export class GraphBuilder {
 
   stop(): void {
     this.#isStopped = true;
-    clearTimeout(this.#timer);
     this.#worker?.end();
   }
 }

@@ -13,11 +13,15 @@ import { GraphBuilder } from "./graphs";
 import { describe, isSame, type Listed, type Stored, titled, toInfo } from "./records";
 import type { Store } from "./store";
 
+/** A run of additions merges its segments away, so tidying waits for a lull. */
+const LULL_MS = 1000;
+
 /** A library with the embedder that fills it. */
 export class Shelf {
   readonly #readers = new Queue();
   readonly #embeddings = new Queue();
   readonly graphs: GraphBuilder;
+  #lull?: ReturnType<typeof setTimeout>;
   #hasChanged = false;
 
   private constructor(
@@ -38,7 +42,7 @@ export class Shelf {
       const staged = await this.library.restage(id);
       if (staged) await this.#keep(staged, id, call, pause);
     }
-    this.graphs.schedule();
+    this.#tidyAfterLull();
   }
 
   async add(
@@ -59,7 +63,7 @@ export class Shelf {
     const { title, blocks } = await this.#readers.run(read, signal);
     const document = titled(described, title);
     const passages = await this.addBlocks(document, blocks, call, pause);
-    this.graphs.schedule();
+    this.#tidyAfterLull();
     return { ...toInfo([document, passages]), unchanged: false };
   }
 
@@ -110,7 +114,7 @@ export class Shelf {
   async remove(id: string): Promise<boolean> {
     const wasThere = await this.store.exclusive(() => this.library.remove(id));
     this.#hasChanged ||= wasThere;
-    this.graphs.schedule();
+    this.#tidyAfterLull();
     return wasThere;
   }
 
@@ -131,10 +135,21 @@ export class Shelf {
   }
 
   async close(): Promise<void> {
+    clearTimeout(this.#lull);
     this.graphs.stop();
-    if (this.store.kind !== "memory" && this.#hasChanged) {
-      await this.store.exclusive(() => this.library.purge());
-    }
+    if (this.#hasChanged) await this.#purgeStored();
+  }
+
+  /** A tab may never be closed in order, so what removed documents left is cleared here too. */
+  #tidyAfterLull(): void {
+    const tidy = () => this.#purgeStored().then(() => this.graphs.finish());
+    clearTimeout(this.#lull);
+    // What fails here loses nothing, and the next change tries again.
+    this.#lull = setTimeout(() => tidy().catch(() => undefined), LULL_MS);
+  }
+
+  async #purgeStored(): Promise<void> {
+    if (this.store.kind !== "memory") await this.store.exclusive(() => this.library.purge());
   }
 
   free(): void {

@@ -9,12 +9,23 @@ import { readRecipe } from "./recipe";
 
 const SHARD = /^(small|base|large|embedder|reranker)-\d{3}-[\da-f]{8}\.bin$/;
 
+export interface PackOptions {
+  /** The folder that keeps the downloads. */
+  sources?: string;
+  /** A file to use in place of the tier's own adapter. */
+  adapter?: string;
+}
+
 /** The folder of a tier, or of the embedder or reranker alone. It is packed on first use. */
-export async function packed(name: string, call: Call, sources?: string): Promise<string> {
-  const recipe = await readRecipe(name);
+export async function packed(
+  name: string,
+  call: Call,
+  { sources, adapter }: PackOptions = {},
+): Promise<string> {
+  const recipe = await readRecipe(name, adapter);
   const companions: string[] = [];
   for (const part of recipe.generator ? ["embedder", "reranker"] : []) {
-    companions.push(await packed(part, call, sources));
+    companions.push(await packed(part, call, { sources }));
   }
   const key = [recipe.key, ...companions.map((it) => it.slice(-4))].join("-");
   const folder = cacheFolder("models", `${name}-${key}`);

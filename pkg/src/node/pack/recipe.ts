@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { MODEL_FORMAT, type Thresholds } from "../../engine/models/manifest";
-import { SelfRagError } from "../../error";
+import { messageOf, SelfRagError } from "../../error";
 
 export type SourceName = "config.json" | "tokenizer.json" | "model.safetensors";
 
@@ -21,7 +21,7 @@ export interface Recipe {
   key: string;
 }
 
-export async function readRecipe(name: string): Promise<Recipe> {
+export async function readRecipe(name: string, adapterFile?: string): Promise<Recipe> {
   const read = (file: string) =>
     readFile(new URL(`../../models/${name}/${file}`, import.meta.url)).catch(() => {
       const message = `This release has no "${name}" model. Use small or base.`;
@@ -29,11 +29,18 @@ export async function readRecipe(name: string): Promise<Recipe> {
     });
   const manifest = await read("manifest.json");
   const { source, tier, prompts, thresholds } = JSON.parse(manifest.toString());
-  const adapter = tier && (await read("adapter.safetensors"));
+  const adapter =
+    tier && (await (adapterFile ? readOwn(adapterFile) : read("adapter.safetensors")));
   const hash = createHash("sha256").update(`${MODEL_FORMAT}`).update(manifest);
   const key = hash
     .update(adapter ?? "")
     .digest("hex")
     .slice(0, 12);
   return { name, source, generator: tier && { tier, prompts, thresholds }, adapter, key };
+}
+
+function readOwn(file: string): Promise<Uint8Array> {
+  return readFile(file).catch((cause: unknown) => {
+    throw new SelfRagError("unreadable_file", `Cannot read ${file}: ${messageOf(cause)}.`);
+  });
 }

@@ -7,20 +7,36 @@ set -euo pipefail
 cd "$(dirname "$0")"
 source tools/install.sh
 
-# One module for engines with relaxed SIMD, one for those without, and one that packs models.
-build_wasm() {
-  local profile=$1 variant name inputs
-  # Cargo keeps one build of a cdylib, so it would link all three again on every run.
-  inputs=$profile-$(find crates tools/bindgen .cargo Cargo.* -type f | sort | xargs cat | cksum)
-  [ "$(cat pkg/wasm/inputs 2>/dev/null)" != "$inputs" ] || return 0
-  rm -f pkg/wasm/inputs
-  cargo build --locked --quiet --package bindgen
-  for variant in plain: relaxed:relaxed-simd tools:tools; do
-    name=${variant%:*}
-    cargo build --locked --package selfrag-wasm --target wasm32-unknown-unknown \
-      --profile "$profile" --features "${variant#*:}"
-    "$TARGET/debug/bindgen" "$TARGET/wasm32-unknown-unknown/$profile/selfrag_wasm.wasm" pkg/wasm "$name"
+# An engine refuses a whole module that holds what it lacks, so the kernels are built four ways.
+build_kernels() {
+  local simd name flags
+  for simd in simd128 relaxed-simd; do
+    for name in "$simd" "$simd-threads"; do
+      flags=("-Ctarget-feature=+$simd" -Clink-arg=--import-memory)
+      if [[ $name = *-threads ]]; then
+        flags+=(-Ctarget-feature=+atomics -Clink-arg=--shared-memory)
+        flags+=(-Clink-arg=--max-memory=4294967296 -Clink-arg=--export=__stack_pointer)
+      fi
+      cargo rustc --locked --package selfrag-kernels --target $WASM --release -- "${flags[@]}" -Cstrip=symbols
+      cp "$TARGET/$WASM/release/selfrag_kernels.wasm" "pkg/wasm/kernels-$name.wasm"
+    done
   done
+}
+
+# The module that a page loads, and one that also packs models.
+build_wasm() {
+  local profile=$1 variant inputs
+  # Cargo keeps one build of a cdylib, so it would link them all again on every run.
+  inputs=$profile-$(find crates tools/bindgen .cargo Cargo.* build.sh -type f | sort | xargs cat | cksum)
+  [ "$(cat pkg/wasm/inputs 2>/dev/null)" != "$inputs" ] || return 0
+  rm -rf pkg/wasm
+  cargo build --locked --quiet --package bindgen
+  for variant in selfrag: tools:tools; do
+    cargo build --locked --package selfrag-wasm --target $WASM --profile "$profile" \
+      --features "${variant#*:}"
+    "$TARGET/debug/bindgen" "$TARGET/$WASM/$profile/selfrag_wasm.wasm" pkg/wasm "${variant%:*}"
+  done
+  build_kernels
   echo "$inputs" >pkg/wasm/inputs
 }
 
@@ -47,10 +63,10 @@ assemble_site() {
 lint() {
   need_python linters train/requirements-lint.txt
   cargo fmt --all --check
-  cargo clippy --locked --workspace --exclude selfrag-wasm --all-targets -- -D warnings
-  for features in tools relaxed-simd; do
-    cargo clippy --locked --package selfrag-wasm --target wasm32-unknown-unknown \
-      --features "$features" -- -D warnings
+  cargo clippy --locked --workspace "${WASM_ONLY[@]}" --all-targets -- -D warnings
+  cargo clippy --locked --package selfrag-wasm --target $WASM --features tools -- -D warnings
+  for simd in simd128 relaxed-simd; do
+    cargo clippy --locked --package selfrag-kernels --target $WASM -- "-Ctarget-feature=+$simd" -D warnings
   done
   npx eslint .
   npx prettier --check --log-level warn .
@@ -63,12 +79,13 @@ lint() {
 run_tests() {
   need_browser
   need_vulkan
-  cargo test --locked "${NATIVE[@]}"
+  cargo test --locked --workspace "${WASM_ONLY[@]}" --exclude bindgen
   node --import tsx --test --test-concurrency=1 --test-reporter=spec "$@"
 }
 
 TARGET=${CARGO_TARGET_DIR:-target}
-NATIVE=(--workspace --exclude selfrag-wasm --exclude bindgen)
+WASM=wasm32-unknown-unknown
+WASM_ONLY=(--exclude selfrag-wasm --exclude selfrag-kernels)
 
 case "$*" in
   "")
@@ -100,7 +117,7 @@ case "$*" in
     pack base >&2
     need_browser >&2
     need_peers >&2
-    node bench/passes/run.js "${@:2}"
+    node bench/speed/run.js "${@:2}"
     ;;
   *)
     sed -n '2,5s/^# //p' "$0" >&2

@@ -1,5 +1,5 @@
 // Bundles the package twice: for browsers, and for Node and Deno. pkg/wasm must be built first.
-import { chmod, copyFile, rm } from "node:fs/promises";
+import { chmod, copyFile, readdir, rm } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -11,7 +11,11 @@ async function bundle(platform, folder, entryPoints, modules, options) {
   const outdir = path.join(here, folder);
   await build({
     absWorkingDir: here,
-    entryPoints: { ...entryPoints, worker: `src/${platform}/worker.ts` },
+    entryPoints: {
+      ...entryPoints,
+      worker: `src/${platform}/worker.ts`,
+      helper: `src/${platform}/helper.ts`,
+    },
     outdir,
     platform,
     bundle: true,
@@ -33,17 +37,21 @@ async function bundle(platform, folder, entryPoints, modules, options) {
   for (const name of modules) {
     await copyFile(path.join(here, "wasm", `${name}_bg.wasm`), path.join(outdir, `${name}.wasm`));
   }
+  for (const file of await readdir(path.join(here, "wasm"))) {
+    if (file.startsWith("kernels-"))
+      await copyFile(path.join(here, "wasm", file), path.join(outdir, file));
+  }
 }
 
 await rm(path.join(here, "dist"), { recursive: true, force: true });
-await bundle("browser", "dist/browser", { index: "src/index.ts" }, ["plain", "relaxed"], {
+await bundle("browser", "dist/browser", { index: "src/index.ts" }, ["selfrag"], {
   minify: true,
 });
 await bundle(
   "node",
   "dist",
   { node: "src/index.ts", cli: "src/cli/main.ts" },
-  ["plain", "relaxed", "tools"],
+  ["selfrag", "tools"],
   {
     // Some dependencies are CommonJS.
     banner: {

@@ -68,6 +68,6 @@ need_python() {
 need_peers() {
   need_packages bench
   [ -f bench/out/onnx/flan-t5-base/tokenizer.json ] && return
-  need_python export bench/passes/requirements.txt
-  python bench/passes/export_onnx.py bench/out/onnx
+  need_python export bench/speed/requirements.txt
+  python bench/speed/export_onnx.py bench/out/onnx
 }

@@ -1,4 +1,4 @@
-// Usage: node --import tsx bench/answers/run.js MODEL [gate] [support] [squad] [hops] [--rows N]
+// Usage: node --import tsx bench/answers/run.js MODEL [gate] [support] [squad] [hops] [--rows N] [--threads N]
 import { parseArgs } from "node:util";
 import { SelfRag } from "../../pkg/dist/node.js";
 import { calibration } from "../../pkg/src/cli/eval/report.ts";
@@ -7,7 +7,7 @@ import { f1, plainText, sample } from "./scoring.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rows: { type: "string", default: "1000" } },
+  options: { rows: { type: "string", default: "1000" }, threads: { type: "string" } },
 });
 const [model, ...names] = positionals;
 const some = (rows) => sample(rows, Number(values.rows));
@@ -73,23 +73,25 @@ async function hops(rag) {
   for (const [title, text] of pool) {
     await rag.add({ name: "article.md", text: `# ${title}\n\n${text}` }, { id: title });
   }
-  const figures = { rows: some(rows).length, passages: pool.size };
-  for (const [name, limits] of [
-    ["f1", {}],
-    ["oneHopF1", { retrievals: 1 }],
-  ]) {
-    const scores = [];
-    for (const { question, answers } of some(rows)) {
-      scores.push(f1(answerOf(await rag.ask(question, { limits }).answer), answers));
-    }
-    figures[name] = mean(scores);
+  const [scores, oneHopScores] = [[], []];
+  // Each question is asked twice in a row, so that the second time finds its passages read.
+  for (const { question, answers } of some(rows)) {
+    const score = async (limits) =>
+      f1(answerOf(await rag.ask(question, { limits }).answer), answers);
+    oneHopScores.push(await score({ retrievals: 1 }));
+    scores.push(await score({}));
   }
-  return figures;
+  return {
+    rows: scores.length,
+    passages: pool.size,
+    f1: mean(scores),
+    oneHopF1: mean(oneHopScores),
+  };
 }
 
 const benchmarks = { gate, support, squad, hops };
 for (const name of names.length > 0 ? names : Object.keys(benchmarks)) {
-  const rag = await SelfRag.open({ model });
+  const rag = await SelfRag.open({ model, threads: values.threads && Number(values.threads) });
   console.log(name, JSON.stringify(await benchmarks[name](rag), round));
   await rag.close();
 }

@@ -1,4 +1,4 @@
-// Usage: node --import tsx bench/answers/thresholds.js MODEL
+// Usage: node --import tsx bench/answers/thresholds.js MODEL [options of selfrag eval]
 // Asks the tuning questions once with thresholds that let nearly all through, and replays the
 // first round of each trace under other thresholds.
 import { execFileSync } from "node:child_process";
@@ -18,12 +18,12 @@ function tracesOf(model) {
     inRepository(`bench/out/${key.slice(0, 16)}-${name}`),
   );
   if (!existsSync(file)) {
-    Object.assign(manifest.generator.thresholds, { relevance: 0.1, support: 0, enough: 0.97 });
+    Object.assign(manifest.generator.thresholds, { relevance: 0.02, support: 0, enough: 0.9 });
     cpSync(model, copy, { recursive: true });
     writeFileSync(`${copy}/manifest.json`, JSON.stringify(manifest));
     const tuning = inRepository("train/data/tuning");
     const questions = [`${tuning}/questions.jsonl`, "--root", `${tuning}/documents`];
-    const output = ["--model", copy, "--answers", `${file}.partial`];
+    const output = ["--model", copy, "--answers", `${file}.partial`, ...process.argv.slice(3)];
     execFileSync(process.execPath, [
       inRepository("pkg/dist/cli.js"),
       "eval",
@@ -40,14 +40,14 @@ function replay({ answer }, thresholds) {
   if (answer.outcome === "direct") return { ...answer, reads: 0 };
   const steps = answer.trace.slice(2);
   const end = steps.findIndex(({ step }) => step === "select" || step === "retrieve");
-  let [best, reads] = [undefined, 0];
+  let [best, reads, standing] = [undefined, 0, 0];
   for (const step of end < 0 ? steps : steps.slice(0, end)) {
-    if (step.step === "critique") reads++;
+    if (step.step === "critique") [reads, standing] = [reads + 1, step.standing];
     if (step.step !== "generate" || step.dropped) continue;
-    const { relevance, support } = step.scores;
-    if (relevance < thresholds.relevance || support < thresholds.support) continue;
+    const { support } = step.scores;
+    if (standing < thresholds.relevance || support < thresholds.support) continue;
     if (!best || step.score > best.score || step.passage === best.passage) best = step;
-    if (relevance * support >= thresholds.enough) break;
+    if (standing * support >= thresholds.enough) break;
   }
   // What followed a first sentence is known only for the answer that was given.
   if (best && best.next !== "stop") return { ...answer, reads };
@@ -57,8 +57,8 @@ function replay({ answer }, thresholds) {
 const rows = tracesOf(process.argv[2]);
 const table = [];
 for (const relevance of [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]) {
-  for (const support of [0, 0.6, 0.7, 0.8]) {
-    for (const enough of [0.7, 0.8, 0.9]) {
+  for (const support of [0, 0.5, 0.6, 0.7, 0.8]) {
+    for (const enough of [0.3, 0.5, 0.7, 0.9]) {
       const answers = rows.map((row) => replay(row, { relevance, support, enough }));
       const marks = rows.map((row, at) => mark(row, answers[at]));
       const [right, wrong] = ["right", "wrong"].map((it) => marks.filter((m) => m === it).length);

@@ -4,18 +4,11 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { memoryStore } from "../../pkg/src/engine/library/store.ts";
 import { inRepository, inShared, SMALL } from "../../tests/support/paths.js";
+import { instantiate } from "../../tests/support/wasm.js";
+
+export { instantiate };
 
 export const WIDTH = 384;
-
-let instances = 0;
-
-/** A module with a memory of its own. */
-export async function instantiate() {
-  const bytesOf = (name) => readFileSync(inRepository(`pkg/wasm/${name}_bg.wasm`));
-  const name = WebAssembly.validate(bytesOf("relaxed")) ? "relaxed" : "plain";
-  const glue = await import(`../../pkg/wasm/${name}.js?${instances++}`);
-  return { ...glue, memory: glue.initSync({ module: bytesOf(name) }).memory };
-}
 
 export function readSet(name) {
   const lines = gunzipSync(readFileSync(inShared("public", `${name}.jsonl.gz`))).toString();
@@ -47,7 +40,7 @@ async function loadEmbedder() {
   const wasm = await instantiate();
   const { shards } = JSON.parse(readFileSync(`${SMALL}/manifest.json`)).embedder;
   const file = Buffer.concat(shards.map(({ file }) => readFileSync(`${SMALL}/${file}`)));
-  return new wasm.Loader(wasm.Device.cpu(), file).embedder();
+  return new wasm.Loader(wasm.cpu.device(), file).embedder();
 }
 
 function stage(library, { id, title, blocks }) {

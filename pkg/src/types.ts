@@ -57,6 +57,8 @@ export type Step =
       source: string;
       heading: string;
       relevance: number;
+      /** Its relevance, weighed by its place in the search. */
+      standing: number;
       relevant: boolean;
     }
   | {
@@ -137,6 +139,8 @@ export interface Status {
   backend: Backend;
   /** Why this back end is in use. */
   reason: string;
+  /** The threads that have started for the CPU's kernels. */
+  threads: number;
   model: { tier: string; loaded: boolean };
   library: {
     documents: number;
@@ -145,7 +149,7 @@ export interface Status {
     /** False in memory, and where a browser has not agreed to keep its storage. */
     persisted: boolean;
   };
-  /** The size of the WebAssembly memory, which never shrinks. */
+  /** The size of the WebAssembly memories, which never shrink. */
   memoryBytes: number;
 }
 
@@ -171,6 +175,8 @@ export interface OpenOptions extends Abortable {
    */
   library?: string | URL | Blob;
   backend?: "auto" | Backend;
+  /** For the CPU. The default suits the machine; a page that is not isolated gets one. */
+  threads?: number;
   /** If false, the generator is loaded by the first `ask` or `verify`. */
   preload?: boolean;
   onProgress?: (progress: Progress) => void;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { ISOLATION } from "../../tools/static.js";
 import { launch, openBlank, serveSite } from "../support/browser.js";
 
 const site = await serveSite();
@@ -24,6 +25,27 @@ function answerOn(page, backend) {
   };
   return page.evaluate(answer, { backend, note: NOTE });
 }
+
+test("an isolated page gets threads, any other gets one, and both answer alike", async (t) => {
+  const isolated = await serveSite({ headers: ISOLATION });
+  const browser = await launch();
+  t.after(() => browser.close().then(isolated.close));
+  async function answerWithThreads({ note, expected }) {
+    const rag = await window.SelfRag.open({ model: "small", backend: "cpu", threads: 3 });
+    while ((await rag.status()).threads < expected);
+    await rag.add(note);
+    const { sentences } = await rag.ask("Where does the ferry leave from?").answer;
+    return { sentences, threads: (await rag.status()).threads };
+  }
+  async function answerAt(where, expected) {
+    const page = await openBlank(await browser.newContext(), where);
+    return page.evaluate(answerWithThreads, { note: NOTE, expected });
+  }
+  const [one, three] = [await answerAt(site, 1), await answerAt(isolated, 3)];
+  assert.deepEqual([one.threads, three.threads], [1, 3]);
+  assert.match(one.sentences[0].text, /north pier/);
+  assert.deepEqual(three.sentences, one.sentences);
+});
 
 test("the CPU and WebGPU give the same answer and verdicts", async (t) => {
   const page = await blankPage(t, { webgpu: true });

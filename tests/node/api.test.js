@@ -122,6 +122,7 @@ test("bad input gets a SelfRagError that names the cause", async () => {
       /a\.jpg/,
     ],
     [() => rag.add({ name: "blank.txt", text: "" }), "unreadable_file", /blank\.txt/],
+    [() => SelfRag.open({ model: SMALL, threads: 0 }), "invalid_input", /threads is 0/],
     [() => SelfRag.open({ model: "no/model" }), "model_unavailable", /no\/model.*no such file/],
     [() => SelfRag.open({ model: SMALL, backend: "webgpu" }), "backend_unavailable", /no WebGPU/],
   ];

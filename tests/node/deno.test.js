@@ -10,12 +10,13 @@ const deno = (...args) =>
     env: { ...process.env, DENO_NO_UPDATE_CHECK: "1" },
   });
 
-test("Deno keeps a library in a folder and answers from it, and Node opens the same", async (t) => {
+test("Deno keeps a library in a folder and answers on two threads, and Node opens the same", async (t) => {
   const library = await scratchFolder(t);
   const script = `
     import { SelfRag } from "./pkg/dist/node.js";
     const [model, library, file, question] = Deno.args;
-    const rag = await SelfRag.open({ model, library });
+    const rag = await SelfRag.open({ model, library, threads: 2 });
+    while ((await rag.status()).threads < 2);
     await rag.add(file);
     console.log((await rag.ask(question).answer).text);
     await rag.close();`;

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { cli } from "../support/node.js";
 import { SMALL } from "../support/paths.js";
 import { assertMatchesPyTorch, storedOutputs } from "../support/pytorch.js";
 import { loadPasses } from "../support/wasm.js";
 
-const { wasm, generator, embedder, reranker, thresholds } = await loadPasses(SMALL);
+const { device, generator, embedder, reranker, thresholds } = await loadPasses(SMALL);
 const go = () => undefined;
 
 function ask(question, text, drafts) {
@@ -18,11 +19,21 @@ function ask(question, text, drafts) {
 }
 
 test("each SIMD kernel agrees with its scalar twin at odd shapes", async () => {
-  for (let seed = 0; seed < 40; seed++) await assert.doesNotReject(wasm.Device.cpu().check(seed));
+  for (let seed = 0; seed < 40; seed++) await assert.doesNotReject(device.check(seed));
 });
 
 test("the packed generator gives PyTorch's tokens and logits", () =>
   assertMatchesPyTorch("small", generator));
+
+test("three threads give the very numbers that one does", async () => {
+  const threaded = await loadPasses(SMALL, 3);
+  while (threaded.wasm.cpu.kernels.threads() < 3) await setTimeout(10);
+  const text = "The ferry leaves the north pier at noon, unless the wind is strong. ".repeat(5);
+  const [prompt, output] = [generator.tokenize(text), generator.tokenize("At noon")];
+  const logits = await generator.logits(prompt, output);
+  assert.deepEqual(await threaded.generator.logits(prompt, output), logits);
+  assert.deepEqual(await threaded.embedder.embed(text, go), await embedder.embed(text, go));
+});
 
 test("the packed embedder gives PyTorch's vectors", async () => {
   for (const { text, vector } of storedOutputs("embedder").cases) {
@@ -87,6 +98,25 @@ test("drafting changes neither the answer nor a verdict", async () => {
     const [drafted, plain] = [await ask(question, text, true), await ask(question, text, false)];
     assert.ok(drafted.stats.generatedTokens > 6);
     assert.deepEqual(drafted, plain);
+  }
+});
+
+test("a prompt is read once, and one that differs by a word is read afresh", async () => {
+  async function layersRun(question) {
+    let pauses = 0;
+    const request = { question, mode: "always", thresholds: { ...thresholds, relevance: 2 } };
+    const source = { retrieve: async () => [{ text: "Dogs may ride on the upper deck." }] };
+    const { trace } = await generator.ask(request, source, reranker, () => void pauses++, go, true);
+    return { pauses, trace };
+  }
+  const first = await layersRun("May dogs ride on deck 2?");
+  const again = await layersRun("May dogs ride on deck 2?");
+  assert.deepEqual(again.trace, first.trace);
+  assert.ok(again.pauses < first.pauses / 2, `${again.pauses} against ${first.pauses}`);
+  for (const other of ["May dogs not ride on deck 2?", "May dogs ride on deck 3?"]) {
+    const { pauses, trace } = await layersRun(other);
+    assert.equal(pauses, first.pauses);
+    assert.notEqual(trace[2].relevance, first.trace[2].relevance);
   }
 });
 

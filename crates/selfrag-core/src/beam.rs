@@ -11,7 +11,7 @@ pub(crate) struct Candidate {
     pub fluency: f32,
     /// The weighted score by which it is ranked.
     pub score: f32,
-    /// Relevance times support.
+    /// Its passage's standing, times its support.
     pub confidence: f32,
     pub next: Next,
     /// It does not answer, but tells what to look for next.

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use crate::{
-    Generator, Next, Passage, Result, Sentence, Step, Support, Token, beam::Hypothesis, critique,
+    Generator, Next, Passage, Result, Sentence, Step, Support, Token,
+    beam::Hypothesis,
+    critique::{self, SURE},
     run::Run,
 };
 
@@ -18,22 +20,22 @@ impl<G: Generator> Run<'_, G> {
         found: &[Rc<Passage>],
     ) -> Result<Option<Sentence>> {
         let ([ours], Next::Stop) = (&best.candidates[..], best.next) else { return Ok(None) };
-        let (evidence, enough) = (&ours.evidence, self.request.thresholds.enough);
+        let evidence = &ours.evidence;
         let other = found.iter().find(|passage| {
             passage.place.document != evidence.place.document
                 && passage.score >= evidence.score - CLOSE_MATCH
-                && self.relevance_of(passage).is_none_or(|relevance| relevance >= enough)
+                && self.relevance_of(passage).is_none_or(|relevance| relevance >= SURE)
         });
         let Some(other) = other.filter(|_| self.request.limits.sentences > 1) else {
             return Ok(None);
         };
-        let Some(mut branch) = self.critique("", other).await? else { return Ok(None) };
-        if branch.relevance < enough {
+        let Some(mut branch) = self.critique("", other, 0.0).await? else { return Ok(None) };
+        if branch.relevance < SURE {
             return Ok(None);
         }
         let written = self.write(&mut branch.sequence, None).await?;
-        let theirs = match self.judge_sentence(best, &mut branch, written, enough).await? {
-            Ok(theirs) if theirs.confidence >= enough && !theirs.is_bridge => theirs,
+        let theirs = match self.judge_sentence(best, &mut branch, written, SURE).await? {
+            Ok(theirs) if theirs.confidence >= SURE && !theirs.is_bridge => theirs,
             _ => return Ok(None),
         };
 

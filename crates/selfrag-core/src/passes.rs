@@ -10,7 +10,7 @@ use crate::{
     Answer, Dropped, Generator, Next, Passage, Result, Retriever, Scores, Sentence, Sequence, Step,
     Support, Token,
     beam::{Candidate, Hypothesis, join},
-    critique::{self, likeliest},
+    critique::{self, SURE, likeliest},
     quote,
     run::Run,
     whole,
@@ -23,8 +23,7 @@ pub(crate) struct Relevant<S> {
     passage: Rc<Passage>,
     pub index: usize,
     pub relevance: f32,
-    /// What its sentences lose in the ranking, for how far down the search it stood.
-    pub handicap: f32,
+    pub standing: f32,
 }
 
 impl<'a, G: Generator> Run<'a, G> {
@@ -32,16 +31,25 @@ impl<'a, G: Generator> Run<'a, G> {
         &mut self,
         so_far: &str,
         passage: &Rc<Passage>,
+        doubt: f32,
     ) -> Result<Option<Relevant<G::Sequence<'a>>>> {
         let mut sequence = self.read(so_far, Some(passage)).await?;
         let [relevance, _] = self.judge(&mut sequence, Token::RELEVANCE).await?;
-        let relevant = relevance >= self.request.thresholds.relevance;
+        let standing = critique::standing(relevance, doubt);
+        let relevant = standing >= self.request.thresholds.relevance;
         let index = self.note_read(passage, Some(relevance));
         let (source, heading) = (passage.place.source.clone(), passage.place.heading.clone());
-        self.record(Step::Critique { passage: index, source, heading, relevance, relevant });
+        self.record(Step::Critique {
+            passage: index,
+            source,
+            heading,
+            relevance,
+            standing,
+            relevant,
+        });
         sequence.push(Token::Relevant);
         let passage = Rc::clone(passage);
-        Ok(relevant.then_some(Relevant { sequence, passage, index, relevance, handicap: 0.0 }))
+        Ok(relevant.then_some(Relevant { sequence, passage, index, relevance, standing }))
     }
 
     /// The branch's sentence, unless it is dropped.
@@ -55,15 +63,13 @@ impl<'a, G: Generator> Run<'a, G> {
         let mut judged = self.judge_sentence(hypothesis, branch, written, least).await?;
 
         // The passage surely answers, so it is the draft that is at fault: it gets one more try.
-        let enough = self.request.thresholds.enough;
-        if branch.relevance >= enough
+        if branch.standing >= SURE
             && matches!(judged, Err(Dropped::Unsupported | Dropped::NumberNotInSource))
         {
             self.retract();
             let first = branch.sequence.start_over().await?;
             let written = self.write_on(&mut branch.sequence, first, Some(&so_far)).await?;
-            // A second choice is more often wrong, so its bar is higher.
-            let bar = enough / branch.relevance;
+            let bar = SURE / branch.standing;
             judged = self.judge_sentence(hypothesis, branch, written, bar).await?;
         }
         let Ok(draft) = judged else {
@@ -88,7 +94,7 @@ impl<'a, G: Generator> Run<'a, G> {
     pub async fn judge_sentence(
         &mut self,
         hypothesis: &Hypothesis,
-        Relevant { sequence, passage, index, relevance, handicap }: &mut Relevant<impl Sequence>,
+        Relevant { sequence, passage, index, relevance, standing }: &mut Relevant<impl Sequence>,
         Written { text, fluency, is_cut }: Written,
         least_support: f32,
     ) -> Result<std::result::Result<Candidate, Dropped>> {
@@ -103,8 +109,9 @@ impl<'a, G: Generator> Run<'a, G> {
         let scores = Scores { relevance: *relevance, support, utility: Some(utility) };
         // A bridge is of no use alone. Its worth shows in the sentence that it leads to.
         let is_bridge = next == Next::Retrieve && utility < 0.0 && verdict != Support::None;
-        let worth = Scores { utility: Some(if is_bridge { 1.0 } else { utility }), ..scores };
-        let score = self.request.weights.rank(fluency, worth) - *handicap;
+        let utility = Some(if is_bridge { 1.0 } else { utility });
+        let worth = Scores { relevance: *standing, support, utility };
+        let score = self.request.weights.rank(fluency, worth);
 
         let is_unsupported = support < least_support || verdict == Support::None;
         let sources = [&passage.text, &passage.caption(), &self.question, &hypothesis.text()];
@@ -137,7 +144,7 @@ impl<'a, G: Generator> Run<'a, G> {
             evidence: Rc::clone(passage),
             fluency,
             score,
-            confidence: *relevance * support,
+            confidence: *standing * support,
             next,
             is_bridge,
             is_cut,

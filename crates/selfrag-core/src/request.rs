@@ -66,11 +66,11 @@ pub enum Mode {
 pub struct Thresholds {
     /// Retrieve when the gate's probability is above this.
     pub retrieve: f32,
-    /// Write nothing from a passage whose relevance is below this.
+    /// Write nothing from a passage whose standing is below this.
     pub relevance: f32,
     /// Drop a sentence whose support is below this.
     pub support: f32,
-    /// Read no further passage once a candidate's relevance times support reaches this.
+    /// Read no further passage once a candidate's standing times support reaches this.
     pub enough: f32,
 }
 

@@ -7,13 +7,12 @@ use std::rc::Rc;
 use crate::{
     Answer, Event, Generator, Mode, Next, Passage, Request, Result, Retriever,
     beam::{Candidate, Hypothesis},
+    critique,
     gate::{Decision, Task},
     run::Run,
     text,
 };
 
-/// The model sees each passage alone, so the search's order decides between close candidates.
-const PLACE_COST: f32 = 0.1;
 /// Passages that each step of a correction reads, so that declining stays quick.
 const CORRECTION_READS: usize = 2;
 
@@ -62,7 +61,7 @@ pub async fn ask<G: Generator>(
                     found.into_iter().filter(|it| !hypothesis.has_bridged_from(it)).collect()
                 }
             };
-            let mut candidates = branch(&mut run, &hypothesis, &passages).await?;
+            let mut candidates = branch(&mut run, &hypothesis, &passages, 0).await?;
             if candidates.is_empty() && hypothesis.candidates.is_empty() {
                 candidates = correct(&mut run, retriever, &query, found.len()).await?;
             }
@@ -91,11 +90,12 @@ async fn branch<G: Generator>(
     run: &mut Run<'_, G>,
     hypothesis: &Hypothesis,
     passages: &[Rc<Passage>],
+    passed_over: usize,
 ) -> Result<Vec<Candidate>> {
     let (so_far, mut candidates) = (hypothesis.text(), Vec::new());
     for (place, passage) in passages.iter().enumerate() {
-        let Some(mut relevant) = run.critique(&so_far, passage).await? else { continue };
-        relevant.handicap = PLACE_COST * place as f32;
+        let doubt = critique::doubt(passed_over + place == 0, passage);
+        let Some(mut relevant) = run.critique(&so_far, passage, doubt).await? else { continue };
         let Some(candidate) = run.generate(hypothesis, &mut relevant).await? else { continue };
         // Reading is what costs, so the rest go unread once a candidate is good enough.
         let is_enough = candidate.confidence >= run.request.thresholds.enough;
@@ -131,7 +131,7 @@ async fn correct<G: Generator>(
         };
         passages.retain(|passage| !run.has_read(passage));
         passages.truncate(CORRECTION_READS);
-        let candidates = branch(run, &Hypothesis::start(), &passages).await?;
+        let candidates = branch(run, &Hypothesis::start(), &passages, found).await?;
         if !candidates.is_empty() {
             return Ok(candidates);
         }

@@ -42,8 +42,15 @@ pub enum Step {
     Decide { probability: f32, threshold: f32, retrieve: bool },
     /// A search.
     Retrieve { query: String, found: usize },
-    /// A passage was read and judged.
-    Critique { passage: usize, source: String, heading: String, relevance: f32, relevant: bool },
+    /// A passage was read and judged. Its standing weighs its relevance by its place in the search.
+    Critique {
+        passage: usize,
+        source: String,
+        heading: String,
+        relevance: f32,
+        standing: f32,
+        relevant: bool,
+    },
     /// A sentence was written from it and judged.
     Generate {
         passage: usize,

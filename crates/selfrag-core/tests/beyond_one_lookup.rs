@@ -77,6 +77,19 @@ fn when_nothing_is_relevant_the_query_is_reworded_and_then_widened() {
 }
 
 #[test]
+fn a_rewording_that_changes_no_word_is_not_searched_for() {
+    let request = Request { limits: Limits { passages: 1, ..Limits::default() }, ..request() };
+    let (answer, _) = run(&request, &["A."], |_, _| says("Find: when", 0.0, 0.0));
+    assert_eq!(queries(&answer), ["When?", "When?"]);
+}
+
+#[test]
+fn a_query_is_never_shown_as_a_reply() {
+    let model = |_: &str, _: &str| Script { retrieve: 0.0, ..says("Find: when", 1.0, 1.0) };
+    assert!(run(&request(), &["A."], model).0.text.starts_with("I am best at"));
+}
+
+#[test]
 fn part_of_a_list_is_completed_if_the_model_supports_the_whole() {
     let text = |draft: &str, replaced| {
         let model = |_: &str, _: &str| Script { replaced, ..says(draft, 1.0, 1.0) };

@@ -74,11 +74,24 @@ fn reading_stops_once_a_candidate_is_good_enough() {
 }
 
 #[test]
+fn a_later_passage_needs_more_relevance_than_the_first() {
+    let outcome = |passages, relevance| {
+        let model = |passage: &str, _: &str| {
+            says("noon", if passage == "B." { relevance } else { 0.0 }, 1.0)
+        };
+        run(&request(), passages, model).0.outcome
+    };
+    assert_eq!(outcome(&["B.", "A."], 0.6), Outcome::Answered);
+    assert_eq!(outcome(&["A.", "B."], 0.6), Outcome::NotFound);
+    assert_eq!(outcome(&["A.", "B."], 0.99), Outcome::Answered);
+}
+
+#[test]
 fn the_weights_choose_between_relevance_and_support() {
     let winner = |weights| {
         let model = |passage: &str, _: &str| match passage {
             "A." => says("relevant", 0.95, 0.6),
-            _ => says("supported", 0.6, 0.95),
+            _ => says("supported", 0.9, 0.95),
         };
         run(&Request { weights, ..request() }, &["A.", "B."], model).0.text
     };

@@ -33,7 +33,8 @@ fn tokens(count: usize) -> Vec<u32> {
 /// The logits after each token of `output`, fed `batch` at a time.
 fn logits(backend: impl Backend, file: &[u8], output: &[u32], batch: usize) -> Vec<f32> {
     let t5 = T5::new(load(backend, file)).unwrap();
-    let mut decoding = block_on(t5.encode(&tokens(150), &Unpaced)).unwrap();
+    let prompt = block_on(t5.encode(&tokens(150), &Unpaced)).unwrap();
+    let mut decoding = block_on(t5.start(&prompt, &Unpaced)).unwrap();
     output.chunks(batch).enumerate().for_each(|(index, part)| decoding.feed(index * batch, part));
     (0..output.len()).flat_map(|at| block_on(decoding.logits(at)).unwrap()).collect()
 }

@@ -12,11 +12,36 @@ const TOLERANCE: f32 = 1e-8;
 
 #[derive(Debug, Clone, Copy)]
 enum Case {
-    Matmul { rows: usize, width: usize, columns: usize, is_residual: bool },
-    Norm { rows: usize, width: usize, is_layer_norm: bool },
-    Attention { queries: usize, keys: usize, head_size: usize, is_biased: bool, causal: bool },
-    Gelu { len: usize, is_gated: bool },
-    Select { rows: usize, words: usize },
+    Matmul {
+        rows: usize,
+        width: usize,
+        columns: usize,
+        is_residual: bool,
+    },
+    /// Weights and inputs all alike, which gives the largest sum that a kernel must hold.
+    Aligned {
+        input: f32,
+    },
+    Norm {
+        rows: usize,
+        width: usize,
+        is_layer_norm: bool,
+    },
+    Attention {
+        queries: usize,
+        keys: usize,
+        head_size: usize,
+        is_biased: bool,
+        causal: bool,
+    },
+    Gelu {
+        len: usize,
+        is_gated: bool,
+    },
+    Select {
+        rows: usize,
+        words: usize,
+    },
 }
 
 fn cases(random: &mut Rng) -> Vec<Case> {
@@ -31,6 +56,7 @@ fn cases(random: &mut Rng) -> Vec<Case> {
             let keys = queries + random.usize(0..70);
             cases.push(Case::Attention { queries, keys, head_size, is_biased, causal: flag });
         }
+        cases.push(Case::Aligned { input: if flag { 1.0 } else { -1.0 } });
         cases.push(Case::Norm { rows: random.usize(1..5), width, is_layer_norm: flag });
         cases.push(Case::Gelu { len: width * random.usize(1..4), is_gated: flag });
         cases.push(Case::Select { rows: random.usize(1..4), words: random.usize(3..1000) });
@@ -42,7 +68,11 @@ fn cases(random: &mut Rng) -> Vec<Case> {
 pub async fn check(backend: &impl Backend, twin: &impl Backend, seed: u64) -> Result<()> {
     for case in cases(&mut Rng::with_seed(seed)) {
         let error = error(&run(backend, case, seed).await?, &run(twin, case, seed).await?);
-        let limit = if matches!(case, Case::Matmul { .. }) { MATMUL_TOLERANCE } else { TOLERANCE };
+        let limit = if matches!(case, Case::Matmul { .. } | Case::Aligned { .. }) {
+            MATMUL_TOLERANCE
+        } else {
+            TOLERANCE
+        };
         if error > limit || error.is_nan() {
             return Err(Error::Backend(format!(
                 "It computes wrong numbers: {case:?} with seed {seed} is off by {error:e}."
@@ -83,6 +113,14 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
                 accumulate: is_residual,
             });
             (output, len)
+        }
+        Case::Aligned { input } => {
+            let (width, columns) = (128, 8);
+            let blocks = vec![Block::even(0.2); columns * width / Block::LEN];
+            let (matrix, output) =
+                (backend.matrix(Quantized { width, blocks: &blocks }), backend.buffer(columns));
+            backend.matmul(Matmul::new(&backend.filled(&vec![input; width]), 1, &matrix, &output));
+            (output, columns)
         }
         Case::Norm { rows, width, is_layer_norm } => {
             let (shift, output) = (values(width, 1.0), values((rows + 1) * width, 1.0));

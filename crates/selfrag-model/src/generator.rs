@@ -1,8 +1,11 @@
+use std::rc::Rc;
+
 use candle_core::quantized::gguf_file::Value;
 use selfrag_core::{Generator, Prompt, Result, Token};
 
 use crate::{
-    Backend, Pace, T5, Templates, Weights, corrupt,
+    Backend, Decoding, Encoded, Pace, T5, Templates, Weights, corrupt,
+    recent::Recent,
     sequence::Output,
     tokenizer::{END, SentencePieces},
     transcript::Transcript,
@@ -12,6 +15,9 @@ use crate::{
 pub(crate) const VERDICT_ROWS: &str = "selfrag.verdict_rows";
 /// The reflection tokens take the spare rows of Flan-T5's vocabulary.
 pub(crate) const FIRST_REFLECTION: usize = 32100;
+/// The passages of one retrieval and its gate, at about 0.6 MB each for `base`.
+const KEPT_ENCODINGS: usize = 6;
+const KEPT_OPENINGS: usize = 256;
 
 /// A T5 with reflection tokens, its tokenizer and its prompts.
 pub struct Writer<B: Backend> {
@@ -19,6 +25,9 @@ pub struct Writer<B: Backend> {
     templates: Templates,
     pub(crate) tokenizer: SentencePieces,
     verdict_rows: Vec<f32>,
+    encodings: Recent<Rc<Encoded<B>>>,
+    /// The decoder's first state, which is all that the gate or a verdict on relevance needs.
+    pub(crate) openings: Recent<Rc<[f32]>>,
 }
 
 impl<B: Backend> Writer<B> {
@@ -32,7 +41,8 @@ impl<B: Backend> Writer<B> {
         {
             return Err(corrupt("its vocabulary has no room for the reflection tokens"));
         }
-        Ok(Self { t5: T5::new(weights)?, templates, tokenizer, verdict_rows })
+        let (encodings, openings) = (Recent::new(KEPT_ENCODINGS), Recent::new(KEPT_OPENINGS));
+        Ok(Self { t5: T5::new(weights)?, templates, tokenizer, verdict_rows, encodings, openings })
     }
 
     /// The passes themselves.
@@ -48,6 +58,14 @@ impl<B: Backend> Writer<B> {
     /// The ids below this are words.
     pub fn words(&self) -> usize {
         self.tokenizer.words()
+    }
+
+    pub(crate) async fn start(&self, prompt: &[u32], pace: &impl Pace) -> Result<Decoding<'_, B>> {
+        let encoded = match self.encodings.get(prompt) {
+            Some(encoded) => encoded,
+            None => self.encodings.keep(prompt, Rc::new(self.t5.encode(prompt, pace).await?)),
+        };
+        self.t5.start(&encoded, pace).await
     }
 
     pub(crate) fn logit(&self, token: Token, state: &[f32]) -> f32 {
@@ -76,14 +94,13 @@ impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
         Self: 'a;
 
     async fn read(&self, prompt: Prompt<'_>) -> Result<Output<'_, B, P>> {
-        let Writer { t5, templates, tokenizer, .. } = self.writer;
+        let Writer { templates, tokenizer, .. } = self.writer;
         let transcript = Transcript::new(tokenizer, templates.fill(prompt))?;
-        let decoding = t5.encode(&transcript.ids, self.pace).await?;
         let opening = match prompt {
             Prompt::Decide(_) => None,
             Prompt::Branch(..) | Prompt::Verify(..) => Some(Token::Relevant),
         };
-        Ok(Output::new(self, transcript, decoding, opening))
+        Ok(Output::new(self, transcript, opening))
     }
 
     fn is_refusal(&self, sentence: &str) -> bool {

@@ -15,6 +15,7 @@ pub mod pack;
 mod probe;
 mod prompt;
 mod quantized;
+mod recent;
 #[cfg(feature = "reference")]
 pub mod reference;
 mod reranker;
@@ -36,7 +37,7 @@ pub use prompt::Templates;
 pub use quantized::{Block, Quantized};
 pub use reranker::{Reranked, Reranker};
 pub use shape::{Architecture, Shape};
-pub use t5::{Decoding, T5};
+pub use t5::{Decoding, Encoded, T5};
 
 fn corrupt(cause: impl std::fmt::Display) -> selfrag_core::Error {
     selfrag_core::Error::ModelCorrupt(cause.to_string())

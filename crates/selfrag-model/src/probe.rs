@@ -3,14 +3,18 @@
 use selfrag_core::Result;
 
 use crate::{
-    Backend, Pace, Selection, T5, Unpaced,
+    Backend, Decoding, Pace, Selection, T5, Unpaced,
     tokenizer::{END, START},
 };
 
 impl<B: Backend> T5<B> {
+    async fn read(&self, prompt: &[u32]) -> Result<Decoding<'_, B>> {
+        self.start(&self.encode(prompt, &Unpaced).await?, &Unpaced).await
+    }
+
     /// All the logits after each token of `output`.
     pub async fn logits(&self, prompt: &[u32], output: &[u32]) -> Result<Vec<f32>> {
-        let (mut decoding, mut logits) = (self.encode(prompt, &Unpaced).await?, Vec::new());
+        let (mut decoding, mut logits) = (self.read(prompt).await?, Vec::new());
         for (position, &token) in output.iter().enumerate() {
             decoding.feed(position, &[token]);
             logits.extend(decoding.logits(position).await?);
@@ -26,7 +30,7 @@ impl<B: Backend> T5<B> {
         count: usize,
         pace: &impl Pace,
     ) -> Result<Vec<u32>> {
-        let (mut decoding, mut tokens) = (self.encode(prompt, &Unpaced).await?, vec![START]);
+        let (mut decoding, mut tokens) = (self.read(prompt).await?, vec![START]);
         let mut selections = [Selection::default()];
         for position in 0..count {
             decoding.feed(position, &tokens[position..]);

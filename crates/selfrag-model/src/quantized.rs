@@ -13,6 +13,10 @@ impl Block {
     /// The weights in one block.
     pub const LEN: usize = 32;
 
+    pub(crate) fn even(weight: f32) -> Self {
+        Self { scale: f16::from_f32(weight / 127.0).to_le_bytes(), values: [127; Self::LEN] }
+    }
+
     pub(crate) fn random(random: &mut fastrand::Rng, largest: f32) -> Self {
         let scale = f16::from_f32(largest / 127.0 * (0.5 + random.f32() / 2.0)).to_le_bytes();
         Self { scale, values: std::array::from_fn(|_| random.i8(-127..=127)) }

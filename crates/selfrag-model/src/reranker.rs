@@ -2,7 +2,7 @@
 
 use selfrag_core::{Passage, Result, Retriever};
 
-use crate::{Backend, Bert, Pace, Weights, tokenizer::WordPieces};
+use crate::{Backend, Bert, Pace, Weights, recent::Recent, tokenizer::WordPieces};
 
 const MAX_QUERY_TOKENS: usize = 64;
 const MAX_TOKENS: usize = 256;
@@ -10,6 +10,9 @@ const MAX_TOKENS: usize = 256;
 const MAX_CONTENDERS: usize = 8;
 /// A passage that trails the best by more than this in search seldom wins here.
 const CLOSE_SCORE: f32 = 0.16;
+/// From here on a passage is no less likely to answer, and nor is one that does not contend.
+const MAX_LAG: f32 = 6.0;
+const KEPT_SCORES: usize = 256;
 
 /// BERT with a head that scores a query and a passage together.
 pub struct Reranker<B: Backend> {
@@ -19,6 +22,7 @@ pub struct Reranker<B: Backend> {
     pooler_bias: Vec<f32>,
     output: Vec<f32>,
     output_bias: f32,
+    scores: Recent<f32>,
 }
 
 impl<B: Backend> Reranker<B> {
@@ -31,6 +35,7 @@ impl<B: Backend> Reranker<B> {
             pooler_bias: weights.floats("cls.bias", &[width])?,
             output: weights.floats("cls.output.weight", &[1, width])?,
             output_bias: weights.floats("cls.output.bias", &[1])?[0],
+            scores: Recent::new(KEPT_SCORES),
             bert: Bert::new(weights)?,
         })
     }
@@ -40,12 +45,16 @@ impl<B: Backend> Reranker<B> {
         let mut ids = self.tokenizer.encode(query, MAX_QUERY_TOKENS)?;
         let second = ids.len();
         ids.extend(&self.tokenizer.encode(passage, MAX_TOKENS + 1 - second)?[1..]);
+        if let Some(score) = self.scores.get(&ids) {
+            return Ok(score);
+        }
         let states = self.bert.paired_states(&ids, second, pace).await?;
         let rows = self.pooler.chunks_exact(self.output.len()).zip(&self.pooler_bias);
         let pooled = rows.map(|(row, bias)| {
             (bias + row.iter().zip(&states).map(|(a, b)| a * b).sum::<f32>()).tanh()
         });
-        Ok(self.output_bias + pooled.zip(&self.output).map(|(a, b)| a * b).sum::<f32>())
+        let score = self.output_bias + pooled.zip(&self.output).map(|(a, b)| a * b).sum::<f32>();
+        Ok(self.scores.keep(&ids, score))
     }
 }
 
@@ -64,6 +73,7 @@ impl<R: Retriever, B: Backend, P: Pace> Retriever for Reranked<'_, R, B, P> {
             it.score >= found[0].score - CLOSE_SCORE && it.is_named == found[0].is_named
         };
         let contenders = found.iter().take(MAX_CONTENDERS).take_while(contends).count();
+        found[contenders..].iter_mut().for_each(|passage| passage.lag = MAX_LAG);
         if contenders > 1 {
             let mut scored = Vec::new();
             for passage in found.drain(..contenders) {
@@ -71,7 +81,9 @@ impl<R: Retriever, B: Backend, P: Pace> Retriever for Reranked<'_, R, B, P> {
                 scored.push((logit, passage));
             }
             scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-            found.splice(..0, scored.into_iter().map(|(_, passage)| passage));
+            let best = scored[0].0;
+            let lagging = |(logit, it): (f32, _)| Passage { lag: MAX_LAG.min(best - logit), ..it };
+            found.splice(..0, scored.into_iter().map(lagging));
         }
         found.truncate(count);
         Ok(found)

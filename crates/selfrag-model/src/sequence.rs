@@ -1,7 +1,7 @@
 //! The output for one prompt. The decoder runs only when something is asked of it, and then runs
 //! ahead on a guess; what it computed is kept for as long as the guess holds.
 
-use std::ops::Range;
+use std::{ops::Range, rc::Rc};
 
 use selfrag_core::{Error, Result, Sequence, Token, Word};
 
@@ -20,7 +20,8 @@ const CONTROL_TOKENS: usize = 8;
 pub struct Output<'a, B: Backend, P> {
     reader: &'a Reader<'a, B, P>,
     transcript: Transcript,
-    decoding: Decoding<'a, B>,
+    /// The prompt is read only once something is asked that is not remembered.
+    decoding: Option<Decoding<'a, B>>,
     /// The token that is likely to come first.
     opening: Option<Token>,
     tokens: Vec<u32>,
@@ -40,7 +41,6 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
     pub(crate) fn new(
         reader: &'a Reader<'a, B, P>,
         transcript: Transcript,
-        decoding: Decoding<'a, B>,
         opening: Option<Token>,
     ) -> Self {
         let room = || Vec::with_capacity(MAX_OUTPUT);
@@ -51,7 +51,7 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
             selections: vec![Selection::default(); MAX_BATCH],
             reader,
             transcript,
-            decoding,
+            decoding: None,
             opening,
             tokens,
             words: room(),
@@ -75,14 +75,41 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
                 self.guess();
                 self.fed.truncate((last + MAX_BATCH).min(MAX_OUTPUT));
             }
+            let Reader { writer, pace, .. } = *self.reader;
+            let decoding = match &mut self.decoding {
+                Some(decoding) => decoding,
+                unread => unread.insert(writer.start(&self.transcript.ids, pace).await?),
+            };
             for first in (agreed..self.fed.len()).step_by(MAX_BATCH) {
-                self.reader.pace.pause().await?;
-                self.decoding.feed(first, &self.fed[first..self.fed.len().min(first + MAX_BATCH)]);
+                pace.pause().await?;
+                decoding.feed(first, &self.fed[first..self.fed.len().min(first + MAX_BATCH)]);
             }
             (self.states_at, self.selections_at) = (0..0, 0..0);
         }
         // After words are taken back, more than a batch of them may still lie ahead.
         Ok(last..self.fed.len().min(last + MAX_BATCH))
+    }
+
+    /// The hidden state from which the next token is predicted.
+    async fn state(&mut self) -> Result<&[f32]> {
+        let ahead = self.catch_up().await?;
+        let (position, width) = (ahead.start, self.reader.writer.t5().shape().width);
+        if !self.states_at.contains(&position) {
+            caught_up(&self.decoding)
+                .states(position, &mut self.states[..ahead.len() * width])
+                .await?;
+            self.states_at = ahead;
+        }
+        Ok(&self.states[(position - self.states_at.start) * width..][..width])
+    }
+
+    async fn opening_state(&mut self) -> Result<Rc<[f32]>> {
+        let openings = &self.reader.writer.openings;
+        if let Some(state) = openings.get(&self.transcript.ids) {
+            return Ok(state);
+        }
+        let state = self.state().await?.into();
+        Ok(openings.keep(&self.transcript.ids, state))
     }
 
     fn take_back_words(&mut self) {
@@ -118,14 +145,12 @@ impl<B: Backend, P: Pace> Sequence for Output<'_, B, P> {
     }
 
     async fn probabilities<const N: usize>(&mut self, group: [Token; N]) -> Result<[f32; N]> {
-        let (ahead, writer) = (self.catch_up().await?, self.reader.writer);
-        let (position, width) = (ahead.start, writer.t5().shape().width);
-        if !self.states_at.contains(&position) {
-            self.decoding.states(position, &mut self.states[..ahead.len() * width]).await?;
-            self.states_at = ahead;
-        }
-        let state = &self.states[(position - self.states_at.start) * width..][..width];
-        let logits = group.map(|token| writer.logit(token, state));
+        let writer = self.reader.writer;
+        let logits_after = |state: &[f32]| group.map(|token| writer.logit(token, state));
+        let logits = match self.tokens[..] {
+            [START] => logits_after(&self.opening_state().await?),
+            _ => logits_after(self.state().await?),
+        };
         let highest = logits.into_iter().fold(f32::MIN, f32::max);
         let odds = logits.map(|logit| (logit - highest).exp());
         let total: f32 = odds.iter().sum();
@@ -140,7 +165,9 @@ impl<B: Backend, P: Pace> Sequence for Output<'_, B, P> {
         let (ahead, words) = (self.catch_up().await?, self.reader.writer.words());
         let position = ahead.start;
         if !self.selections_at.contains(&position) {
-            self.decoding.select(position, words, &mut self.selections[..ahead.len()]).await?;
+            caught_up(&self.decoding)
+                .select(position, words, &mut self.selections[..ahead.len()])
+                .await?;
             self.selections_at = ahead;
         }
         let Selection { word, word_logit, end_logit, log_total } =
@@ -157,7 +184,8 @@ impl<B: Backend, P: Pace> Sequence for Output<'_, B, P> {
         self.take_back_words();
         // This is rare, so the whole row of logits is read back and no kernel needs to know of it.
         let position = self.catch_up().await?.start;
-        let logits = &self.decoding.logits(position).await?[..self.reader.writer.words()];
+        let logits =
+            &caught_up(&self.decoding).logits(position).await?[..self.reader.writer.words()];
         let others = (0..).zip(logits).filter(|&(id, _)| id > END && Some(id) != tried);
         let (id, logit) = others.max_by(|a, b| a.1.total_cmp(b.1)).unwrap_or((END, &f32::NAN));
         let total: f32 = logits[END as usize..].iter().map(|other| (other - logit).exp()).sum();
@@ -179,6 +207,10 @@ impl<B: Backend, P: Pace> Sequence for Output<'_, B, P> {
     fn text(&self) -> String {
         self.transcript.spell(&self.reader.writer.tokenizer, &self.words)
     }
+}
+
+fn caught_up<T>(decoding: &Option<T>) -> &T {
+    decoding.as_ref().expect("catching up reads the prompt")
 }
 
 fn finite(value: f32) -> Result<f32> {

@@ -64,6 +64,12 @@ struct Scratch<B: Backend> {
     up: B::Buffer,
 }
 
+/// The encoder's last hidden states.
+pub struct Encoded<B: Backend> {
+    states: B::Buffer,
+    rows: usize,
+}
+
 /// A prompt that has been read, with room for all of its output.
 pub struct Decoding<'a, B: Backend> {
     model: &'a T5<B>,
@@ -97,7 +103,7 @@ impl<B: Backend> T5<B> {
     }
 
     /// Runs the encoder over 1 to [`MAX_POSITIONS`] tokens.
-    pub async fn encode(&self, prompt: &[u32], pace: &impl Pace) -> Result<Decoding<'_, B>> {
+    pub async fn encode(&self, prompt: &[u32], pace: &impl Pace) -> Result<Encoded<B>> {
         let (backend, rows) = (&self.backend, prompt.len());
         let mut scratch = self.scratch(rows);
         let memory = self.memory(rows);
@@ -109,11 +115,16 @@ impl<B: Backend> T5<B> {
             pace.pause().await?;
         }
         self.norm(&scratch, rows, &self.encoder.norm, (&scratch.normed, 0));
+        Ok(Encoded { states: scratch.normed, rows })
+    }
 
+    /// Makes the decoder ready to write after `prompt`.
+    pub async fn start(&self, prompt: &Encoded<B>, pace: &impl Pace) -> Result<Decoding<'_, B>> {
+        let (backend, rows) = (&self.backend, prompt.rows);
         let mut memories = Vec::new();
         for cross in self.decoder.layers.iter().flat_map(|layer| &layer.cross) {
             let of_prompt = self.memory(rows);
-            self.remember(cross, &scratch, &of_prompt, 0..rows);
+            self.remember(cross, &prompt.states, &of_prompt, 0..rows);
             memories.push((of_prompt, self.memory(MAX_OUTPUT)));
             pace.pause().await?;
         }
@@ -144,15 +155,15 @@ impl<B: Backend> T5<B> {
     ) {
         let (rows, seen) = (positions.len(), positions.end);
         self.norm(scratch, rows, &layer.own.norm, (&scratch.normed, 0));
-        self.remember(&layer.own, scratch, memory, positions);
+        self.remember(&layer.own, &scratch.normed, memory, positions);
         let (bias, causal) = (Some(&stack.position_bias), layer.cross.is_some());
         let attention = Attention { bias, causal, ..self.attention(scratch, rows, memory, seen) };
         self.attend(&layer.own, scratch, attention);
     }
 
-    fn remember(&self, of: &Attending<B>, from: &Scratch<B>, into: &Memory<B>, at: Range<usize>) {
+    fn remember(&self, of: &Attending<B>, from: &B::Buffer, into: &Memory<B>, at: Range<usize>) {
         for (matrix, output) in [(&of.key, &into.keys), (&of.value, &into.values)] {
-            let product = Matmul::new(&from.normed, at.len(), matrix, output);
+            let product = Matmul::new(from, at.len(), matrix, output);
             self.backend.matmul(Matmul { output_row: at.start, ..product });
         }
     }

@@ -1,5 +1,5 @@
 use selfrag_core::Error;
-use selfrag_cpu::{Scalar, Simd};
+use selfrag_cpu::{Kernels, Scalar, Simd};
 use selfrag_gpu::{Adapter, Gpu};
 use selfrag_model::conformance;
 use wasm_bindgen::prelude::*;
@@ -46,8 +46,8 @@ pub struct Device {
 
 #[wasm_bindgen]
 impl Device {
-    pub fn cpu() -> Self {
-        Self { backend: On::Cpu(Simd::default()), adapter: String::new() }
+    pub fn cpu(kernels: Kernels) -> Self {
+        Self { backend: On::Cpu(Simd::new(kernels)), adapter: String::new() }
     }
 
     pub async fn gpu(may_be_software: bool) -> Outcome<Self> {
@@ -63,8 +63,8 @@ impl Device {
     pub async fn check(&self, seed: u32) -> Outcome<()> {
         match &self.backend {
             On::Gpu(gpu) => conformance::check(gpu, &Scalar, seed.into()).await?,
-            On::Cpu(_) => {
-                for variant in Simd::variants() {
+            On::Cpu(simd) => {
+                for variant in simd.variants() {
                     conformance::check(&variant, &Scalar, seed.into()).await?;
                 }
             }
@@ -78,11 +78,8 @@ impl Device {
         }
     }
 
-    /// The CPU's kernel, or the GPU's name.
-    pub fn detail(&self) -> String {
-        match &self.backend {
-            On::Cpu(simd) => simd.kernel().into(),
-            On::Gpu(_) => self.adapter.clone(),
-        }
+    /// The GPU's name.
+    pub fn adapter(&self) -> String {
+        self.adapter.clone()
     }
 }

@@ -18,6 +18,12 @@ const platform: Platform = {
       waiting.push(resume);
       turns.port2.postMessage(undefined);
     }),
+  cores: navigator.hardwareConcurrency,
+  spawnHelper(job) {
+    const helper = new Worker(new URL("./helper.js", import.meta.url), { type: "module" });
+    helper.onerror = (event) => event.preventDefault();
+    helper.postMessage(job);
+  },
 };
 
 const handle = serve(platform, (reply) => self.postMessage(reply));

@@ -8,7 +8,10 @@ import { addDocuments, findDocuments } from "./documents";
 import { say, showProgress } from "./progress";
 
 /** Embeds only what is new or changed, and drops what is no longer among `paths`. */
-export async function indexCommand(paths: string[], options: { out: string; model: string }) {
+export async function indexCommand(
+  paths: string[],
+  options: { out: string; model: string; threads?: number },
+) {
   const { out, model } = options;
   const fail = (cause: unknown): never => {
     throw storageError(out, cause, hasCode(cause, "ENOSPC", "EDQUOT"));
@@ -22,7 +25,13 @@ export async function indexCommand(paths: string[], options: { out: string; mode
   await mkdir(path.dirname(out), { recursive: true }).catch(fail);
 
   const library = held?.length ? new Blob([held]) : undefined;
-  const rag = await SelfRag.open({ model, library, preload: false, onProgress: showProgress });
+  const rag = await SelfRag.open({
+    model,
+    threads: options.threads,
+    library,
+    preload: false,
+    onProgress: showProgress,
+  });
   try {
     const { added, unchanged, skipped } = await addDocuments(rag, documents);
     const wanted = new Set(documents.map(({ id }) => id));

@@ -16,6 +16,7 @@ const program = new Command("selfrag")
 
 const model = () =>
   new Option("--model <tier|dir|url>", "small, base, or a packed folder").default("base");
+const threads = () => new Option("--threads <count>", "the CPU threads to use").argParser(Number);
 const mode = () =>
   new Option("--mode <mode>", "when to retrieve; plain is ordinary RAG, with no verdicts")
     .choices(["adaptive", "always", "never", "plain"])
@@ -29,6 +30,7 @@ function query(name: string, argument: string, description: string, row: string)
     .addOption(new Option("--docs <path...>", "files, folders or URLs").conflicts("library"))
     .option("--library <file>", 'a .selfrag file from "selfrag index", or its URL')
     .addOption(model())
+    .addOption(threads())
     .option("--json", "print JSON")
     .option("--batch <file.jsonl>", `read rows of ${row}, and print a JSON line for each`);
 }
@@ -51,6 +53,7 @@ program
   .argument("<path...>", "files, folders or URLs")
   .requiredOption("--out <file.selfrag>")
   .addOption(model())
+  .addOption(threads())
   .action(indexCommand);
 
 program
@@ -61,6 +64,7 @@ program
   .addOption(new Option("--docs <path...>", "ask every row of these instead").conflicts("library"))
   .option("--library <file>", "ask every row of this library instead")
   .addOption(model())
+  .addOption(threads())
   .addOption(mode())
   .option("--json", "print JSON")
   .option("--answers <file.jsonl>", "also write each row's answer and mark")

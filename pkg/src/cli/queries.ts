@@ -10,6 +10,7 @@ interface Options {
   docs?: string[];
   library?: string;
   model: string;
+  threads?: number;
   json?: boolean;
   batch?: string;
 }
@@ -77,7 +78,13 @@ async function execute<Row, Result>(options: Options, query: Query<Row, Result>)
   const lines = batch ? await readLines(batch) : undefined;
   const documents = docs && (await findDocuments(docs));
 
-  const rag = await SelfRag.open({ model, library, preload: false, onProgress: showProgress });
+  const rag = await SelfRag.open({
+    model,
+    threads: options.threads,
+    library,
+    preload: false,
+    onProgress: showProgress,
+  });
   try {
     if (documents) await addDocuments(rag, documents);
     if (!lines) {

@@ -30,14 +30,14 @@ export class SelfRag {
   }
 
   static async open(options: OpenOptions = {}): Promise<SelfRag> {
-    const { backend = "auto", preload = true, signal, onProgress } = options;
+    const { backend = "auto", threads, preload = true, signal, onProgress } = options;
     const model = locateModel(options.model);
     const library = await locateLibrary(options.library);
     const connection = new Connection();
     const stop = () => connection.end(aborted());
     signal?.addEventListener("abort", stop);
     try {
-      const settings = { model, library, backend, preload };
+      const settings = { model, library, backend, threads, preload };
       await connection.call("open", settings, { signal, onNotice: onProgress });
       return new SelfRag(connection, library.name !== undefined);
     } catch (error) {

@@ -6,8 +6,7 @@ import { type LibraryPlace, openStore } from "./library/open";
 import { describe, titled, toScope } from "./library/records";
 import { Shelf } from "./library/shelf";
 import { memoryStore } from "./library/store";
-import { chooseDevice } from "./models/device";
-import { Models } from "./models/models";
+import { Models, type ModelSettings } from "./models/models";
 import { Pacer, type Pause } from "./pace";
 import type { Platform } from "./platform";
 import { loadWasm, type Wasm } from "./wasm";
@@ -19,10 +18,8 @@ const MAX_QUERY_CHARS = 10_000;
 const LONGEST_WHOLE_PASSAGE = 2000;
 const MAX_PASSAGE_CHARS = 100_000;
 
-export interface Settings {
-  model: string;
+export interface Settings extends ModelSettings {
   library: LibraryPlace;
-  backend: "auto" | Api.Backend;
   preload: boolean;
 }
 
@@ -45,8 +42,7 @@ export class Engine {
   static async open(platform: Platform, settings: Settings, call: Call): Promise<Engine> {
     const wasm = await loadWasm(platform);
     const store = await openStore(platform, settings.library, call.signal);
-    const choice = await chooseDevice(wasm, settings.backend);
-    const models = await Models.open(platform, wasm, choice, settings.model, call);
+    const models = await Models.open(platform, wasm, settings, call);
     const shelf = await Shelf.open(wasm, store, models);
     const pacer = new Pacer(platform);
     if (settings.preload) await models.generator().then(() => models.reranker());
@@ -131,7 +127,7 @@ export class Engine {
   }
 
   async status(): Promise<Api.Status> {
-    const { backend, reason, tier, isGeneratorLoaded } = this.models;
+    const { backend, reason, threads, tier, isGeneratorLoaded } = this.models;
     const { store } = this.shelf;
     const documents = await this.shelf.documents();
     const library = {
@@ -140,8 +136,15 @@ export class Engine {
       storage: store.kind,
       persisted: await store.isPersisted(),
     };
-    const memoryBytes = this.wasm.memory.buffer.byteLength;
-    return { backend, reason, model: { tier, loaded: isGeneratorLoaded }, library, memoryBytes };
+    const memoryBytes = this.wasm.memory.buffer.byteLength + this.models.kernelBytes;
+    return {
+      backend,
+      reason,
+      threads,
+      model: { tier, loaded: isGeneratorLoaded },
+      library,
+      memoryBytes,
+    };
   }
 
   #source(shelf: Shelf, filter: Api.Filter | undefined, pause: Pause): Source {

@@ -1,4 +1,5 @@
 import type { Call } from "../protocol";
+import type { HelperJob } from "./cpu/instance";
 import type { Store } from "./library/store";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -24,4 +25,7 @@ export interface Platform {
   openStore(name: string): Promise<Store>;
   /** Resolves once waiting messages have been handled. */
   nextTurn(): Promise<void>;
+  cores: number;
+  /** Starts a thread for the kernels, which ends with this one. The others do without it if it fails. */
+  spawnHelper(job: HelperJob): void;
 }

@@ -1,45 +1,48 @@
-import type * as Plain from "../../wasm/plain";
-import { messageOf, SelfRagError } from "../error";
+import type * as Glue from "../../wasm/selfrag";
+import { invalid, messageOf, SelfRagError } from "../error";
+import { Cpu } from "./cpu/cpu";
 import type { Platform } from "./platform";
 
-export type Wasm = typeof Plain & { memory: WebAssembly.Memory };
+const MAX_THREADS = 64;
+
+export type Wasm = typeof Glue & { memory: WebAssembly.Memory };
 
 type Initialise = (from: { module_or_path: Response }) => Promise<{ memory: WebAssembly.Memory }>;
+type Fetcher = Pick<Platform, "fetch">;
 
-/** A function that holds `i16x8.relaxed_dot_i8x16_i7x16_s`, as a module. */
-const RELAXED_PROBE = Uint8Array.from([
-  0, 97, 115, 109, 1, 0, 0, 0, 1, 6, 1, 96, 1, 123, 1, 123, 3, 2, 1, 0, 10, 11, 1, 9, 0, 32, 0, 32,
-  0, 253, 146, 2, 11,
-]);
-
-/** The fastest build that this engine accepts, and in which it computes the right numbers. */
-export async function loadWasm(platform: Platform): Promise<Wasm> {
-  if (WebAssembly.validate(RELAXED_PROBE)) {
-    const relaxed = await instantiate(platform, "relaxed", import("../../wasm/relaxed.js"));
-    if (await isSound(relaxed)) return relaxed;
-  }
-  return instantiate(platform, "plain", import("../../wasm/plain.js"));
+export function loadWasm(platform: Fetcher): Promise<Wasm> {
+  return instantiate(platform, "selfrag", import("../../wasm/selfrag.js"));
 }
 
-async function isSound(wasm: Wasm): Promise<boolean> {
-  const checked = wasm.Device.cpu().check(0);
-  return checked.then(
-    () => true,
-    () => false,
-  );
-}
-
-export async function instantiate<Glue extends { default: Initialise }>(
-  platform: Pick<Platform, "fetch">,
+export function instantiate<Module extends { default: Initialise }>(
+  platform: Fetcher,
   name: string,
-  loading: Promise<Glue>,
-): Promise<Glue & { memory: WebAssembly.Memory }> {
+  loading: Promise<Module>,
+): Promise<Module & { memory: WebAssembly.Memory }> {
+  return start(platform, name, async (response) => {
+    const glue = await loading;
+    return { ...glue, memory: (await glue.default({ module_or_path: response })).memory };
+  });
+}
+
+export function openCpu(platform: Platform, { Device }: Pick<Wasm, "Device">, threads?: number) {
+  if (
+    threads !== undefined &&
+    !(Number.isInteger(threads) && threads >= 1 && threads <= MAX_THREADS)
+  ) {
+    throw invalid(`threads is ${threads}. Give a whole number from 1 to ${MAX_THREADS}.`);
+  }
+  const compile = (name: string) =>
+    start(platform, name, async (response) => WebAssembly.compile(await response.arrayBuffer()));
+  return Cpu.open({ ...platform, compile, Device }, threads);
+}
+
+async function start<T>(platform: Fetcher, name: string, use: (wasm: Response) => Promise<T>) {
   const url = new URL(name + ".wasm", import.meta.url).href;
   try {
-    const [glue, response] = await Promise.all([loading, platform.fetch(url)]);
+    const response = await platform.fetch(url);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const { memory } = await glue.default({ module_or_path: response });
-    return { ...glue, memory };
+    return await use(response);
   } catch (cause) {
     const message = `Cannot start ${url}: ${messageOf(cause)}. It needs WebAssembly with SIMD.`;
     throw new SelfRagError("backend_unavailable", message, { cause });

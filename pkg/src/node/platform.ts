@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
 import { mkdir, readFile, rm } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { Worker } from "node:worker_threads";
 import type { DownloadCache, Platform } from "../engine/platform";
 import { TIERS } from "../protocol";
 import { cacheFolder, fetchAnywhere, writeAtomically } from "./files";
@@ -30,4 +32,10 @@ export const platform: Platform = {
   downloads,
   openStore: openFolder,
   nextTurn: () => setImmediate(),
+  cores: availableParallelism(),
+  spawnHelper(job) {
+    const helper = new Worker(new URL("./helper.js", import.meta.url), { execArgv: [] });
+    helper.on("error", () => undefined).postMessage(job);
+    helper.unref();
+  },
 };

@@ -14,6 +14,7 @@ interface Options extends Pick<AskOptions, "mode"> {
   docs?: string[];
   library?: string;
   model: string;
+  threads?: number;
   json?: boolean;
   answers?: string;
 }
@@ -34,7 +35,12 @@ export async function evalCommand(file: string, options: Options): Promise<void>
   if (options.answers) await writeFile(options.answers, "");
 
   const results: Result[] = [];
-  const rag = await SelfRag.open({ model, library, onProgress: showProgress });
+  const rag = await SelfRag.open({
+    model,
+    threads: options.threads,
+    library,
+    onProgress: showProgress,
+  });
   try {
     for (const [docs, documents] of groups) {
       if (documents) await addDocuments(rag, documents);

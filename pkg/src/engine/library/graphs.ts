@@ -1,4 +1,4 @@
-import type { Library } from "../../../wasm/plain";
+import type { Library } from "../../../wasm/selfrag";
 import { Connection } from "../../client/connection";
 import { Queue } from "../../queue";
 import type { Bytes } from "../platform";

@@ -1,4 +1,5 @@
-import type { Library, Staged } from "../../../wasm/plain";
+import QuickLRU from "quick-lru";
+import type { Library, Staged } from "../../../wasm/selfrag";
 import { SelfRagError } from "../../error";
 import type { Block, SourceFile } from "../../importers/document";
 import type { Call } from "../../protocol";
@@ -15,11 +16,13 @@ import type { Store } from "./store";
 
 /** A run of additions merges its segments away, so tidying waits for a lull. */
 const LULL_MS = 1000;
+const KEPT_QUERIES = 64;
 
 /** A library with the embedder that fills it. */
 export class Shelf {
   readonly #readers = new Queue();
   readonly #embeddings = new Queue();
+  readonly #queries = new QuickLRU<string, Float32Array>({ maxSize: KEPT_QUERIES });
   readonly graphs: GraphBuilder;
   #lull?: ReturnType<typeof setTimeout>;
   #hasChanged = false;
@@ -95,7 +98,9 @@ export class Shelf {
   }
 
   async search(query: string, k: number, filter: object, pause: Pause): Promise<Passage[]> {
-    return this.library.search(query, await this.#embed(query, pause), { k, filter });
+    const vector = this.#queries.get(query) ?? (await this.#embed(query, pause));
+    this.#queries.set(query, vector);
+    return this.library.search(query, vector, { k, filter });
   }
 
   overview(message: string, orAll: boolean, count: number, filter: object): Promise<Passage[]> {

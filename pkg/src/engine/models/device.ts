@@ -1,20 +1,31 @@
-import type { Device } from "../../../wasm/plain";
+import type { Device } from "../../../wasm/selfrag";
 import { invalid, messageOf, SelfRagError } from "../../error";
 import type { Backend } from "../../types";
+import type { Cpu } from "../cpu/cpu";
 import type { Wasm } from "../wasm";
 
 export interface Choice {
   device: Device;
   backend: Backend;
-  why: string;
+  reason: string;
 }
 
-export function chooseCpu(wasm: Wasm, why: string): Choice {
-  return { device: wasm.Device.cpu(), backend: "cpu", why };
+export function chooseCpu(cpu: Cpu, why: string): Choice {
+  const simd = cpu.simd === "relaxed-simd" ? "relaxed SIMD" : "SIMD";
+  const threads = cpu.threads > 1 ? `${cpu.threads} threads` : "one thread";
+  return {
+    device: cpu.device(),
+    backend: "cpu",
+    reason: `${why} Running on the CPU (${simd}, ${threads}).`,
+  };
 }
 
-export async function chooseDevice(wasm: Wasm, wanted: "auto" | Backend): Promise<Choice> {
-  if (wanted === "cpu") return chooseCpu(wasm, "The CPU was asked for.");
+export async function chooseDevice(
+  wasm: Wasm,
+  cpu: Cpu,
+  wanted: "auto" | Backend,
+): Promise<Choice> {
+  if (wanted === "cpu") return chooseCpu(cpu, "The CPU was asked for.");
   if (wanted !== "auto" && wanted !== "webgpu") {
     throw invalid(`backend is "${wanted}". Give "auto", "webgpu" or "cpu".`);
   }
@@ -25,9 +36,10 @@ export async function chooseDevice(wasm: Wasm, wanted: "auto" | Backend): Promis
     const device = await wasm.Device.gpu(wanted === "webgpu");
     await device.check(0);
     const why = wanted === "auto" ? "A GPU passed the start-up check." : "WebGPU was asked for.";
-    return { device, backend: "webgpu", why };
+    const adapter = device.adapter() && ` (${device.adapter()})`;
+    return { device, backend: "webgpu", reason: `${why} Running on WebGPU${adapter}.` };
   } catch (cause) {
-    if (wanted === "auto") return chooseCpu(wasm, messageOf(cause));
+    if (wanted === "auto") return chooseCpu(cpu, messageOf(cause));
     const message = `${messageOf(cause)} Use the backend "auto" or "cpu".`;
     throw new SelfRagError("backend_unavailable", message, { cause });
   }

@@ -1,12 +1,19 @@
-import type { Embedder, Generator, Loader, Reranker } from "../../../wasm/plain";
+import type { Embedder, Generator, Loader, Reranker } from "../../../wasm/selfrag";
 import { asSelfRagError, messageOf } from "../../error";
 import type { Call } from "../../protocol";
 import type { Backend } from "../../types";
+import type { Cpu } from "../cpu/cpu";
 import type { Part, Platform } from "../platform";
-import type { Wasm } from "../wasm";
-import { type Choice, chooseCpu } from "./device";
+import { openCpu, type Wasm } from "../wasm";
+import { type Choice, chooseCpu, chooseDevice } from "./device";
 import { fetchManifest, type Parts, type Thresholds } from "./manifest";
 import { readShards } from "./shards";
+
+export interface ModelSettings {
+  model: string;
+  backend: "auto" | Backend;
+  threads?: number;
+}
 
 interface Loaded {
   embedder: Embedder;
@@ -23,6 +30,7 @@ export class Models {
   private constructor(
     private readonly platform: Platform,
     private readonly wasm: Wasm,
+    private readonly cpu: Cpu,
     private choice: Choice,
     private readonly location: string,
     private readonly opening: Call,
@@ -33,14 +41,16 @@ export class Models {
   static async open(
     platform: Platform,
     wasm: Wasm,
-    choice: Choice,
-    location: string,
+    settings: ModelSettings,
     call: Call,
   ): Promise<Models> {
+    const { model: location, backend, threads } = settings;
+    const cpu = await openCpu(platform, wasm, threads);
+    const choice = await chooseDevice(wasm, cpu, backend);
     const folder = await platform.locate(location, "embedder", call);
     const { embedder, generator } = await fetchManifest(platform, folder, "embedder", call.signal);
     const tier = generator?.tier ?? location;
-    return new Models(platform, wasm, choice, location, call, embedder.id, tier);
+    return new Models(platform, wasm, cpu, choice, location, call, embedder.id, tier);
   }
 
   get backend(): Backend {
@@ -48,9 +58,15 @@ export class Models {
   }
 
   get reason(): string {
-    const { why, device } = this.choice;
-    const fallback = this.backend === "cpu" ? "the CPU" : "WebGPU";
-    return `${why} Running on ${fallback}${device.detail() && ` (${device.detail()})`}.`;
+    return this.choice.reason;
+  }
+
+  get threads(): number {
+    return this.cpu.kernels.threads();
+  }
+
+  get kernelBytes(): number {
+    return this.cpu.kernels.memory.buffer.byteLength;
   }
 
   embedder(): Promise<Loaded["embedder"]> {
@@ -78,7 +94,7 @@ export class Models {
       const hasFailed = asSelfRagError(error).code === "backend_unavailable";
       if (!hasFailed || choice.backend === "cpu") throw error;
       if (this.choice === choice) {
-        this.choice = chooseCpu(this.wasm, messageOf(error));
+        this.choice = chooseCpu(this.cpu, messageOf(error));
         this.#loading = {};
       }
       return work();

@@ -1,6 +1,7 @@
 import { fetchManifest } from "../../engine/models/manifest";
 import { readShards } from "../../engine/models/shards";
 import type { Part } from "../../engine/platform";
+import { openCpu } from "../../engine/wasm";
 import type { Call } from "../../protocol";
 import { platform } from "../platform";
 import { loadTools } from "./pack";
@@ -17,6 +18,7 @@ export async function compareWithReference(
   call: Call,
 ): Promise<Record<"generator" | "embedder", number>> {
   const tools = await loadTools();
+  const device = (await openCpu(platform, tools)).device();
   async function read<P extends Part>(part: P) {
     const folder = await platform.locate(model, part, call);
     const manifest = (await fetchManifest(platform, folder, part))[part];
@@ -25,7 +27,7 @@ export async function compareWithReference(
       shards.push(Buffer.from(shard));
     }
     const file = Buffer.concat(shards);
-    return { file, manifest, loader: new tools.Loader(tools.Device.cpu(), file) };
+    return { file, manifest, loader: new tools.Loader(device, file) };
   }
 
   const bert = await read("embedder");

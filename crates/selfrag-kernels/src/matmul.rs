@@ -1,46 +1,48 @@
 //! A tile of four rows by eight columns takes 8 of x86's 16 vector registers.
 
-use std::arch::wasm32::*;
+use core::{arch::wasm32::*, ops::Range};
 
-use super::{
-    activations::{Activations, RowGroup, TILE},
+use crate::{
+    activations::{TILE, Tile},
     dot::{self, Dot},
     lanes::{LANES, ZERO, multiply_add, opaque_len},
-    weights::{GROUP, PANEL, PanelGroup, Panels, QUADS},
+    pool::Shared,
+    weights::{PANEL, PanelGroup, QUADS},
 };
 
 /// So many rows stay in the second-level cache while every panel passes through the first.
 const BLOCK_ROWS: usize = 96;
 
-pub struct Kernel {
-    pub name: &'static str,
-    pub multiply: fn(&Activations, &Panels, Target<'_>),
-}
+type Kernel = fn(&Product<'_>, Range<usize>);
 
-#[cfg(not(feature = "relaxed-simd"))]
-pub const KERNELS: &[Kernel] = &[Kernel { name: "SIMD", multiply: multiply::<dot::Widened> }];
+#[cfg(not(target_feature = "relaxed-simd"))]
+pub const KERNELS: &[Kernel] = &[multiply::<dot::Widened>];
 
-#[cfg(feature = "relaxed-simd")]
-pub const KERNELS: &[Kernel] = &[
-    Kernel { name: "relaxed SIMD, fused", multiply: multiply::<dot::Fused> },
-    Kernel { name: "relaxed SIMD, split", multiply: multiply::<dot::Split> },
-];
+#[cfg(target_feature = "relaxed-simd")]
+pub const KERNELS: &[Kernel] = &[multiply::<dot::Fused>, multiply::<dot::Narrow>];
 
-pub struct Target<'a> {
-    pub rows: &'a mut [v128],
+pub struct Product<'a> {
+    /// By tile, and then by group.
+    pub tiles: &'a [Tile],
+    /// By panel, and then by group.
+    pub matrix: &'a [PanelGroup],
     pub bias: Option<&'a [v128]>,
+    pub output: Shared<'a, v128>,
+    pub rows: usize,
+    pub groups: usize,
+    pub columns: usize,
     pub accumulate: bool,
 }
 
-fn multiply<D: Dot>(input: &Activations, matrix: &Panels, target: Target<'_>) {
-    let (groups, stride) = (matrix.width / GROUP, matrix.columns / LANES);
-    for first in (0..input.rows()).step_by(BLOCK_ROWS) {
-        let end = input.rows().min(first + BLOCK_ROWS);
-        for (index, panel) in matrix.iter().enumerate() {
-            let column = index * PANEL;
-            let bias = target.bias.map_or([ZERO; PANEL], |bias| [bias[column], bias[column + 1]]);
+fn multiply<D: Dot>(product: &Product<'_>, panels: Range<usize>) {
+    let Product { tiles, matrix, bias, ref output, rows, groups, columns, accumulate } = *product;
+    for first in (0..rows).step_by(BLOCK_ROWS) {
+        let end = rows.min(first + BLOCK_ROWS);
+        for index in panels.clone() {
+            let (panel, column) = (&matrix[index * groups..][..groups], index * PANEL);
+            let bias = bias.map_or([ZERO; PANEL], |bias| [bias[column], bias[column + 1]]);
             for row in (first..end).step_by(TILE) {
-                let tile = &input.tiles[row / TILE * groups..][..groups];
+                let tile = &tiles[row / TILE * groups..][..groups];
                 let mut totals = [bias; TILE];
                 match end - row {
                     1 => multiply_tile::<D, 1>(tile, panel, &mut totals),
@@ -49,9 +51,10 @@ fn multiply<D: Dot>(input: &Activations, matrix: &Panels, target: Target<'_>) {
                     _ => multiply_tile::<D, 4>(tile, panel, &mut totals),
                 }
                 for (row, totals) in (row..end).zip(totals) {
-                    let output = &mut target.rows[row * stride + column..][..PANEL];
+                    // SAFETY: no other thread has this panel's columns.
+                    let output = unsafe { output.part(row * (columns / LANES) + column, PANEL) };
                     for (output, total) in output.iter_mut().zip(totals) {
-                        *output = if target.accumulate { f32x4_add(*output, total) } else { total };
+                        *output = if accumulate { f32x4_add(*output, total) } else { total };
                     }
                 }
             }
@@ -61,9 +64,8 @@ fn multiply<D: Dot>(input: &Activations, matrix: &Panels, target: Target<'_>) {
 
 /// A function of its own, since an engine swaps in optimised code only between calls.
 #[inline(never)]
-#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
 fn multiply_tile<D: Dot, const ROWS: usize>(
-    tile: &[[RowGroup; TILE]],
+    tile: &[Tile],
     panel: &[PanelGroup],
     totals: &mut [[v128; PANEL]; TILE],
 ) {
@@ -71,7 +73,7 @@ fn multiply_tile<D: Dot, const ROWS: usize>(
     let quads = opaque_len(QUADS);
     for (rows, weights) in tile.iter().zip(panel) {
         let mut sums: [[v128; PANEL]; ROWS] =
-            std::array::from_fn(|row| [i32x4_splat(rows[row].correction); PANEL]);
+            core::array::from_fn(|row| [dot.start(&rows[row]); PANEL]);
         for pass in 0..dot::PASSES {
             for quad in 0..quads {
                 let weights = weights.quads[quad].map(|weights| dot.unpack(weights, pass));
@@ -86,7 +88,7 @@ fn multiply_tile<D: Dot, const ROWS: usize>(
         for ((sums, row), totals) in sums.into_iter().zip(rows).zip(&mut *totals) {
             for ((sum, scales), total) in sums.into_iter().zip(weights.scales).zip(totals) {
                 let scales = f32x4_mul(scales, f32x4_splat(row.scale));
-                *total = multiply_add(f32x4_convert_i32x4(sum), scales, *total);
+                *total = multiply_add(f32x4_convert_i32x4(dot.finish(sum)), scales, *total);
             }
         }
     }

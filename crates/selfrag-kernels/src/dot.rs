@@ -1,14 +1,26 @@
 //! The inner step: four activations times four weights of four columns. All ways are exact.
 
-use std::arch::wasm32::*;
+use core::arch::wasm32::*;
 
+use crate::activations::RowGroup;
 pub use engine::*;
+
+// A half of a group is the first two of each four values, or the last two. Scales are chosen so
+// that no half, as a vector, is longer than these. Rounding adds at most 3, so by Cauchy-Schwarz
+// the dot product of two halves is at most 152 × 215, which 16 bits hold.
+pub const WEIGHT_LENGTH: f32 = 149.0;
+pub const ACTIVATION_LENGTH: f32 = 212.0;
 
 /// Four activations, as one word for each pass.
 pub type Quad = [u32; PASSES];
 
 pub trait Dot {
     fn new() -> Self;
+
+    #[inline(always)]
+    fn start(&self, row: &RowGroup) -> v128 {
+        i32x4_splat(row.correction)
+    }
 
     /// The weights that a pass multiplies by.
     #[inline(always)]
@@ -18,9 +30,15 @@ pub trait Dot {
 
     /// Adds each column's dot product to its lane of `sums`.
     fn add(&self, sums: v128, activations: v128, weights: v128) -> v128;
+
+    /// Each column's sum, in 32 bits.
+    #[inline(always)]
+    fn finish(&self, sums: v128) -> v128 {
+        sums
+    }
 }
 
-#[cfg(not(feature = "relaxed-simd"))]
+#[cfg(not(target_feature = "relaxed-simd"))]
 mod engine {
     use super::*;
 
@@ -39,7 +57,7 @@ mod engine {
     impl Dot for Widened {
         fn new() -> Self {
             // An engine builds a constant anew at each use, but keeps an unknown in a register.
-            Self(std::hint::black_box(u16x8_splat(0xff)))
+            Self(core::hint::black_box(u16x8_splat(0xff)))
         }
 
         #[inline(always)]
@@ -54,7 +72,7 @@ mod engine {
     }
 }
 
-#[cfg(feature = "relaxed-simd")]
+#[cfg(target_feature = "relaxed-simd")]
 mod engine {
     use super::*;
 
@@ -79,19 +97,28 @@ mod engine {
         }
     }
 
-    /// Faster than the engine's own expansion of the fused form, on other x86.
-    pub struct Split(v128);
+    /// Half the multiplications of the engine's own expansion of the fused form, on other x86.
+    /// The sums wrap on the way, because of the weights' offset, and end within 16 bits.
+    pub struct Narrow;
 
-    impl Dot for Split {
+    impl Dot for Narrow {
         fn new() -> Self {
-            // An engine builds a constant anew at each use, but keeps an unknown in a register.
-            Self(std::hint::black_box(i16x8_splat(1)))
+            Self
+        }
+
+        #[inline(always)]
+        fn start(&self, row: &RowGroup) -> v128 {
+            u32x4_splat(row.half_corrections)
         }
 
         #[inline(always)]
         fn add(&self, sums: v128, activations: v128, weights: v128) -> v128 {
-            let pairs = i16x8_relaxed_dot_i8x16_i7x16(activations, weights);
-            i32x4_add(sums, i32x4_dot_i16x8(pairs, self.0))
+            i16x8_add(sums, i16x8_relaxed_dot_i8x16_i7x16(activations, weights))
+        }
+
+        #[inline(always)]
+        fn finish(&self, sums: v128) -> v128 {
+            i32x4_extadd_pairwise_i16x8(sums)
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What wasm's four float lanes lack.
 
-use std::arch::wasm32::*;
+use core::arch::wasm32::*;
 
 pub const LANES: usize = 4;
 pub const ZERO: v128 = f32x4(0.0, 0.0, 0.0, 0.0);
@@ -8,16 +8,16 @@ pub const ZERO: v128 = f32x4(0.0, 0.0, 0.0, 0.0);
 /// `a × b + c`
 #[inline(always)]
 pub fn multiply_add(a: v128, b: v128, c: v128) -> v128 {
-    #[cfg(feature = "relaxed-simd")]
+    #[cfg(target_feature = "relaxed-simd")]
     return f32x4_relaxed_madd(a, b, c);
-    #[cfg(not(feature = "relaxed-simd"))]
+    #[cfg(not(target_feature = "relaxed-simd"))]
     f32x4_add(f32x4_mul(a, b), c)
 }
 
 /// Keeps a loop a loop. Unrolled, all its loads come first, and the engine spills them.
 #[inline(always)]
 pub fn opaque_len(len: usize) -> usize {
-    std::hint::black_box(len).min(len)
+    core::hint::black_box(len).min(len)
 }
 
 /// The first four of `values`, wherever they start.
@@ -50,8 +50,8 @@ pub const ROUNDER: f32 = 12_582_912.0;
 pub fn exp(x: v128) -> v128 {
     // Taylor's series for 2ᶠ, highest power first.
     const SERIES: [f32; 5] =
-        [0.009_618_129, 0.055_504_11, 0.240_226_5, std::f32::consts::LN_2, 1.0];
-    let power = f32x4_mul(f32x4_pmin(x, f32x4_splat(80.0)), f32x4_splat(std::f32::consts::LOG2_E));
+        [0.009_618_129, 0.055_504_11, 0.240_226_5, core::f32::consts::LN_2, 1.0];
+    let power = f32x4_mul(f32x4_pmin(x, f32x4_splat(80.0)), f32x4_splat(core::f32::consts::LOG2_E));
     let rounded = f32x4_add(power, f32x4_splat(ROUNDER));
     let fraction = f32x4_sub(power, f32x4_sub(rounded, f32x4_splat(ROUNDER)));
     let term = |sum, factor| multiply_add(sum, fraction, f32x4_splat(factor));

@@ -1,59 +1,70 @@
 //! Scores, softmax and mixing for two queries at a time, so that no matrix of scores is stored.
 
-use std::{arch::wasm32::*, array::from_fn};
+use core::{arch::wasm32::*, array::from_fn};
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use selfrag_model::{Attention, DISTANCES, MAX_POSITIONS};
 
-use super::{
-    Buffer, Simd,
+use crate::{
     lanes::{LANES, ZERO, across, exp, load, multiply_add, opaque_len, sums},
+    pool::{self, Shared},
 };
+
+const MAX_POSITIONS: usize = 1024;
+pub const DISTANCES: usize = 2 * MAX_POSITIONS - 1;
+/// A multiplication of floats takes about as long as this many of bytes.
+const FLOAT_COST: usize = 4;
 
 type Scores = [v128; MAX_POSITIONS / LANES];
 
+/// As `selfrag_model::Attention` describes it.
+pub struct Attention<'a> {
+    pub queries: &'a [v128],
+    pub query_count: usize,
+    pub keys: &'a [v128],
+    pub values: &'a [v128],
+    pub key_count: usize,
+    pub heads: usize,
+    pub scale: f32,
+    pub bias: Option<&'a [f32]>,
+    pub causal: bool,
+}
+
 /// One head of the operands. A row of `SIZE` vectors stands at every `heads`-th place.
 struct Head<'a, const SIZE: usize> {
-    operation: &'a Attention<'a, Simd>,
+    operation: &'a Attention<'a>,
+    index: usize,
     queries: &'a [[v128; SIZE]],
     keys: &'a [[v128; SIZE]],
     values: &'a [[v128; SIZE]],
     bias: Option<&'a [f32]>,
 }
 
-pub fn attend(operation: &Attention<'_, Simd>, output: &mut [v128]) {
-    match operation.head_size {
-        32 => attend_heads::<8>(operation, output.as_chunks_mut().0),
-        _ => attend_heads::<16>(operation, output.as_chunks_mut().0),
-    }
-}
-
-fn attend_heads<const SIZE: usize>(operation: &Attention<'_, Simd>, output: &mut [[v128; SIZE]]) {
-    let operands = [operation.queries, operation.keys, operation.values].map(Buffer::get);
-    let bias = operation.bias.map(Buffer::get);
-    let mut scores = [[ZERO; MAX_POSITIONS / LANES]; 2];
-    for index in 0..operation.heads {
-        let [queries, keys, values] = operands.each_ref().map(|rows| &rows.as_chunks().0[index..]);
-        let bias = bias.as_ref().map(|bias| &cast_slice(bias)[index * DISTANCES..]);
-        let head = Head { operation, queries, keys, values, bias };
-        for first in (0..operation.query_count).step_by(2) {
-            let output = &mut output[first * operation.heads + index..];
-            match operation.query_count - first {
-                1 => head.attend::<1>(first, &mut scores, output),
-                _ => head.attend::<2>(first, &mut scores, output),
+pub fn attend<const SIZE: usize>(operation: &Attention<'_>, output: &mut [[v128; SIZE]]) {
+    let Attention { queries, keys, values, query_count, key_count, heads, .. } = *operation;
+    let (pairs, output) = (query_count.div_ceil(2), Shared::new(output));
+    pool::split(heads * pairs, 4 * key_count * SIZE * LANES * FLOAT_COST, |items| {
+        let mut scores = [[ZERO; MAX_POSITIONS / LANES]; 2];
+        for item in items {
+            let (index, first) = (item / pairs, item % pairs * 2);
+            let [queries, keys, values] =
+                [queries, keys, values].map(|rows| &rows.as_chunks().0[index..]);
+            let bias = operation.bias.map(|bias| &bias[index * DISTANCES..]);
+            let head = Head { operation, index, queries, keys, values, bias };
+            match query_count - first {
+                1 => head.attend::<1>(first, &mut scores, &output),
+                _ => head.attend::<2>(first, &mut scores, &output),
             }
         }
-    }
+    });
 }
 
 impl<const SIZE: usize> Head<'_, SIZE> {
     #[inline(never)]
-    #[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
     fn attend<const N: usize>(
         &self,
         first: usize,
         scores: &mut [Scores; 2],
-        output: &mut [[v128; SIZE]],
+        output: &Shared<'_, [v128; SIZE]>,
     ) {
         let Attention { query_count, key_count, heads, causal, .. } = *self.operation;
         let position = (key_count + first).saturating_sub(query_count);
@@ -83,7 +94,9 @@ impl<const SIZE: usize> Head<'_, SIZE> {
             }
             for (query, mixed) in mixed.into_iter().enumerate() {
                 let mixed = mixed.map(|sum| f32x4_mul(sum, inverse_totals[query]));
-                output[query * heads][part..part + 4].copy_from_slice(&mixed);
+                // SAFETY: no other thread has this head of this query.
+                let output = unsafe { output.part((first + query) * heads + self.index, 1) };
+                output[0][part..part + 4].copy_from_slice(&mixed);
             }
         }
     }
@@ -113,7 +126,6 @@ impl<const SIZE: usize> Head<'_, SIZE> {
 
 /// Leaves the softmax's numerators, and gives the inverse of its denominator.
 #[inline(never)]
-#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
 fn exponentiate(scores: &mut [v128]) -> v128 {
     let highest = scores.iter().fold(scores[0], |most, &score| f32x4_pmax(most, score));
     let highest = across(highest, |a, b| f32x4_pmax(a, b));

@@ -1,13 +1,10 @@
 //! The kernels that pass over their values once or twice.
 
-use std::arch::wasm32::*;
+use core::arch::wasm32::*;
 
-use selfrag_model::Selection;
-
-use super::lanes::{LANES, ZERO, across, exp, load, multiply_add};
+use crate::lanes::{LANES, ZERO, across, exp, load, multiply_add};
 
 #[inline(never)]
-#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
 pub fn norm(
     row: &[v128],
     gain: &[v128],
@@ -29,18 +26,9 @@ pub fn norm(
     }
 }
 
-pub fn gelu(values: &mut [v128], factors: Option<&[v128]>) {
-    /// Short calls let an engine swap in optimised code during the first pass.
-    const CHUNK: usize = 512;
-    for (index, values) in values.chunks_mut(CHUNK).enumerate() {
-        gelu_chunk(values, factors.map_or(&[], |factors| &factors[index * CHUNK..]));
-    }
-}
-
 /// With u = √(2/π) (x + 0.044715 x³), ½ x (1 + tanh u) is x / (1 + e⁻²ᵘ).
 #[inline(never)]
-#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
-fn gelu_chunk(values: &mut [v128], factors: &[v128]) {
+pub fn gelu(values: &mut [v128], factors: &[v128]) {
     const LINEAR: f32 = -1.595_769;
     let (linear, cubic) = (f32x4_splat(LINEAR), f32x4_splat(LINEAR * 0.044715));
     for x in &mut *values {
@@ -52,8 +40,8 @@ fn gelu_chunk(values: &mut [v128], factors: &[v128]) {
     values.iter_mut().zip(factors).for_each(|(x, &factor)| *x = f32x4_mul(*x, factor));
 }
 
-#[cfg_attr(feature = "relaxed-simd", target_feature(enable = "relaxed-simd"))]
-pub fn select(logits: &[f32]) -> Selection {
+/// The fields of `selfrag_model::Selection`.
+pub fn select(logits: &[f32]) -> [f32; 4] {
     let (end_logit, words) = (logits[1], &logits[2..]);
     let (vectors, rest) = words.as_chunks::<LANES>();
     let most =
@@ -66,6 +54,6 @@ pub fn select(logits: &[f32]) -> Selection {
     let odds = |four: &[f32; LANES]| exp(f32x4_sub(load(four), f32x4_splat(highest)));
     let total = vectors.iter().fold(ZERO, |total, four| f32x4_add(total, odds(four)));
     let total = f32x4_extract_lane::<0>(across(total, |a, b| f32x4_add(a, b)))
-        + rest.iter().chain([&end_logit]).map(|logit| (logit - highest).exp()).sum::<f32>();
-    Selection { word: word as f32, word_logit, end_logit, log_total: highest + total.ln() }
+        + rest.iter().chain([&end_logit]).map(|logit| libm::expf(logit - highest)).sum::<f32>();
+    [word as f32, word_logit, end_logit, highest + libm::logf(total)]
 }

@@ -1,0 +1,3 @@
+import { help } from "../engine/cpu/instance";
+
+self.onmessage = ({ data }) => help(data);

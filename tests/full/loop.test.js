@@ -1,0 +1,83 @@
+// What the loop's Rust tests show under a scripted model, here with the real one.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { SelfRag } from "../../pkg/dist/node.js";
+import { BASE } from "../support/paths.js";
+
+const DOCUMENTS = {
+  "ferry.md": `# Island ferry
+
+## Sailings
+
+The ferry leaves the north pier twice a day, and never sails on Sundays.
+
+## Fares
+
+A return costs £14. Bicycles travel free.
+
+## Before boarding
+
+Every driver must show these:
+
+- a driving licence
+- the booking code
+- proof of insurance`,
+  "lease.md": "# Lease\n\nThe tenant may end this lease with 30 days' written notice.",
+  "amendment.md": "# Lease amendment\n\nThe tenant may end the lease with 60 days' written notice.",
+  "stock.csv": "item,shelf,count\nrope,A,12\nbuoy,B,4\noar,B,9\n",
+  "film.md": "# Salt Harbour\n\nSalt Harbour is a 1961 drama film directed by Irena Vasko.",
+  "vasko.md": "# Irena Vasko\n\nIrena Vasko (1921-1990) was a film-maker. She was born in Tartu.",
+};
+
+const rag = await SelfRag.open({ model: BASE });
+after(() => rag.close());
+for (const [name, text] of Object.entries(DOCUMENTS)) await rag.add({ name, text });
+
+const ask = (question, options) => rag.ask(question, options).answer;
+const sourcesOf = ({ sentences }) => sentences.map(({ citations }) => citations[0].source);
+
+test("a summary gives cited points from the file that it names", async () => {
+  const answer = await ask("What is ferry.md about?");
+  assert.ok(answer.sentences.length > 1, answer.text);
+  assert.deepEqual([...new Set(sourcesOf(answer))], ["ferry.md"]);
+});
+
+test("a sum over a table is declined with its reason, and a cell is looked up", async () => {
+  const sum = await ask("What is the total count of all the items in stock?");
+  assert.deepEqual([sum.outcome, sum.reason], ["not_found", "needs_arithmetic"]);
+  assert.match((await ask("Which shelf is the rope on?")).text, /\bA\b/);
+});
+
+test("a list comes back whole", async () => {
+  const { text } = await ask("What does a driver have to show?");
+  for (const item of ["licence", "booking code", "insurance"]) assert.ok(text.includes(item), text);
+});
+
+test("a follow-up leans on the turn before it", async () => {
+  const history = [
+    { role: "user", content: "Where does the ferry leave from?" },
+    { role: "assistant", content: "The north pier" },
+  ];
+  assert.match((await ask("and how often?", { history })).text, /twice a day/);
+});
+
+test("a second hop follows a name that the first found", async () => {
+  const answer = await ask("Where was the director of film Salt Harbour born?");
+  assert.match(answer.text, /Tartu/);
+  assert.deepEqual(sourcesOf(answer), ["film.md", "vasko.md"]);
+});
+
+test("a contract and its amendment are both shown", async () => {
+  const answer = await ask("How much notice must the tenant give?");
+  assert.ok(answer.conflict, answer.text);
+  assert.deepEqual(sourcesOf(answer).sort(), ["amendment.md", "lease.md"]);
+});
+
+test("a well-known fact is not taken from the model's memory", async () => {
+  assert.equal((await ask("What is the capital of France?")).outcome, "not_found");
+});
+
+test("a long question in the first person is searched for", async () => {
+  const answer = await ask("I'm taking my bike over next week. How much extra will that cost me?");
+  assert.ok(answer.stats.retrievals > 0, answer.text);
+});

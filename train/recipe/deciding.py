@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from .continuing import compounds
 from .corpus import DATA, Passage, PublicSets, Record, read_lines
 from .example import Example, Step, sentence
+from .libraries import Asked
 from .tier import Tier, Turn
 from .tokens import END, Reflection
 
@@ -84,6 +85,19 @@ def document_questions(
         for question in passage.questions:
             greeting = rng.choice(["hi, ", "Hello! ", "thanks. ", "ok and "] + [""] * 40)
             yield task_of(tier, tier.decide(greeting + as_typed(question.standalone, rng)))
+
+
+def library_questions(tier: Tier, all_asked: list[Asked]) -> Iterator[Example]:
+    for asked in all_asked:
+        if not asked.turns:
+            yield task_of(tier, tier.decide(asked.record["question"]))
+
+
+def library_follow_ups(tier: Tier, all_asked: list[Asked]) -> Iterator[Example]:
+    for asked in all_asked:
+        if asked.turns:
+            prompt = tier.decide(asked.record["question"], asked.turns)
+            yield search_for(tier, prompt, asked.record["standalone"])
 
 
 def world_questions(tier: Tier, public: PublicSets, rng: random.Random) -> Iterator[Example]:

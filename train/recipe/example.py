@@ -18,9 +18,23 @@ Row = list[Step]
 
 
 @dataclass(frozen=True)
+class AnswerKey:
+    """A right answer holds one of `phrases`, or all of them for the kind `list`."""
+
+    answer: str
+    phrases: tuple[str, ...]
+    kind: str = "fact"
+
+
+NO_ANSWER = AnswerKey("", ())
+
+
+@dataclass(frozen=True)
 class Example:
     prompt: str
     rows: list[Row]
+    key: AnswerKey | None = None
+    """With a key, the model's own draft is marked and learned from too."""
 
 
 def sentence(tier: Tier, text: str, *, learned: bool) -> Row:

@@ -6,48 +6,29 @@ from collections import defaultdict
 from pathlib import Path
 
 import torch
-from torch import Tensor
-from torch.nn.functional import cross_entropy
 
 from .corpus import PublicSets, written_passages
 from .example import Example
-from .forward import decoder_states
+from .losses import WEIGHTS, losses
 from .mix import mix
 from .model import ReflectiveT5, matmul_type
 from .tier import ROOT, Tier
-from .tokens import END, GROUPS, START
 
-BATCH = 12
+BATCH = 16
 LORA_RATE = 6e-4
 ROWS_RATE = 1e-2
 WARM_UP = 0.05
 CHECKPOINT_STEPS = 25
-LOSS_WEIGHTS = {"word": 1, "relevance": 1, "support": 0.7, "gate": 0.4, "utility": 0.2, "next": 0.4}
 
 
-def losses(model: ReflectiveT5, tier: Tier, batch: list[Example]) -> dict[str, Tensor]:
-    prompts = [[*tier.words(example.prompt), END] for example in batch]
-    fed = [[[START, *(step.token for step in row[:-1])] for row in e.rows] for e in batch]
-    words = model.t5.lm_head.weight
-    with torch.autocast(words.device.type, torch.bfloat16, words.dtype == torch.bfloat16):
-        states = decoder_states(model, prompts, fed).float()
-    steps = [step for example in batch for row in example.rows for step in row]
-    result = {}
-    for name in LOSS_WEIGHTS:
-        at = [index for index, step in enumerate(steps) if step.loss == name]
-        if not at:
-            continue
-        targets = [steps[index].token for index in at]
-        if name == "word":
-            logits = model.word_logits(states[at])
-        else:
-            logits = model.group_logits(states[at], GROUPS[name])
-            targets = [GROUPS[name].index(token) for token in targets]
-        result[name] = cross_entropy(logits, torch.tensor(targets, device=states.device))
-    return result
-
-
-def fit(model: ReflectiveT5, tier: Tier, examples: list[Example], rate: float, out: Path) -> None:
+def fit(
+    model: ReflectiveT5,
+    tier: Tier,
+    examples: list[Example],
+    teacher: ReflectiveT5 | None,
+    rate: float,
+    out: Path,
+) -> None:
     trained = {name: value for name, value in model.named_parameters() if value.requires_grad}
     optimizer = torch.optim.AdamW(
         [
@@ -70,8 +51,8 @@ def fit(model: ReflectiveT5, tier: Tier, examples: list[Example], rate: float, o
     recent: dict[str, list[float]] = defaultdict(list)
     started = time.monotonic()
     for step in range(schedule.last_epoch, total):
-        parts = losses(model, tier, examples[step * BATCH : (step + 1) * BATCH])
-        torch.autograd.backward([LOSS_WEIGHTS[name] * loss for name, loss in parts.items()])
+        parts = losses(model, tier, examples[step * BATCH : (step + 1) * BATCH], teacher)
+        torch.autograd.backward([WEIGHTS[name] * loss for name, loss in parts.items()])
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -88,12 +69,20 @@ def fit(model: ReflectiveT5, tier: Tier, examples: list[Example], rate: float, o
             recent.clear()
 
 
+def load_teacher(tier: Tier, device: str) -> ReflectiveT5:
+    teacher = ReflectiveT5(tier, frozen_layers=0).to(device)
+    teacher.load_adapter(tier.folder / "adapter.safetensors")
+    teacher.narrow(matmul_type(device))
+    return teacher.requires_grad_(False)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tier")
     parser.add_argument("--reads", type=int, required=True, help="examples that hold a passage")
     parser.add_argument("--frozen-layers", type=int, default=0, help="lowest encoder layers left")
     parser.add_argument("--start-from", type=Path, help="an adapter to go on training")
+    parser.add_argument("--teacher", help="a tier to distil")
     parser.add_argument("--rate", type=float, default=1, help="scales the learning rates")
     parser.add_argument("--seed", type=int, default=0, help="another draws other examples")
     parser.add_argument("--written", nargs="+", default=[], help="files of data/written to use")
@@ -107,14 +96,17 @@ def main() -> None:
     tier = Tier(arguments.tier)
     out = arguments.out or ROOT / "train" / "runs" / arguments.tier
     out.mkdir(parents=True, exist_ok=True)
-    passages, _ = written_passages(arguments.written)
-    examples = mix(tier, passages, PublicSets(arguments.data), arguments.reads, arguments.seed)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     model = ReflectiveT5(tier, arguments.frozen_layers).to(device)
     if arguments.start_from:
         model.load_adapter(arguments.start_from)
     model.narrow(matmul_type(device))
-    fit(model, tier, examples, arguments.rate, out)
+    if arguments.reads == 0:
+        return model.save_adapter(out / "adapter.safetensors")
+    passages, _ = written_passages(arguments.written)
+    examples = mix(tier, passages, PublicSets(arguments.data), arguments.reads, arguments.seed)
+    teacher = load_teacher(Tier(arguments.teacher), device) if arguments.teacher else None
+    fit(model, tier, examples, teacher, arguments.rate, out)
 
 
 if __name__ == "__main__":

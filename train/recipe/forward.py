@@ -53,19 +53,22 @@ def rows_bias(decoder: Any, rows: list[list[int]]) -> Tensor:
     return bias.masked_fill(visible.to(bias.device) == 0, -torch.inf)
 
 
-def decoder_states(
-    model: ReflectiveT5, prompts: list[list[int]], rows: list[list[list[int]]]
-) -> Tensor:
-    """The last hidden state at each token of `rows` (by example, then by row), end to end."""
+def encoder_states(model: ReflectiveT5, prompts: list[list[int]]) -> list[Tensor]:
     t5, device = model.t5, model.input_rows.device
     read = torch.tensor([token for prompt in prompts for token in prompt], device=device)
     biases = [position_bias(t5.encoder, len(prompt)) for prompt in prompts]
-    memory = run_stack(t5.encoder, t5.shared(read), biases)
+    return list(torch.split(run_stack(t5.encoder, t5.shared(read), biases), [*map(len, prompts)]))
 
+
+def decoder_states(
+    model: ReflectiveT5, memories: list[Tensor], rows: list[list[list[int]]]
+) -> Tensor:
+    """The last hidden state at each token of `rows` (by example, then by row), end to end."""
+    t5, device = model.t5, model.input_rows.device
     fed = torch.tensor([token for own in rows for row in own for token in row], device=device)
     biases = [rows_bias(t5.decoder, own) for own in rows]
     unbiased = [
-        torch.zeros(1, bias.shape[1], len(prompt), device=device)
-        for bias, prompt in zip(biases, prompts, strict=True)
+        torch.zeros(1, bias.shape[1], len(memory), device=device)
+        for bias, memory in zip(biases, memories, strict=True)
     ]
-    return run_stack(t5.decoder, model.embed(fed), biases, (memory, unbiased))
+    return run_stack(t5.decoder, model.embed(fed), biases, (torch.cat(memories), unbiased))

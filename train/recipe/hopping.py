@@ -12,13 +12,12 @@ from difflib import SequenceMatcher
 from .corpus import DATA, PublicSets, Record, read_lines
 from .deciding import search_for
 from .example import Example, Step, answer_row, irrelevant_row, judged_row
+from .libraries import Asked, Titled
 from .reading import LONGEST_PASSAGE_WORDS
 from .tier import Tier
 from .tokens import Reflection
 
 BRIDGE_UTILITY = 2
-
-Titled = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -54,6 +53,16 @@ def written_hops() -> Iterator[Hop]:
         )
 
 
+def library_hops(all_asked: list[Asked]) -> Iterator[Hop]:
+    for asked in all_asked:
+        record = asked.record
+        if record["kind"] == "two_hop":
+            first, second = (asked.holding(it["evidence"]) for it in (record["first_hop"], record))
+            if first and second and first != second:
+                steps = (first, record["bridge"], record["query"], second)
+                yield Hop(record["question"], *steps, record["a"])
+
+
 def without_brackets(title: str) -> str:
     return re.sub(r" \(.*\)$", "", title)
 
@@ -83,9 +92,10 @@ def wiki_hop(record: Record, rng: random.Random) -> Hop | None:
     )
 
 
-def hops(public: PublicSets, rng: random.Random) -> list[Hop]:
+def hops(public: PublicSets, all_asked: list[Asked], rng: random.Random) -> list[Hop]:
     records = [r for r in public.read("2wikimultihopqa/train") if r["type"] == "compositional"]
-    return [*written_hops(), *filter(None, (wiki_hop(record, rng) for record in records))]
+    from_wiki = filter(None, (wiki_hop(record, rng) for record in records))
+    return [*written_hops(), *library_hops(all_asked), *from_wiki]
 
 
 def readings(tier: Tier, all_hops: list[Hop], rng: random.Random) -> Iterator[Example]:

@@ -2,14 +2,21 @@
 
 import random
 from collections.abc import Iterable
+from typing import TypeVar
 
-from . import continuing, deciding, hopping, reading, summarising, verifying
+from . import choosing, continuing, deciding, hopping, reading, summarising, verifying
 from .corpus import Passage, PublicSets
 from .example import Example
+from .libraries import asked_of_libraries
 from .tier import Tier
 
+# Each is two reads, so they are most of a run.
+PAIRS = 0.37
 
-def draw(examples: Iterable[Example], count: int, rng: random.Random) -> list[Example]:
+Item = TypeVar("Item")
+
+
+def draw(examples: Iterable[Item], count: int, rng: random.Random) -> list[Item]:
     """`count` examples, none repeated until all have been used."""
     pool = list(examples)
     rng.shuffle(pool)
@@ -19,34 +26,37 @@ def draw(examples: Iterable[Example], count: int, rng: random.Random) -> list[Ex
 def mix(
     tier: Tier, passages: list[Passage], public: PublicSets, reads: int, seed: int
 ) -> list[Example]:
-    """`reads` examples that hold a passage, and about as many cheap ones for the gate."""
+    """About `reads` examples that hold a passage, and two thirds as many for the gate."""
     rng = random.Random(seed)
-    hops = hopping.hops(public, rng)
+    asked = asked_of_libraries()
+    hops = hopping.hops(public, asked, rng)
     shares = [
-        (0.25, reading.answerable(tier, passages, rng)),
-        (0.16, reading.near_misses(tier, passages, rng)),
-        (0.13, reading.search_negatives(tier, passages, rng)),
-        (0.03, reading.squad_answerable(tier, public, rng)),
-        (0.03, reading.squad_unanswerable(tier, public)),
-        (0.01, reading.yes_or_no(tier, public)),
-        (0.02, continuing.continuations(tier, passages, rng)),
-        (0.24, hopping.readings(tier, hops, rng)),
-        (0.04, hopping.single_hops(tier)),
-        (0.01, summarising.points(tier, rng)),
-        (0.06, verifying.labelled_claims(tier, passages)),
-        (0.01, verifying.derived_claims(tier, passages, rng)),
-        (0.01, verifying.public_claims(tier, public, rng)),
-        (0.2, deciding.own_small_talk(tier, public, passages, rng)),
-        (0.07, deciding.public_small_talk(tier, public, passages, rng)),
-        (0.05, deciding.own_text(tier, public)),
-        (0.16, deciding.document_questions(tier, passages, rng)),
-        (0.05, deciding.world_questions(tier, public, rng)),
-        (0.04, deciding.rewrites(tier, passages, rng)),
-        (0.12, deciding.follow_ups(tier, public)),
-        (0.05, deciding.rewordings(tier, public)),
-        (0.2, deciding.tasks(tier, public, passages, rng)),
-        (0.08, hopping.queries(tier, hops)),
+        (0.02, reading.answerable(tier, passages, rng)),
+        (0.01, reading.near_misses(tier, passages, rng)),
+        (0.05, reading.squad_answerable(tier, public, rng)),
+        (0.04, reading.squad_unanswerable(tier, public)),
+        (0.015, reading.yes_or_no(tier, public)),
+        (0.01, continuing.continuations(tier, passages, rng)),
+        (0.09, hopping.readings(tier, hops, rng)),
+        (0.005, hopping.single_hops(tier)),
+        (0.015, summarising.points(tier, rng)),
+        (0.015, verifying.labelled_claims(tier, passages)),
+        (0.005, verifying.derived_claims(tier, passages, rng)),
+        (0.005, verifying.public_claims(tier, public, rng)),
+        (0.08, deciding.own_small_talk(tier, public, passages, rng)),
+        (0.14, deciding.public_small_talk(tier, public, passages, rng)),
+        (0.02, deciding.own_text(tier, public)),
+        (0.02, deciding.document_questions(tier, passages, rng)),
+        (0.1, deciding.library_questions(tier, asked)),
+        (0.04, deciding.world_questions(tier, public, rng)),
+        (0.02, deciding.rewrites(tier, passages, rng)),
+        (0.03, deciding.follow_ups(tier, public)),
+        (0.045, deciding.library_follow_ups(tier, asked)),
+        (0.02, deciding.rewordings(tier, public)),
+        (0.08, deciding.tasks(tier, public, passages, rng)),
+        (0.04, hopping.queries(tier, hops)),
     ]
-    examples = [e for share, source in shares for e in draw(source, round(share * reads), rng)]
-    rng.shuffle(examples)
-    return examples
+    groups = [[e] for share, source in shares for e in draw(source, round(share * reads), rng)]
+    groups += draw(choosing.contrasts(tier, asked, rng), round(PAIRS * reads), rng)
+    rng.shuffle(groups)
+    return [example for group in groups for example in group]

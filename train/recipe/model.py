@@ -12,8 +12,8 @@ from transformers import T5ForConditionalGeneration
 from .tier import Tier
 from .tokens import END, START, WORDS, Reflection, utility
 
-RANK = 16
-ALPHA = 32
+RANKS = {"small": 16, "base": 16, "large": 4}
+LORA_SCALE = 2
 
 
 def load_base(tier: Tier) -> Any:
@@ -24,7 +24,7 @@ def load_base(tier: Tier) -> Any:
 
 
 def scale_of(name: str) -> float:
-    return ALPHA / RANK if ".lora_B" in name else 1
+    return LORA_SCALE if ".lora_B" in name else 1
 
 
 def matmul_type(device: str) -> torch.dtype:
@@ -65,7 +65,8 @@ class ReflectiveT5(nn.Module):
         """The lowest `frozen_layers` of the encoder stay as they are, and cost no backward pass."""
         super().__init__()
         base = load_base(tier)
-        config = LoraConfig(r=RANK, lora_alpha=ALPHA, target_modules=r".*Attention\.[qkvo]")
+        rank, attention = RANKS[tier.folder.name], r".*Attention\.[qkvo]"
+        config = LoraConfig(r=rank, lora_alpha=LORA_SCALE * rank, target_modules=attention)
         self.t5: Any = inject_adapter_in_model(config, base)
         self.t5.encoder.block[:frozen_layers].requires_grad_(False)
         inputs, outputs = starting_rows(tier, base.shared.weight, base.lm_head.weight)

@@ -5,8 +5,16 @@ import re
 from collections.abc import Iterator
 
 from .corpus import Passage, PublicSets, Question, Record
-from .embedder import Embedder
-from .example import Example, Row, Step, answer_row, irrelevant_row, judged_row
+from .example import (
+    NO_ANSWER,
+    AnswerKey,
+    Example,
+    Row,
+    Step,
+    answer_row,
+    irrelevant_row,
+    judged_row,
+)
 from .tier import Tier, Turn
 from .tokens import Reflection
 
@@ -69,19 +77,6 @@ def near_misses(tier: Tier, passages: list[Passage], rng: random.Random) -> Iter
                 yield declined(tier, passage, question, rng)
 
 
-def search_negatives(tier: Tier, passages: list[Passage], rng: random.Random) -> Iterator[Example]:
-    """Each question beside the nearest passage that it was not written for."""
-    embedder = Embedder()
-    asked = [(index, q) for index, passage in enumerate(passages) for q in passage.answerable]
-    similarity = (
-        embedder.embed([question.standalone for _, question in asked])
-        @ embedder.embed([f"{passage.title}\n{passage.text}" for passage in passages]).T
-    )
-    for scores, (own, question) in zip(similarity, asked, strict=True):
-        scores[own] = -1
-        yield declined(tier, passages[int(scores.argmax())], question, rng)
-
-
 def squad_answerable(tier: Tier, public: PublicSets, rng: random.Random) -> Iterator[Example]:
     records = [r for r in public.read("squad2/train") if r["answerable"] and is_short(r)]
     answers: dict[str, list[str]] = {}
@@ -93,13 +88,14 @@ def squad_answerable(tier: Tier, public: PublicSets, rng: random.Random) -> Iter
         rows = [answer_row(tier, right)]
         if wrong:
             rows.append(judged_row(tier, rng.choice(wrong), Reflection.UNSUPPORTED, 1))
-        yield Example(tier.branch(record["title"], record["passage"], record["question"]), rows)
+        prompt = tier.branch(record["title"], record["passage"], record["question"])
+        yield Example(prompt, rows, AnswerKey(right, tuple(record["answers"])))
 
 
 def squad_unanswerable(tier: Tier, public: PublicSets) -> Iterator[Example]:
     for record in filter(is_short, public.read("squad2/train_unanswerable_rebuilt")):
         prompt = tier.branch(record["title"], record["passage"], record["question"])
-        yield Example(prompt, [irrelevant_row()])
+        yield Example(prompt, [irrelevant_row()], NO_ANSWER)
 
 
 def yes_or_no(tier: Tier, public: PublicSets) -> Iterator[Example]:

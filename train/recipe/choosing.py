@@ -1,0 +1,43 @@
+"""Examples that set a question's passage beside the look-alikes that search returns with it."""
+
+import random
+from collections.abc import Iterator
+
+from .drafting import holds
+from .example import NO_ANSWER, AnswerKey, Example, answer_row, irrelevant_row
+from .libraries import Asked
+from .tier import Tier
+
+# The nearer a look-alike ranks, the more often the loop reads it.
+RANK_WEIGHTS = [5, 2, 1]
+
+
+def contrasts(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterator[list[Example]]:
+    """A question's examples share a batch, where all but their difference cancels."""
+    for asked in all_asked:
+        record = asked.record
+        if record["kind"] == "two_hop":
+            continue
+        own = asked.holding(record["evidence"]) if record["answers"] else None
+        if record["answers"] and not own:
+            continue
+        # A passage that holds the answer's words may answer too.
+        phrases = [] if record["kind"] == "yes_no" else record["answers"]
+        others = [
+            passage
+            for passage in asked.ranked
+            if passage != own and not any(holds(passage[1], phrase) for phrase in phrases)
+        ]
+        group = [
+            Example(
+                tier.branch(*passage, record["question"], asked.turns),
+                [irrelevant_row()],
+                NO_ANSWER,
+            )
+            for passage in (rng.choices(others[:3], RANK_WEIGHTS) if own else others[:2])
+        ]
+        if own:
+            key = AnswerKey(record["a"], tuple(record["answers"]), record["kind"])
+            prompt = tier.branch(*own, record["question"], asked.turns)
+            group.append(Example(prompt, [answer_row(tier, record["a"])], key))
+        yield group

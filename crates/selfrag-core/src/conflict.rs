@@ -29,7 +29,7 @@ impl<G: Generator> Run<'_, G> {
         let Some(other) = other.filter(|_| self.request.limits.sentences > 1) else {
             return Ok(None);
         };
-        let Some(mut branch) = self.critique("", other, 0.0).await? else { return Ok(None) };
+        let Some(mut branch) = self.critique("", other, true).await? else { return Ok(None) };
         if branch.relevance < SURE {
             return Ok(None);
         }

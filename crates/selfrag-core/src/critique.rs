@@ -2,13 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Passage;
-
 /// What a second try, or another document's answer, must reach. Both are more often wrong.
 pub(crate) const SURE: f32 = 0.85;
-/// In log-odds: against any passage but the search's first, and for each logit that it lags.
-const DOUBT_OF_LATER: f32 = 1.5;
-const DOUBT_A_LAG: f32 = 0.25;
+/// Chosen on the tuning questions.
+const ODDS_AGAINST_LATER: f32 = 4.5;
 
 /// The model's verdict on a sentence: the likeliest token of the support group.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -62,14 +59,11 @@ impl Weights {
     }
 }
 
-/// The model reads each passage alone, and cannot know that search found a better match.
-pub(crate) fn doubt(is_first: bool, passage: &Passage) -> f32 {
-    if is_first { 0.0 } else { DOUBT_OF_LATER + DOUBT_A_LAG * passage.lag }
-}
-
-/// A passage's standing: its relevance, with `doubt` taken off the log-odds.
-pub(crate) fn standing(relevance: f32, doubt: f32) -> f32 {
-    relevance / (relevance + (1.0 - relevance) * doubt.exp())
+/// A passage's relevance, weighed by whether search put it first. The model reads each passage
+/// alone, and cannot know that a better match was found.
+pub(crate) fn standing(relevance: f32, is_first: bool) -> f32 {
+    let odds_against = if is_first { 1.0 } else { ODDS_AGAINST_LATER };
+    relevance / (relevance + (1.0 - relevance) * odds_against)
 }
 
 pub(crate) fn support(probabilities: [f32; 3]) -> (Support, f32) {

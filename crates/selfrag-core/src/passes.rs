@@ -31,11 +31,11 @@ impl<'a, G: Generator> Run<'a, G> {
         &mut self,
         so_far: &str,
         passage: &Rc<Passage>,
-        doubt: f32,
+        is_first: bool,
     ) -> Result<Option<Relevant<G::Sequence<'a>>>> {
         let mut sequence = self.read(so_far, Some(passage)).await?;
         let [relevance, _] = self.judge(&mut sequence, Token::RELEVANCE).await?;
-        let standing = critique::standing(relevance, doubt);
+        let standing = critique::standing(relevance, is_first);
         let relevant = standing >= self.request.thresholds.relevance;
         let index = self.note_read(passage, Some(relevance));
         let (source, heading) = (passage.place.source.clone(), passage.place.heading.clone());

@@ -47,8 +47,6 @@ pub struct Passage {
     pub stretches: Vec<Stretch>,
     /// How well it matched the query.
     pub score: f32,
-    /// How far a reranker put it behind the first, in logits.
-    pub lag: f32,
     /// The query names its file, which puts it ahead of better matches.
     pub is_named: bool,
 }

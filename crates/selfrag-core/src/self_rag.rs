@@ -7,7 +7,6 @@ use std::rc::Rc;
 use crate::{
     Answer, Event, Generator, Mode, Next, Passage, Request, Result, Retriever,
     beam::{Candidate, Hypothesis},
-    critique,
     gate::{Decision, Task},
     run::Run,
     text,
@@ -94,8 +93,8 @@ async fn branch<G: Generator>(
 ) -> Result<Vec<Candidate>> {
     let (so_far, mut candidates) = (hypothesis.text(), Vec::new());
     for (place, passage) in passages.iter().enumerate() {
-        let doubt = critique::doubt(passed_over + place == 0, passage);
-        let Some(mut relevant) = run.critique(&so_far, passage, doubt).await? else { continue };
+        let is_first = passed_over + place == 0;
+        let Some(mut relevant) = run.critique(&so_far, passage, is_first).await? else { continue };
         let Some(candidate) = run.generate(hypothesis, &mut relevant).await? else { continue };
         // Reading is what costs, so the rest go unread once a candidate is good enough.
         let is_enough = candidate.confidence >= run.request.thresholds.enough;

@@ -22,7 +22,7 @@ impl<G: Generator> Run<'_, G> {
 
         let mut summary = Hypothesis::start();
         for passage in &passages {
-            let Some(mut relevant) = self.critique("", passage, 0.0).await? else { continue };
+            let Some(mut relevant) = self.critique("", passage, true).await? else { continue };
             if let Some(point) = self.generate(&summary, &mut relevant).await? {
                 summary = summary.with(Candidate { is_bridge: false, ..point });
             }

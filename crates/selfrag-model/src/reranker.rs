@@ -10,8 +10,6 @@ const MAX_TOKENS: usize = 256;
 const MAX_CONTENDERS: usize = 8;
 /// A passage that trails the best by more than this in search seldom wins here.
 const CLOSE_SCORE: f32 = 0.16;
-/// From here on a passage is no less likely to answer, and nor is one that does not contend.
-const MAX_LAG: f32 = 6.0;
 const KEPT_SCORES: usize = 256;
 
 /// BERT with a head that scores a query and a passage together.
@@ -73,7 +71,6 @@ impl<R: Retriever, B: Backend, P: Pace> Retriever for Reranked<'_, R, B, P> {
             it.score >= found[0].score - CLOSE_SCORE && it.is_named == found[0].is_named
         };
         let contenders = found.iter().take(MAX_CONTENDERS).take_while(contends).count();
-        found[contenders..].iter_mut().for_each(|passage| passage.lag = MAX_LAG);
         if contenders > 1 {
             let mut scored = Vec::new();
             for passage in found.drain(..contenders) {
@@ -81,9 +78,7 @@ impl<R: Retriever, B: Backend, P: Pace> Retriever for Reranked<'_, R, B, P> {
                 scored.push((logit, passage));
             }
             scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let best = scored[0].0;
-            let lagging = |(logit, it): (f32, _)| Passage { lag: MAX_LAG.min(best - logit), ..it };
-            found.splice(..0, scored.into_iter().map(lagging));
+            found.splice(..0, scored.into_iter().map(|(_, passage)| passage));
         }
         found.truncate(count);
         Ok(found)

@@ -120,6 +120,24 @@ test("a prompt is read once, and one that differs by a word is read afresh", asy
   }
 });
 
+test("a paraphrase takes over the ranking of the same passages, which are judged afresh", async () => {
+  const texts = ["Cats ride in a basket.", "Cats cost two pounds.", "Cats stay below deck."];
+  async function asked(question, drift) {
+    const found = texts.map((text, at) => ({ text, score: 0.5 - 0.01 * at + drift }));
+    const request = { question, mode: "always", thresholds: { ...thresholds, relevance: 2 } };
+    const source = { retrieve: async () => found };
+    const { passages } = await generator.ask(request, source, reranker, go, go, true);
+    return passages;
+  }
+  const fare = await asked("What do cats cost?", 0);
+  const [near, far] = [
+    await asked("Where do cats stay?", 0.01),
+    await asked("Where do cats stay?", 0.1),
+  ];
+  assert.deepEqual([fare[0].text, near[0].text, far[0].text], [texts[1], texts[1], texts[2]]);
+  assert.ok(near[0].relevance < fare[0].relevance);
+});
+
 test("characters that the tokenizer lacks come back as the passage has them", async () => {
   const { trace } = await ask("Who owns the boat?", "The boat is owned by Søren Ødegård.", true);
   assert.match(trace.find(({ step }) => step === "generate").text, /Søren Ødegård/);

@@ -41,6 +41,11 @@ pub trait Generator {
     /// Reads a prompt, and starts its output.
     async fn read(&self, prompt: Prompt<'_>) -> Result<Self::Sequence<'_>>;
 
+    /// Tells of prompts that may be read next, in order, in case one batch of them is cheaper.
+    async fn expect(&self, _prompts: &[Prompt<'_>]) -> Result<()> {
+        Ok(())
+    }
+
     /// Whether `sentence` is the model's own way to decline, which may follow `[Relevant]` too.
     fn is_refusal(&self, sentence: &str) -> bool;
 }

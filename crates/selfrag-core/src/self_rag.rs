@@ -60,7 +60,7 @@ pub async fn ask<G: Generator>(
                     found.into_iter().filter(|it| !hypothesis.has_bridged_from(it)).collect()
                 }
             };
-            let mut candidates = branch(&mut run, &hypothesis, &passages, 0).await?;
+            let mut candidates = branch(&mut run, &hypothesis, &passages, true).await?;
             if candidates.is_empty() && hypothesis.candidates.is_empty() {
                 candidates = correct(&mut run, retriever, &query, found.len()).await?;
             }
@@ -89,11 +89,12 @@ async fn branch<G: Generator>(
     run: &mut Run<'_, G>,
     hypothesis: &Hypothesis,
     passages: &[Rc<Passage>],
-    passed_over: usize,
+    is_best_first: bool,
 ) -> Result<Vec<Candidate>> {
     let (so_far, mut candidates) = (hypothesis.text(), Vec::new());
+    run.expect(&so_far, passages).await?;
     for (place, passage) in passages.iter().enumerate() {
-        let is_first = passed_over + place == 0;
+        let is_first = is_best_first && place == 0;
         let Some(mut relevant) = run.critique(&so_far, passage, is_first).await? else { continue };
         let Some(candidate) = run.generate(hypothesis, &mut relevant).await? else { continue };
         // Reading is what costs, so the rest go unread once a candidate is good enough.
@@ -130,7 +131,7 @@ async fn correct<G: Generator>(
         };
         passages.retain(|passage| !run.has_read(passage));
         passages.truncate(CORRECTION_READS);
-        let candidates = branch(run, &Hypothesis::start(), &passages, found).await?;
+        let candidates = branch(run, &Hypothesis::start(), &passages, false).await?;
         if !candidates.is_empty() {
             return Ok(candidates);
         }

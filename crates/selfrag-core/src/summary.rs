@@ -20,6 +20,7 @@ impl<G: Generator> Run<'_, G> {
         };
         self.turns.clear();
 
+        self.expect("", &passages).await?;
         let mut summary = Hypothesis::start();
         for passage in &passages {
             let Some(mut relevant) = self.critique("", passage, true).await? else { continue };

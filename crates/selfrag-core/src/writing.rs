@@ -1,5 +1,7 @@
 //! The moves that every pass is made of, with their tokens counted.
 
+use std::rc::Rc;
+
 use crate::{
     Context, Generator, Passage, Prompt, Result, Sequence, Step, Token, Word, beam::join, run::Run,
 };
@@ -22,6 +24,12 @@ impl<'a, G: Generator> Run<'a, G> {
         let sequence = self.generator.read(prompt).await?;
         self.stats.prompt_tokens += sequence.prompt_tokens();
         Ok(sequence)
+    }
+
+    pub async fn expect(&self, so_far: &str, passages: &[Rc<Passage>]) -> Result<()> {
+        let context = Context { turns: &self.turns, question: &self.question, so_far };
+        let prompts: Vec<_> = passages.iter().map(|it| Prompt::Branch(context, it)).collect();
+        self.generator.expect(&prompts).await
     }
 
     pub async fn judge<const N: usize>(

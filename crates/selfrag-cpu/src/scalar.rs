@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use selfrag_core::Result;
 use selfrag_model::{
-    Attention, Backend, Block, DISTANCES, MAX_POSITIONS, Matmul, Norm, Quantized, Rows,
+    Attention, Backend, Block, DISTANCES, MAX_POSITIONS, Matmul, Norm, Quantized, Rows, Selection,
+    Table,
 };
 
 /// Slow and plain: what the tuned back ends are checked against.
@@ -14,6 +15,7 @@ pub struct Scalar;
 impl Backend for Scalar {
     type Buffer = RefCell<Vec<f32>>;
     type Matrix = Vec<Vec<f32>>;
+    type Table = Table;
 
     fn buffer(&self, len: usize) -> Self::Buffer {
         // A pass that reads what it never wrote will show it.
@@ -27,6 +29,15 @@ impl Backend for Scalar {
     fn matrix(&self, weights: Quantized<'_>) -> Self::Matrix {
         let row = |index| weights.row(index).iter().flat_map(Block::weights).collect();
         (0..weights.rows()).map(row).collect()
+    }
+
+    fn table(&self, table: Table) -> Table {
+        table
+    }
+
+    fn look_up(&self, table: &Table, (selections, rows): Rows<'_, Self>, output: &Self::Buffer) {
+        let words = rows.map(|row| selections.borrow()[row * Selection::WIDTH] as usize);
+        self.write(output, &words.flat_map(|word| table.row(word)).collect::<Vec<_>>());
     }
 
     fn matmul(&self, operation: Matmul<'_, Self>) {
@@ -66,7 +77,7 @@ impl Backend for Scalar {
             let position = (key_count + query).saturating_sub(query_count);
             let seen = if operation.causal { position + 1 } else { key_count };
             for head in 0..heads {
-                let at = |row: usize| (row * heads + head) * head_size;
+                let at = |row: usize| ((operation.first_row + row) * heads + head) * head_size;
                 let score = |key: usize| {
                     let distance = head * DISTANCES + key + MAX_POSITIONS - 1 - position;
                     scale * dot(&queries[at(query)..][..head_size], &keys[at(key)..])
@@ -92,7 +103,9 @@ impl Backend for Scalar {
 
     fn select(&self, logits: Rows<'_, Self>, width: usize, words: usize, output: &Self::Buffer) {
         let (logits, rows) = (logits.0.borrow(), logits.1);
-        for (row, output) in rows.zip(output.borrow_mut().chunks_mut(4)) {
+        for (row, output) in
+            rows.clone().zip(output.borrow_mut().chunks_mut(Selection::WIDTH).skip(rows.start))
+        {
             let row = &logits[row * width..][..words];
             let word =
                 (3..words).fold(2, |best, next| if row[next] > row[best] { next } else { best });

@@ -6,10 +6,10 @@ use std::{
     rc::Rc,
 };
 
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, bytes_of_mut, cast_slice, cast_slice_mut};
 use selfrag_core::Result;
 use selfrag_model::{
-    Attention, Backend, Block, DISTANCES, Matmul, Norm, Quantized, Rows, Selection,
+    Attention, Backend, Block, DISTANCES, Matmul, Norm, Quantized, Rows, Selection, Table,
 };
 
 use crate::kernels::{Address, Allocation, Kernels, NULL};
@@ -30,6 +30,8 @@ struct State {
     quantized: RefCell<Allocation>,
     /// The version, rows and width of the buffer that `quantized` was made from.
     quantized_from: RefCell<(u64, Range<usize>, usize)>,
+    /// Embeddings on their way to the kernels' memory.
+    looked_up: RefCell<Vec<f32>>,
 }
 
 /// See [`Backend::Buffer`].
@@ -70,6 +72,7 @@ impl Simd {
             writes: Cell::default(),
             quantized: Allocation::new(kernels, 0).into(),
             quantized_from: RefCell::default(),
+            looked_up: RefCell::default(),
         }))
     }
 
@@ -126,6 +129,7 @@ impl Simd {
 impl Backend for Simd {
     type Buffer = Buffer;
     type Matrix = Matrix;
+    type Table = Table;
 
     fn buffer(&self, len: usize) -> Buffer {
         let bytes = Allocation::new(&self.0.kernels, len * size_of::<f32>());
@@ -153,6 +157,21 @@ impl Backend for Simd {
         Matrix { bytes, width, columns }
     }
 
+    fn table(&self, table: Table) -> Table {
+        table
+    }
+
+    fn look_up(&self, table: &Table, (selections, rows): Rows<'_, Self>, output: &Buffer) {
+        let mut embeddings = self.0.looked_up.borrow_mut();
+        embeddings.clear();
+        for row in rows {
+            let mut selection = Selection::default();
+            selections.bytes.read(row * size_of::<Selection>(), bytes_of_mut(&mut selection));
+            embeddings.extend(table.row(selection.word as usize));
+        }
+        self.write(output, &embeddings);
+    }
+
     fn matmul(&self, operation: Matmul<'_, Self>) {
         let Matmul { input, matrix, bias, output, output_row, accumulate } = operation;
         let (rows, &Matrix { ref bytes, width, columns }) = (input.1.len(), matrix);
@@ -177,20 +196,21 @@ impl Backend for Simd {
     }
 
     fn attention(&self, operation: Attention<'_, Self>) {
-        let Attention { query_count, key_count, heads, head_size, .. } = operation;
-        let width = heads * head_size;
+        let Attention { first_row, query_count, key_count, heads, head_size, .. } = operation;
+        let rows_of =
+            |buffer: &Buffer, count| buffer.rows(first_row..first_row + count, heads * head_size);
         self.0.kernels.attend(
-            operation.queries.rows(0..query_count, width),
+            rows_of(operation.queries, query_count),
             query_count,
-            operation.keys.rows(0..key_count, width),
-            operation.values.rows(0..key_count, width),
+            rows_of(operation.keys, key_count),
+            rows_of(operation.values, key_count),
             key_count,
             heads,
             head_size,
             operation.scale,
             row_or_null(operation.bias, heads * DISTANCES),
             operation.causal,
-            self.change(operation.output).rows(0..query_count, width),
+            rows_of(self.change(operation.output), query_count),
         );
     }
 
@@ -200,7 +220,7 @@ impl Backend for Simd {
 
     fn select(&self, (logits, rows): Rows<'_, Self>, width: usize, words: usize, output: &Buffer) {
         let count = rows.len();
-        let output = self.change(output).bytes.at(0, count * size_of::<Selection>());
+        let output = self.change(output).rows(rows.clone(), Selection::WIDTH);
         self.0.kernels.select(logits.rows(rows, width), count, width, words, output);
     }
 

@@ -7,7 +7,7 @@ use std::{cell::RefCell, time::Instant};
 use pollster::block_on;
 use selfrag_core::Result;
 use selfrag_cpu::Scalar;
-use selfrag_gpu::{Adapter, Gpu};
+use selfrag_gpu::{Adapter, Features, Gpu};
 use selfrag_model::{Architecture, Loader, Pace, Shape, T5, conformance, pack};
 
 const PROMPT_TOKENS: u32 = 167;
@@ -29,9 +29,18 @@ impl Pace for Clock {
 
 fn main() -> Result<()> {
     let adapter = block_on(Adapter::find())?;
-    let gpu = block_on(adapter.open())?;
-    block_on(conformance::check(&gpu, &Scalar, 0))?;
     println!("{}: the median of {ROUNDS} rounds", adapter.name());
+    for features in [Features::default(), adapter.features] {
+        for (index, gpu) in block_on(adapter.open(features))?.variants().enumerate() {
+            block_on(conformance::check(&gpu, &Scalar, 0))?;
+            println!("{features:?}, variant {index}");
+            time_tiers(&gpu)?;
+        }
+    }
+    Ok(())
+}
+
+fn time_tiers(gpu: &Gpu) -> Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     for (name, width, feed_forward, heads, layers) in TIERS {
         if wanted.is_empty() || wanted.iter().any(|it| it == name) {
@@ -47,7 +56,7 @@ fn main() -> Result<()> {
                 vocabulary,
                 epsilon,
             };
-            let [prompt, generated] = median_rates(&gpu, shape)?;
+            let [prompt, generated] = median_rates(gpu, shape)?;
             println!("{name}: {prompt:.0} prompt tokens/s, {generated:.1} generated tokens/s");
         }
     }
@@ -55,7 +64,8 @@ fn main() -> Result<()> {
 }
 
 fn median_rates(gpu: &Gpu, shape: Shape) -> Result<[f64; 2]> {
-    let t5 = T5::new(Loader::new(gpu.clone(), &pack::random(shape, 0)?)?.finish()?)?;
+    let t5 =
+        T5::new(Loader::new(gpu.clone(), &pack::random(shape, pack::Bits::Eight, 0)?)?.finish()?)?;
     let prompt: Vec<u32> = (2..2 + PROMPT_TOKENS).collect();
     let mut rates = [Vec::new(), Vec::new()];
     for _ in 0..ROUNDS {

@@ -1,15 +1,19 @@
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     rc::Rc,
     sync::{Arc, OnceLock},
 };
 
 use selfrag_core::{Error, Result};
 
-use crate::{pool::Pool, recorder::Recorder};
+use crate::{Features, kernels::Kernel, pool::Pool, recorder::Recorder};
 
 /// A GPU, or a program that stands in for one.
-pub struct Adapter(wgpu::Adapter);
+pub struct Adapter {
+    raw: wgpu::Adapter,
+    /// What it offers.
+    pub features: Features,
+}
 
 impl Adapter {
     /// The fastest adapter on offer.
@@ -18,22 +22,27 @@ impl Adapter {
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter = instance.request_adapter(&options).await;
-        adapter.map(Self).map_err(|_| Error::Backend("WebGPU offers no adapter.".into()))
+        let raw = adapter.map_err(|_| Error::Backend("WebGPU offers no adapter.".into()))?;
+        Ok(Self { features: Features::offered(&instance, &raw), raw })
     }
 
     /// It runs on the CPU, far more slowly than our own kernels do.
     pub fn is_software(&self) -> bool {
-        self.0.get_info().device_type == wgpu::DeviceType::Cpu
+        self.raw.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
     /// Its name, which a browser may leave empty.
     pub fn name(&self) -> String {
-        self.0.get_info().name
+        self.raw.get_info().name
     }
 
-    /// Opens the device and compiles the kernels.
-    pub async fn open(&self) -> Result<Gpu> {
-        let opened = self.0.request_device(&wgpu::DeviceDescriptor::default()).await;
+    /// Opens the device and compiles the kernels for `features`.
+    pub async fn open(&self, features: Features) -> Result<Gpu> {
+        let required_features = features.required();
+        let opened = self
+            .raw
+            .request_device(&wgpu::DeviceDescriptor { required_features, ..Default::default() })
+            .await;
         let (device, queue) = opened.map_err(failed)?;
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
@@ -45,25 +54,53 @@ impl Adapter {
         });
         let storage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
         let buffers = Pool::new(&device, storage);
-        Ok(Gpu(Rc::new(Shared {
-            recorder: Recorder::new(&device, &queue, buffers.exact(16)).into(),
+        let shared = Rc::new(Shared {
+            recorder: Recorder::new(&device, &queue, features, buffers.exact(16)).into(),
+            reads: Cell::default(),
+            features,
             staging: Pool::new(&device, wgpu::BufferUsages::MAP_READ),
             buffers,
             device,
             queue,
             failure,
-        })))
+        });
+        Ok(Gpu { shared, matmul: Kernel::Matmul })
     }
 }
 
 /// An open device. Its clones share it.
 #[derive(Clone)]
-pub struct Gpu(pub(crate) Rc<Shared>);
+pub struct Gpu {
+    pub(crate) shared: Rc<Shared>,
+    /// The kernel for many rows.
+    pub(crate) matmul: Kernel,
+}
+
+/// What a device has been asked for since it was opened.
+#[derive(Debug, Clone, Copy)]
+#[allow(missing_docs)]
+pub struct Work {
+    pub buffers: usize,
+    pub bind_groups: usize,
+    pub submits: usize,
+    pub reads: usize,
+}
+
+impl Gpu {
+    /// Counts what costs time outside the kernels.
+    pub fn work(&self) -> Work {
+        let Shared { recorder, buffers, staging, reads, .. } = &*self.shared;
+        let Recorder { bind_groups_made: bind_groups, submits, .. } = *recorder.borrow();
+        Work { buffers: buffers.made() + staging.made(), bind_groups, submits, reads: reads.get() }
+    }
+}
 
 pub(crate) struct Shared {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub features: Features,
     pub recorder: RefCell<Recorder>,
+    pub reads: Cell<usize>,
     pub buffers: Pool,
     pub staging: Pool,
     /// The first error. WebGPU goes on after one, and gives zeros.

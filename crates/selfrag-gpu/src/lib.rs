@@ -1,9 +1,11 @@
-//! The WebGPU back end. It asks for no optional feature and no limit above the defaults.
+//! The WebGPU back end. It needs no optional feature and no limit above the defaults.
 
 mod device;
 mod kernels;
 mod operations;
 mod pool;
 mod recorder;
+mod tuning;
 
-pub use device::{Adapter, Gpu};
+pub use device::{Adapter, Gpu, Work};
+pub use kernels::Features;

@@ -2,7 +2,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use selfrag_core::Result;
-use selfrag_model::{Attention, Backend, MAX_BATCH, Matmul, Norm, Quantized, Rows};
+use selfrag_model::{Attention, Backend, MAX_BATCH, Matmul, Norm, Quantized, Rows, Table};
 
 use crate::{Gpu, device::failed, kernels::Kernel, pool::Buffer, recorder::Dispatch};
 
@@ -24,7 +24,7 @@ impl Gpu {
         workgroups: [usize; 2],
     ) {
         let parameters = &parameters.map(|parameter| parameter as u32);
-        self.0.recorder.borrow_mut().record(Dispatch {
+        self.shared.recorder.borrow_mut().record(Dispatch {
             kernel,
             parameters,
             inputs,
@@ -34,8 +34,8 @@ impl Gpu {
     }
 
     fn upload(&self, bytes: &[u8]) -> Buffer {
-        let buffer = self.0.buffers.exact(bytes.len());
-        self.0.queue.write_buffer(&buffer.raw, 0, bytes);
+        let buffer = self.shared.buffers.exact(bytes.len());
+        self.shared.queue.write_buffer(&buffer.raw, 0, bytes);
         buffer
     }
 }
@@ -51,15 +51,20 @@ fn bits(value: f32) -> usize {
 impl Backend for Gpu {
     type Buffer = Buffer;
     type Matrix = Matrix;
+    type Table = Matrix;
+
+    // One passage's rows leave most of a GPU idle, and a read-back costs more than a step.
+    const PROMPTS_A_PASS: usize = 5;
+    const STEPS_A_READ: usize = 4;
 
     fn buffer(&self, len: usize) -> Buffer {
-        self.0.buffers.at_least(len * size_of::<f32>())
+        self.shared.buffers.at_least(len * size_of::<f32>())
     }
 
     fn write(&self, buffer: &Buffer, values: &[f32]) {
         // A write would overtake the dispatches that are not yet submitted.
         self.flush();
-        self.0.queue.write_buffer(&buffer.raw, 0, cast_slice(values));
+        self.shared.queue.write_buffer(&buffer.raw, 0, cast_slice(values));
     }
 
     fn matrix(&self, matrix: Quantized<'_>) -> Matrix {
@@ -68,8 +73,18 @@ impl Backend for Gpu {
         let (weights, scales) =
             (self.upload(cast_slice(&weights)), self.upload(cast_slice(&scales)));
         // The copies that wait for upload are freed only by a submission.
-        self.0.queue.submit([]);
+        self.shared.queue.submit([]);
         Matrix { weights, scales, width: matrix.width, columns: matrix.rows() }
+    }
+
+    fn table(&self, table: Table) -> Matrix {
+        self.matrix(table.quantized())
+    }
+
+    fn look_up(&self, table: &Matrix, (selections, rows): Rows<'_, Self>, output: &Buffer) {
+        let parameters = [rows.len(), table.width / 4, 0, rows.start];
+        let inputs = [selections, &table.weights, &table.scales].map(Some);
+        self.dispatch(Kernel::LookUp, parameters, &inputs, output, [rows.len(), 1]);
     }
 
     fn matmul(&self, operation: Matmul<'_, Self>) {
@@ -78,7 +93,7 @@ impl Backend for Gpu {
         let Matrix { ref weights, ref scales, width, columns } = *matrix;
         let (kernel, workgroups) = match rows.len() {
             rows @ ..=MAX_BATCH => (Kernel::Matvec, [columns / 8, rows]),
-            rows => (Kernel::Matmul, [columns.div_ceil(64), rows.div_ceil(32)]),
+            rows => (self.matmul, [columns.div_ceil(64), rows.div_ceil(32)]),
         };
         let parameters =
             [rows.len(), width / 4, columns, rows.start, output_row, flag(bias), accumulate.into()];
@@ -102,8 +117,16 @@ impl Backend for Gpu {
         let Attention { query_count, key_count, heads, head_size, scale, bias, causal, .. } =
             operation;
         let first = key_count.saturating_sub(query_count);
-        let parameters =
-            [first, key_count, heads, head_size / 4, flag(bias), causal.into(), bits(scale)];
+        let parameters = [
+            first,
+            key_count,
+            heads,
+            head_size / 4,
+            flag(bias),
+            causal.into(),
+            bits(scale),
+            operation.first_row,
+        ];
         let inputs = [Some(operation.queries), Some(operation.keys), Some(operation.values), bias];
         self.dispatch(
             Kernel::Attention,
@@ -125,22 +148,23 @@ impl Backend for Gpu {
     }
 
     fn flush(&self) {
-        self.0.recorder.borrow_mut().flush();
+        self.shared.recorder.borrow_mut().flush();
     }
 
     async fn read(&self, buffer: &Buffer, first: usize, into: &mut [f32]) -> Result<()> {
-        let staging = self.0.staging.at_least(size_of_val(into));
+        let staging = self.shared.staging.at_least(size_of_val(into));
         let (offset, size) = ((first * size_of::<f32>()) as u64, size_of_val(into) as u64);
-        self.0.recorder.borrow_mut().submit(|encoder| {
+        self.shared.recorder.borrow_mut().submit(|encoder| {
             encoder.copy_buffer_to_buffer(&buffer.raw, offset, &staging.raw, 0, size);
         });
+        self.shared.reads.update(|reads| reads + 1);
         let (sender, mapped) = futures_channel::oneshot::channel();
         staging.raw.map_async(wgpu::MapMode::Read, ..size, |result| drop(sender.send(result)));
         // A browser polls its devices itself, and cannot wait.
         #[cfg(not(target_arch = "wasm32"))]
-        self.0.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
+        self.shared.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
         let mapped = mapped.await;
-        if let Some(cause) = self.0.failure.get() {
+        if let Some(cause) = self.shared.failure.get() {
             return Err(failed(cause));
         }
         mapped.map_err(failed)?.map_err(failed)?;

@@ -39,6 +39,10 @@ impl Pool {
         }
     }
 
+    pub fn made(&self) -> usize {
+        self.made.get() as usize
+    }
+
     pub fn exact(&self, bytes: usize) -> Buffer {
         let raw = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,

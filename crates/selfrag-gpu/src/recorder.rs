@@ -3,13 +3,13 @@
 use std::{collections::HashMap, num::NonZeroU64};
 
 use crate::{
-    kernels::{self, INPUTS, Kernel, PARAMETER_BYTES},
+    kernels::{self, Features, INPUTS, Kernel, PARAMETER_BYTES},
     pool::Buffer,
 };
 
 /// WebGPU's default alignment for a uniform's offset.
 const SLOT_BYTES: usize = 256;
-/// More than a step of `large` takes.
+/// More than the steps of `base` between two read-backs take.
 const MAX_DISPATCHES: usize = 1024;
 const MAX_BIND_GROUPS: usize = 16_384;
 
@@ -33,13 +33,20 @@ pub(crate) struct Recorder {
     parameters: Vec<u8>,
     bind_groups: HashMap<[u32; INPUTS + 1], wgpu::BindGroup>,
     pending: Vec<(Kernel, wgpu::BindGroup, [usize; 2])>,
+    pub bind_groups_made: usize,
+    pub submits: usize,
 }
 
 impl Recorder {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, unused: Buffer) -> Self {
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        features: Features,
+        unused: Buffer,
+    ) -> Self {
         let layout = kernels::layout(device);
         Self {
-            pipelines: kernels::compile(device, &layout),
+            pipelines: kernels::compile(device, &layout, features),
             uniforms: device.create_buffer(&wgpu::BufferDescriptor {
                 label: None,
                 size: (MAX_DISPATCHES * SLOT_BYTES) as u64,
@@ -53,6 +60,8 @@ impl Recorder {
             parameters: Vec::new(),
             bind_groups: HashMap::new(),
             pending: Vec::new(),
+            bind_groups_made: 0,
+            submits: 0,
         }
     }
 
@@ -72,6 +81,7 @@ impl Recorder {
         }
         buffers[INPUTS] = output;
         let bind_group = self.bind_groups.entry(buffers.map(|it| it.id)).or_insert_with(|| {
+            self.bind_groups_made += 1;
             let size = NonZeroU64::new(PARAMETER_BYTES);
             let slot = wgpu::BufferBinding { buffer: &self.uniforms, offset: 0, size };
             let resources = buffers.iter().map(|buffer| buffer.raw.as_entire_binding());
@@ -109,6 +119,7 @@ impl Recorder {
         then(&mut encoder);
         self.queue.write_buffer(&self.uniforms, 0, &self.parameters);
         self.parameters.clear();
+        self.submits += 1;
         self.queue.submit([encoder.finish()]);
     }
 }

@@ -1,21 +1,37 @@
 //! Needs a Vulkan adapter; Mesa's software one is enough.
 
+use std::cell::RefCell;
+
 use pollster::block_on;
 use selfrag_cpu::Scalar;
-use selfrag_gpu::{Adapter, Gpu};
+use selfrag_gpu::{Adapter, Features, Gpu, Work};
 use selfrag_model::{
-    Architecture, Backend, Bert, Loader, Shape, T5, Unpaced, Weights, conformance, pack, reference,
+    Architecture, Backend, Bert, Loader, Pace, Shape, T5, Unpaced, Weights, conformance,
+    pack::{self, Bits},
+    reference,
 };
 
+fn adapter() -> Adapter {
+    block_on(Adapter::find()).expect("install mesa-vulkan-drivers")
+}
+
 fn gpu() -> Gpu {
-    block_on(async { Adapter::find().await?.open().await }).expect("install mesa-vulkan-drivers")
+    block_on(adapter().open(Features::default())).unwrap()
+}
+
+fn with_features() -> Vec<Gpu> {
+    block_on(adapter().open(adapter().features)).unwrap().variants().collect()
 }
 
 fn tiny(architecture: Architecture, heads: usize, head_size: usize) -> Vec<u8> {
+    tiny_in(Bits::Eight, architecture, heads, head_size)
+}
+
+fn tiny_in(bits: Bits, architecture: Architecture, heads: usize, head_size: usize) -> Vec<u8> {
     let (width, feed_forward, layers, vocabulary, epsilon) = (128, 256, 2, 200, 1e-6);
     let shape =
         Shape { architecture, width, feed_forward, heads, head_size, layers, vocabulary, epsilon };
-    pack::random(shape, 7).unwrap()
+    pack::random(shape, bits, 7).unwrap()
 }
 
 fn load<B: Backend>(backend: B, file: &[u8]) -> Weights<B> {
@@ -41,10 +57,65 @@ fn logits(backend: impl Backend, file: &[u8], output: &[u32], batch: usize) -> V
 
 #[test]
 fn each_kernel_agrees_with_its_scalar_twin() {
-    let gpu = gpu();
-    for seed in 0..12 {
-        block_on(conformance::check(&gpu, &Scalar, seed)).unwrap();
+    for gpu in [vec![gpu()], with_features()].concat() {
+        for seed in 0..12 {
+            block_on(conformance::check(&gpu, &Scalar, seed)).unwrap();
+        }
     }
+}
+
+#[test]
+fn optional_features_change_a_pass_only_by_rounding() {
+    let (file, output) = (tiny(Architecture::T5, 2, 64), tokens(4));
+    let (plain, variants) = (logits(gpu(), &file, &output, 1), with_features());
+    assert_eq!(variants.len(), 2, "the packed dot product is missing");
+    for gpu in variants {
+        assert!(conformance::error(&logits(gpu, &file, &output, 1), &plain) < 1e-3);
+    }
+}
+
+#[test]
+fn a_batch_of_prompts_gives_exactly_what_each_gives_alone() {
+    let t5 = T5::new(load(gpu(), &tiny(Architecture::T5, 2, 64))).unwrap();
+    let openings = |prompts: &[&[u32]]| {
+        let encodings = block_on(t5.encode_all(prompts, &Unpaced)).unwrap();
+        block_on(t5.openings(&encodings, &Unpaced)).unwrap()
+    };
+    let prompts = [tokens(37), tokens(150), tokens(20)];
+    let alone: Vec<f32> = prompts.iter().flat_map(|prompt| openings(&[prompt])).collect();
+    assert_eq!(openings(&prompts.each_ref().map(Vec::as_slice)), alone);
+}
+
+struct Meter(Gpu, RefCell<Vec<Work>>);
+
+impl Pace for Meter {
+    async fn pause(&self) -> selfrag_core::Result<()> {
+        self.1.borrow_mut().push(self.0.work());
+        Ok(())
+    }
+}
+
+#[test]
+fn the_device_writes_on_by_itself_and_a_token_makes_nothing_new() {
+    let (file, meter) = (tiny(Architecture::T5, 2, 64), Meter(gpu(), RefCell::default()));
+    let on_gpu = T5::new(load(meter.0.clone(), &file)).unwrap();
+    let written = block_on(on_gpu.greedy(&tokens(30), 200, 25, &meter)).unwrap();
+    let on_cpu = T5::new(load(Scalar, &file)).unwrap();
+    assert_eq!(written, block_on(on_cpu.greedy(&tokens(30), 200, 25, &Unpaced)).unwrap());
+    assert!(written.iter().any(|&token| token != written[0]));
+
+    let (before, after) = (meter.1.borrow()[4], meter.1.borrow()[24]);
+    assert_eq!((after.buffers, after.bind_groups), (before.buffers, before.bind_groups));
+    assert_eq!((after.submits - before.submits, after.reads - before.reads), (5, 5));
+}
+
+#[test]
+fn a_file_in_four_bits_is_smaller_and_agrees_with_candle() {
+    let (file, input) = (tiny_in(Bits::Four, Architecture::Bert, 4, 32), tokens(37));
+    assert!(file.len() < tiny(Architecture::Bert, 4, 32).len());
+    let bert = Bert::new(load(gpu(), &file)).unwrap();
+    let states = block_on(bert.states(&input, &Unpaced)).unwrap();
+    assert!(conformance::error(&states, &reference::bert_states(file, &input).unwrap()) < 1e-5);
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! The five operations that both models are made of.
+//! The six operations that both models are made of.
 
 use std::ops::Range;
 
 use selfrag_core::Result;
 
-use crate::Quantized;
+use crate::{Quantized, Table};
 
 /// The longest prompt, in tokens.
 pub const MAX_POSITIONS: usize = 1024;
@@ -22,6 +22,13 @@ pub trait Backend {
     type Buffer;
     /// Quantized weights, in the layout of the back end's kernel.
     type Matrix;
+    /// Quantized embeddings.
+    type Table;
+
+    /// How many prompts are worth reading together, though the first may be enough.
+    const PROMPTS_A_PASS: usize = 1;
+    /// How many tokens are worth writing for each read-back, though the first may be the last.
+    const STEPS_A_READ: usize = 1;
 
     /// A buffer of at least `len` values, which may hold anything.
     fn buffer(&self, len: usize) -> Self::Buffer;
@@ -29,7 +36,11 @@ pub trait Backend {
     fn write(&self, buffer: &Self::Buffer, values: &[f32]);
     /// Takes in a matrix whose width is a multiple of 128, and whose rows are a multiple of 8.
     fn matrix(&self, weights: Quantized<'_>) -> Self::Matrix;
+    /// Takes in embeddings whose width is a multiple of 128.
+    fn table(&self, table: Table) -> Self::Table;
 
+    /// Copies the embedding of each [`Selection`]'s word to the start of `output`.
+    fn look_up(&self, table: &Self::Table, selections: Rows<'_, Self>, output: &Self::Buffer);
     /// `output = input × matrixᵀ + bias`
     fn matmul(&self, operation: Matmul<'_, Self>);
     /// RMS norm, or layer norm.
@@ -38,7 +49,7 @@ pub trait Backend {
     fn attention(&self, operation: Attention<'_, Self>);
     /// `values = gelu(values) × factors`, over the first `len`. GELU is in its tanh form.
     fn gelu(&self, values: &Self::Buffer, factors: Option<&Self::Buffer>, len: usize);
-    /// Reduces each row of logits to a [`Selection`] among the columns `1..words`.
+    /// Reduces each row of logits to a [`Selection`] among `1..words`, in that row of `output`.
     fn select(&self, logits: Rows<'_, Self>, width: usize, words: usize, output: &Self::Buffer);
 
     /// Starts the work recorded so far, so that no one submission holds the device for long.
@@ -101,6 +112,8 @@ pub struct Norm<'a, B: Backend + ?Sized> {
 /// The operands of [`Backend::attention`]. Every row holds its heads side by side.
 #[allow(missing_docs)]
 pub struct Attention<'a, B: Backend + ?Sized> {
+    /// Where the queries, keys, values and output all start.
+    pub first_row: usize,
     pub queries: &'a B::Buffer,
     pub query_count: usize,
     pub keys: &'a B::Buffer,
@@ -131,6 +144,15 @@ pub struct Selection {
     pub end_logit: f32,
     /// The log of the softmax's denominator.
     pub log_total: f32,
+}
+
+impl Selection {
+    /// Its values, as a row of a buffer.
+    pub const WIDTH: usize = size_of::<Self>() / size_of::<f32>();
+
+    pub(crate) fn of(word: u32) -> Self {
+        Self { word: word as f32, ..Self::default() }
+    }
 }
 
 /// Called between layers, so that a host can attend to other things, or stop the pass.

@@ -102,6 +102,7 @@ impl<B: Backend> Bert<B> {
             linear(&x, &layer.key, &keys, false);
             linear(&x, &layer.value, &values, false);
             backend.attention(Attention {
+                first_row: 0,
                 queries: &queries,
                 query_count: rows,
                 keys: &keys,

@@ -4,9 +4,9 @@
 use fastrand::Rng;
 use selfrag_core::{Error, Result};
 
-use crate::{Attention, Backend, Block, DISTANCES, Matmul, Norm, Quantized};
+use crate::{Attention, Backend, Block, DISTANCES, Matmul, Norm, Quantized, Selection, Table};
 
-/// The CPU's matmul rounds its activations to 8 bits and its weights to 7.
+/// A matmul may round its activations to 8 bits and its weights to 7.
 const MATMUL_TOLERANCE: f32 = 1e-3;
 const TOLERANCE: f32 = 1e-8;
 
@@ -21,6 +21,9 @@ enum Case {
     /// Weights and inputs all alike, which gives the largest sum that a kernel must hold.
     Aligned {
         input: f32,
+    },
+    LookUp {
+        width: usize,
     },
     Norm {
         rows: usize,
@@ -57,6 +60,7 @@ fn cases(random: &mut Rng) -> Vec<Case> {
             cases.push(Case::Attention { queries, keys, head_size, is_biased, causal: flag });
         }
         cases.push(Case::Aligned { input: if flag { 1.0 } else { -1.0 } });
+        cases.push(Case::LookUp { width });
         cases.push(Case::Norm { rows: random.usize(1..5), width, is_layer_norm: flag });
         cases.push(Case::Gelu { len: width * random.usize(1..4), is_gated: flag });
         cases.push(Case::Select { rows: random.usize(1..4), words: random.usize(3..1000) });
@@ -122,6 +126,15 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
             backend.matmul(Matmul::new(&backend.filled(&vec![input; width]), 1, &matrix, &output));
             (output, columns)
         }
+        Case::LookUp { width } => {
+            let mut random = Rng::with_seed(!seed);
+            let blocks = (0..8 * width / Block::LEN).map(|_| Block::random(&mut random, 50.0));
+            let table = backend.table(Table { width, blocks: blocks.collect() });
+            let selections = backend.filled(bytemuck::cast_slice(&[3, 7, 0].map(Selection::of)));
+            let output = backend.buffer(2 * width);
+            backend.look_up(&table, (&selections, 1..3), &output);
+            (output, 2 * width)
+        }
         Case::Norm { rows, width, is_layer_norm } => {
             let (shift, output) = (values(width, 1.0), values((rows + 1) * width, 1.0));
             backend.norm(Norm {
@@ -138,12 +151,14 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
         }
         Case::Attention { queries, keys, head_size, is_biased, causal } => {
             let (heads, width) = (2, 2 * head_size);
-            let (bias, output) = (values(heads * DISTANCES, 3.0), backend.buffer(queries * width));
+            let (len, keys_len) = ((queries + 1) * width, (keys + 1) * width);
+            let (bias, output) = (values(heads * DISTANCES, 3.0), values(len, 1.0));
             backend.attention(Attention {
-                queries: &values(queries * width, 2.0),
+                first_row: 1,
+                queries: &values(len, 2.0),
                 query_count: queries,
-                keys: &values(keys * width, 2.0),
-                values: &values(keys * width, 1.0),
+                keys: &values(keys_len, 2.0),
+                values: &values(keys_len, 1.0),
                 key_count: keys,
                 heads,
                 head_size,
@@ -152,7 +167,7 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
                 causal,
                 output: &output,
             });
-            (output, queries * width)
+            (output, len)
         }
         Case::Gelu { len, is_gated } => {
             let largest = if is_gated { 200.0 } else { 4.0 };
@@ -161,9 +176,10 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
             (output, len + 4)
         }
         Case::Select { rows, words } => {
-            let (width, output) = (words.next_multiple_of(8), backend.buffer(rows * 4));
+            let (width, len) = (words.next_multiple_of(8), (rows + 1) * Selection::WIDTH);
+            let output = values(len, 1.0);
             backend.select((&values((rows + 1) * width, 9.0), 1..rows + 1), width, words, &output);
-            (output, rows * 4)
+            (output, len)
         }
     };
     let mut result = vec![0.0; len];

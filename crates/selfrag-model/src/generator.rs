@@ -68,6 +68,18 @@ impl<B: Backend> Writer<B> {
         self.t5.start(&encoded, pace).await
     }
 
+    async fn read_all(&self, prompts: &[Vec<u32>], pace: &impl Pace) -> Result<()> {
+        let prompts: Vec<_> = prompts.iter().map(Vec::as_slice).collect();
+        let encodings = self.t5.encode_all(&prompts, pace).await?;
+        let openings = self.t5.openings(&encodings, pace).await?;
+        let openings = openings.chunks_exact(self.t5.shape().width);
+        for ((prompt, encoded), opening) in prompts.into_iter().zip(encodings).zip(openings) {
+            self.encodings.keep(prompt, Rc::new(encoded));
+            self.openings.keep(prompt, opening.into());
+        }
+        Ok(())
+    }
+
     pub(crate) fn logit(&self, token: Token, state: &[f32]) -> f32 {
         let row = &self.verdict_rows[token as usize * state.len()..];
         row.iter().zip(state).map(|(weight, value)| weight * value).sum()
@@ -101,6 +113,19 @@ impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
             Prompt::Branch(..) | Prompt::Verify(..) => Some(Token::Relevant),
         };
         Ok(Output::new(self, transcript, opening))
+    }
+
+    async fn expect(&self, prompts: &[Prompt<'_>]) -> Result<()> {
+        if prompts.len().min(B::PROMPTS_A_PASS) == 1 {
+            return Ok(());
+        }
+        let Writer { templates, tokenizer, openings, .. } = self.writer;
+        let mut unread = Vec::new();
+        for &prompt in prompts.iter().take(B::PROMPTS_A_PASS) {
+            let ids = Transcript::new(tokenizer, templates.fill(prompt))?.ids;
+            unread.extend(openings.get(&ids).is_none().then_some(ids));
+        }
+        if unread.is_empty() { Ok(()) } else { self.writer.read_all(&unread, self.pace).await }
     }
 
     fn is_refusal(&self, sentence: &str) -> bool {

@@ -34,7 +34,7 @@ pub use embedder::Embedder;
 pub use generator::{Reader, Writer};
 pub use loader::{Loader, Weights};
 pub use prompt::Templates;
-pub use quantized::{Block, Quantized};
+pub use quantized::{Block, Quantized, Table};
 pub use reranker::{Reranked, Reranker};
 pub use shape::{Architecture, Shape};
 pub use t5::{Decoding, Encoded, T5};

@@ -1,12 +1,13 @@
 //! Streams a GGUF file onto a back end, holding no more than one tensor of it at a time.
 
-use std::{collections::HashMap, io::Cursor, ops::Range};
+use std::{borrow::Cow, collections::HashMap, io::Cursor, ops::Range};
 
 use candle_core::quantized::{GgmlDType, gguf_file::Content};
 use selfrag_core::Result;
 
 use crate::{
-    Architecture, Backend, Block, Quantized, Shape, corrupt, quantized::Table, shape::Metadata,
+    Architecture, Backend, Block, Quantized, Shape, Table, corrupt, quantized::NarrowBlock,
+    shape::Metadata,
 };
 
 /// What the kernels ask of a matrix.
@@ -18,7 +19,7 @@ const MAX_TENSOR_BYTES: usize = 140 << 20;
 struct Expected {
     name: String,
     dims: Vec<usize>,
-    is_quantized: bool,
+    kind: GgmlDType,
     bytes: Range<u64>,
 }
 
@@ -47,8 +48,10 @@ impl<B: Backend> Loader<B> {
             let count = dims.iter().fold(1, |count: usize, &dim| count.saturating_mul(dim));
             let len = match (info.ggml_dtype, &dims[..]) {
                 (GgmlDType::F32, _) => count.saturating_mul(size_of::<f32>()),
-                (GgmlDType::Q8_0, [_, width]) if width % WIDTH_MULTIPLE == 0 => {
-                    (count / Block::LEN).saturating_mul(size_of::<Block>())
+                (kind @ (GgmlDType::Q8_0 | GgmlDType::Q4_0), [_, width])
+                    if width % WIDTH_MULTIPLE == 0 =>
+                {
+                    (count / Block::LEN).saturating_mul(kind.type_size())
                 }
                 _ => 0,
             };
@@ -57,8 +60,7 @@ impl<B: Backend> Loader<B> {
             }
             let first = content.tensor_data_offset.saturating_add(info.offset);
             let bytes = first..first.saturating_add(len as u64);
-            let is_quantized = info.ggml_dtype == GgmlDType::Q8_0;
-            expected.push(Expected { name, dims, is_quantized, bytes });
+            expected.push(Expected { name, dims, kind: info.ggml_dtype, bytes });
         }
         expected.sort_by_key(|tensor| std::cmp::Reverse(tensor.bytes.start));
         if expected.windows(2).any(|pair| pair[1].bytes.end > pair[0].bytes.start) {
@@ -78,14 +80,21 @@ impl<B: Backend> Loader<B> {
         self.position = end;
         while let Some(tensor) = self.expected.last().filter(|next| next.bytes.start < end) {
             let within = |offset: u64| (offset.clamp(start, end) - start) as usize;
-            if self.partial.is_empty() {
-                self.partial.reserve_exact((tensor.bytes.end - tensor.bytes.start) as usize);
+            let (bytes, len) = (
+                &part[within(tensor.bytes.start)..within(tensor.bytes.end)],
+                (tensor.bytes.end - tensor.bytes.start) as usize,
+            );
+            // Only a tensor that spans parts is copied.
+            if bytes.len() < len {
+                self.partial.reserve_exact(len - self.partial.len());
+                self.partial.extend(bytes);
             }
-            self.partial.extend(&part[within(tensor.bytes.start)..within(tensor.bytes.end)]);
             let Some(tensor) = self.expected.pop_if(|tensor| tensor.bytes.end <= end) else {
                 break;
             };
-            self.weights.store(tensor, std::mem::take(&mut self.partial))?;
+            let gathered = std::mem::take(&mut self.partial);
+            self.weights
+                .store(tensor, if bytes.len() < len { gathered.into() } else { bytes.into() })?;
         }
         Ok(())
     }
@@ -108,12 +117,16 @@ pub struct Weights<B: Backend> {
 }
 
 impl<B: Backend> Weights<B> {
-    fn store(&mut self, tensor: Expected, bytes: Vec<u8>) -> Result<()> {
-        let Expected { name, dims, is_quantized, .. } = tensor;
-        let stored = if !is_quantized {
+    fn store(&mut self, tensor: Expected, mut bytes: Cow<'_, [u8]>) -> Result<()> {
+        let Expected { name, dims, kind, .. } = tensor;
+        if kind == GgmlDType::Q4_0 {
+            let blocks = bytemuck::cast_slice(&bytes).iter().map(NarrowBlock::widened);
+            bytes = bytemuck::cast_vec(blocks.collect()).into();
+        }
+        let stored = if kind == GgmlDType::F32 {
             Stored::Floats(bytemuck::pod_collect_to_vec(&bytes))
         } else if name == "token_embd.weight" {
-            Stored::Table(Table { width: dims[1], bytes })
+            Stored::Table(Table { width: dims[1], blocks: bytemuck::cast_vec(bytes.into_owned()) })
         } else if dims[0] % ROWS_MULTIPLE == 0 {
             let blocks = bytemuck::cast_slice(&bytes);
             Stored::Matrix(self.backend.matrix(Quantized { width: dims[1], blocks }))

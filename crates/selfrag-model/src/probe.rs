@@ -2,10 +2,7 @@
 
 use selfrag_core::Result;
 
-use crate::{
-    Backend, Decoding, Pace, Selection, T5, Unpaced,
-    tokenizer::{END, START},
-};
+use crate::{Backend, Decoding, MAX_BATCH, Pace, Selection, T5, Unpaced, tokenizer::START};
 
 impl<B: Backend> T5<B> {
     async fn read(&self, prompt: &[u32]) -> Result<Decoding<'_, B>> {
@@ -22,7 +19,7 @@ impl<B: Backend> T5<B> {
         Ok(logits)
     }
 
-    /// Writes `count` of the first `words` tokens, one a pass, and pauses after each.
+    /// Writes `count` of the first `words` tokens but `</s>`, with no drafting, and pauses after each.
     pub async fn greedy(
         &self,
         prompt: &[u32],
@@ -31,13 +28,18 @@ impl<B: Backend> T5<B> {
         pace: &impl Pace,
     ) -> Result<Vec<u32>> {
         let (mut decoding, mut tokens) = (self.read(prompt).await?, vec![START]);
-        let mut selections = [Selection::default()];
-        for position in 0..count {
+        let mut selections = [Selection::default(); MAX_BATCH];
+        while let position = tokens.len() - 1
+            && position < count
+        {
+            // The first token comes alone, since it marks the end of the prompt's time.
+            let steps = if position == 0 { 1 } else { B::STEPS_A_READ.min(count - position) };
             decoding.feed(position, &tokens[position..]);
-            decoding.select(position, words, &mut selections).await?;
-            let [Selection { word, word_logit, end_logit, .. }] = selections;
-            tokens.push(if end_logit > word_logit { END } else { word as u32 });
-            pace.pause().await?;
+            decoding.select(position..position + 1, words, &mut selections[..steps]).await?;
+            for selection in &selections[..steps] {
+                tokens.push(selection.word as u32);
+                pace.pause().await?;
+            }
         }
         Ok(tokens.split_off(1))
     }

@@ -34,6 +34,26 @@ impl Block {
     }
 }
 
+/// GGUF's Q4_0: the low halves of the bytes are the first 16 weights, each with 8 added.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct NarrowBlock {
+    scale: [u8; 2],
+    pairs: [u8; Block::LEN / 2],
+}
+
+impl NarrowBlock {
+    /// The kernels expect a block's values to span most of a byte.
+    const SPREAD: i8 = 15;
+
+    pub fn widened(&self) -> Block {
+        let scale = f16::from_le_bytes(self.scale).to_f32() / f32::from(Self::SPREAD);
+        let half = |index: usize| self.pairs[index % 16] >> (index / 16 * 4) & 0xf;
+        let values = std::array::from_fn(|index| (half(index) as i8 - 8) * Self::SPREAD);
+        Block { scale: f16::from_f32(scale).to_le_bytes(), values }
+    }
+}
+
 /// A matrix as a GGUF file holds it: one row for each output.
 #[derive(Debug, Clone, Copy)]
 pub struct Quantized<'a> {
@@ -56,15 +76,20 @@ impl<'a> Quantized<'a> {
     }
 }
 
-/// Embeddings stay on the host: a pass needs only a few of their rows.
-pub(crate) struct Table {
-    pub width: usize,
-    pub bytes: Vec<u8>,
+/// Embeddings, one row for each token.
+pub struct Table {
+    pub(crate) width: usize,
+    pub(crate) blocks: Vec<Block>,
 }
 
 impl Table {
+    /// All of its rows.
+    pub fn quantized(&self) -> Quantized<'_> {
+        Quantized { width: self.width, blocks: &self.blocks }
+    }
+
+    /// The embedding of one token.
     pub fn row(&self, index: usize) -> impl Iterator<Item = f32> {
-        let table = Quantized { width: self.width, blocks: bytemuck::cast_slice(&self.bytes) };
-        table.row(index).iter().flat_map(Block::weights)
+        self.quantized().row(index).iter().flat_map(Block::weights)
     }
 }

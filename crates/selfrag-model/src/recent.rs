@@ -1,7 +1,7 @@
 //! What a model computed for its latest prompts.
 //!
-//! The key is the prompt's own tokens and the model owns the entries, so none can be stale: another
-//! library, scope, negation, number or name makes another prompt.
+//! The key is made of the very text that was read, and the model owns the entries, so none can be
+//! stale: another library, scope, negation, number or name makes another prompt.
 
 use std::{cell::RefCell, num::NonZeroUsize};
 

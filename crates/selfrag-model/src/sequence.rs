@@ -132,7 +132,11 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
             [START] => self.fed.extend(self.opening.map(id)),
             [.., END] => self.fed.extend([Token::FullySupported, Token::Utility5].map(id)),
             [.., last] if self.words.last() == Some(&last) => {
-                self.fed.extend(draft::continuation(&self.transcript.ids, &self.words));
+                let draft = draft::continuation(&self.transcript.ids, &self.words);
+                // A back end that runs on by itself is sure to get that far.
+                if draft.len() >= B::STEPS_A_READ {
+                    self.fed.extend(draft);
+                }
             }
             _ => {}
         }
@@ -165,10 +169,11 @@ impl<B: Backend, P: Pace> Sequence for Output<'_, B, P> {
         let (ahead, words) = (self.catch_up().await?, self.reader.writer.words());
         let position = ahead.start;
         if !self.selections_at.contains(&position) {
-            caught_up(&self.decoding)
-                .select(position, words, &mut self.selections[..ahead.len()])
-                .await?;
-            self.selections_at = ahead;
+            let count = ahead.len().max(B::STEPS_A_READ).min(MAX_OUTPUT - position);
+            let selections = &mut self.selections[..count];
+            caught_up(&self.decoding).select(ahead.clone(), words, selections).await?;
+            self.fed.extend(selections[ahead.len() - 1..count - 1].iter().map(|it| it.word as u32));
+            self.selections_at = position..position + count;
         }
         let Selection { word, word_logit, end_logit, log_total } =
             self.selections[position - self.selections_at.start];

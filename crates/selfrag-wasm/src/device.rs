@@ -1,6 +1,6 @@
 use selfrag_core::Error;
 use selfrag_cpu::{Kernels, Scalar, Simd};
-use selfrag_gpu::{Adapter, Gpu};
+use selfrag_gpu::{Adapter, Features, Gpu};
 use selfrag_model::conformance;
 use wasm_bindgen::prelude::*;
 
@@ -50,25 +50,27 @@ impl Device {
         Self { backend: On::Cpu(Simd::new(kernels)), adapter: String::new() }
     }
 
-    pub async fn gpu(may_be_software: bool) -> Outcome<Self> {
+    pub async fn gpu(may_be_software: bool, with_features: bool) -> Outcome<Self> {
         let adapter = Adapter::find().await?;
         if adapter.is_software() && !may_be_software {
             let cause = "WebGPU offers only a software adapter, which is slower than the CPU.";
             return Err(Error::Backend(cause.into()).into());
         }
-        Ok(Self { backend: On::Gpu(adapter.open().await?), adapter: adapter.name() })
+        let gpu = adapter
+            .open(if with_features { adapter.features } else { Features::default() })
+            .await?;
+        // A software adapter would take many seconds over the timing.
+        let gpu = if adapter.is_software() { gpu } else { gpu.fastest(now).await? };
+        Ok(Self { backend: On::Gpu(gpu), adapter: adapter.name() })
     }
 
     /// Compares every kernel with its scalar twin.
     pub async fn check(&self, seed: u32) -> Outcome<()> {
-        match &self.backend {
-            On::Gpu(gpu) => conformance::check(gpu, &Scalar, seed.into()).await?,
-            On::Cpu(simd) => {
-                for variant in simd.variants() {
-                    conformance::check(&variant, &Scalar, seed.into()).await?;
-                }
+        on!(&self.backend, backend => {
+            for variant in backend.variants() {
+                conformance::check(&variant, &Scalar, seed.into()).await?;
             }
-        }
+        });
         Ok(())
     }
 

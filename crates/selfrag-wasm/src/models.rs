@@ -78,7 +78,7 @@ impl Generator {
         Ok(on!(&self.0, it => it.t5().logits(prompt, output).await)?)
     }
 
-    /// Writes `count` tokens, one a pass, and calls `pace` after each.
+    /// Writes `count` tokens, with no drafting, and calls `pace` after each.
     pub async fn greedy(&self, prompt: &[u32], count: usize, pace: &Pause) -> Outcome<Vec<u32>> {
         Ok(on!(&self.0, it => it.t5().greedy(prompt, it.words(), count, pace).await)?)
     }

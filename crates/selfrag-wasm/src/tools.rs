@@ -13,12 +13,14 @@ pub fn pack(
     tokenizer: &str,
     read: &Function,
     adapter: Option<Vec<u8>>,
+    bits: u8,
 ) -> Outcome<Vec<u8>> {
     let read = |offset: u64, into: &mut [u8]| {
         let bytes = read.call2(&JsValue::NULL, &(offset as f64).into(), &into.len().into());
         bytes.map(|bytes| bytes.unchecked_into::<Uint8Array>().copy_to(into)).map_err(caught)
     };
-    Ok(pack::pack(&pack::Source { config, tokenizer, read: &read }, adapter.as_deref())?)
+    let bits = if bits == 4 { pack::Bits::Four } else { pack::Bits::Eight };
+    Ok(pack::pack(&pack::Source { config, tokenizer, read: &read }, adapter.as_deref(), bits)?)
 }
 
 #[wasm_bindgen]

@@ -10,9 +10,11 @@ const call: Call = {
   notify: (progress) => showProgress(progress as Progress),
 };
 
-export async function packCommand(tier: string, options: PackOptions & { out?: string }) {
+type PackFlags = Omit<PackOptions, "bits"> & { out?: string; bits?: string };
+
+export async function packCommand(tier: string, options: PackFlags) {
   const { copyPacked, packed } = await import("../node/pack/cache");
-  const folder = await packed(tier, call, options);
+  const folder = await packed(tier, call, { ...options, bits: options.bits === "4" ? 4 : 8 });
   if (options.out) await copyPacked(folder, options.out);
   clearProgress();
   console.log(options.out ?? folder);

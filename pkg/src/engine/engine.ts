@@ -72,13 +72,15 @@ export class Engine {
         // The GPU failed in mid-answer, and the CPU starts afresh.
         if (draft) emit({ type: "retract", text: draft });
         const question = await this.shelf.restate(rest.question, toScope(filter));
+        // A first question is its own query, so it is embedded while the gate decides.
+        if (!rest.history?.length) void this.shelf.embedQuery(question.trim());
         const retrieve = threshold ?? thresholds.retrieve;
         const settings = withoutUndefined({
           ...rest,
           question,
           thresholds: { ...thresholds, retrieve },
         });
-        const source = this.#source(this.shelf, filter, pause);
+        const source = this.#source(this.shelf, filter);
         return passes.ask(settings, source, await this.models.reranker(), pause, emit, true);
       },
       () => this.models.reranker(),
@@ -94,7 +96,7 @@ export class Engine {
     if (passage !== undefined) checkText("passage", passage, MAX_PASSAGE_CHARS);
     return this.#generate(call, async ({ passes }, pause) => {
       const verify = (source: Source) => passes.verify(text, source, pause);
-      if (passage === undefined) return verify(this.#source(this.shelf, filter, pause));
+      if (passage === undefined) return verify(this.#source(this.shelf, filter));
       const document = titled(describe({ name: "passage", hash: "" }, {}), "");
       if (passage.length <= LONGEST_WHOLE_PASSAGE) {
         const whole = async () => [
@@ -105,7 +107,7 @@ export class Engine {
       const shelf = await Shelf.open(this.wasm, memoryStore(), this.models);
       try {
         await shelf.addBlocks(document, [{ kind: "paragraph", text: passage }], call, pause);
-        return await verify(this.#source(shelf, undefined, pause));
+        return await verify(this.#source(shelf));
       } finally {
         shelf.free();
       }
@@ -120,8 +122,8 @@ export class Engine {
     checkText("query", query, MAX_QUERY_CHARS);
     if (!Number.isInteger(k) || k < 1) throw invalid(`k is ${k}. Give a whole number from 1.`);
     const scope = toScope(filter);
-    const passages = await this.pacer.urgently(call.signal, async (pause) =>
-      this.shelf.search(await this.shelf.restate(query, scope), k, scope, pause),
+    const passages = await this.pacer.urgently(call.signal, async () =>
+      this.shelf.search(await this.shelf.restate(query, scope), k, scope),
     );
     return { passages: passages.map(toPublic) };
   }
@@ -147,10 +149,10 @@ export class Engine {
     };
   }
 
-  #source(shelf: Shelf, filter: Api.Filter | undefined, pause: Pause): Source {
+  #source(shelf: Shelf, filter?: Api.Filter): Source {
     const scope = toScope(filter);
     return {
-      retrieve: (query, count) => shelf.search(query, count, scope, pause),
+      retrieve: (query, count) => shelf.search(query, count, scope),
       overview: (message, orAll, count) => shelf.overview(message, orAll, count, scope),
     };
   }

@@ -10,6 +10,7 @@ struct Parameters {
     has_bias: u32,
     causal: u32,
     scale: f32,
+    first_row: u32,
 }
 
 @group(0) @binding(0) var<uniform> p: Parameters;
@@ -25,13 +26,15 @@ var<workgroup> partial: array<vec4f, THREADS>;
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let head = id.y;
-    let query = (id.x * p.heads + head) * p.head_size;
+    let start = (p.first_row * p.heads + head) * p.head_size;
+    let width = p.heads * p.head_size;
+    let query = start + id.x * width;
     let position = p.first_position + id.x;
     let seen = select(p.key_count, position + 1, p.causal != 0);
 
     var most = LOWEST;
     for (var key = thread; key < seen; key += THREADS) {
-        let first = (key * p.heads + head) * p.head_size;
+        let first = start + key * width;
         var score = 0.0;
         for (var at = 0u; at < p.head_size; at++) {
             score += dot(queries[query + at], keys[first + at]);
@@ -54,7 +57,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     // The threads form teams as wide as the head, and the teams share out the keys.
     var mixed = vec4f();
     for (var key = thread / p.head_size; key < seen; key += THREADS / p.head_size) {
-        mixed += shares[key] * values[(key * p.heads + head) * p.head_size + thread % p.head_size];
+        mixed += shares[key] * values[start + key * width + thread % p.head_size];
     }
     partial[thread] = mixed;
     workgroupBarrier();

@@ -3,7 +3,7 @@
 // By row, then by depth.
 var<workgroup> input_tile: array<vec4f, 256>;
 // By depth, then by column.
-var<workgroup> weight_tile: array<vec4f, 512>;
+var<workgroup> weight_tile: array<Tiled, 512>;
 
 @compute @workgroup_size(128)
 fn main(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -20,16 +20,18 @@ fn main(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) thr
         let source = min(first_column + thread / 2, p.columns - 1);
         let unpacked = sixteen_weights(source, depth / 4 + thread % 2);
         let into = thread % 2 * 256 + thread / 2;
-        weight_tile[into] = unpacked[0];
-        weight_tile[into + 64] = unpacked[1];
-        weight_tile[into + 128] = unpacked[2];
-        weight_tile[into + 192] = unpacked[3];
+        weight_tile[into] = Tiled(unpacked[0]);
+        weight_tile[into + 64] = Tiled(unpacked[1]);
+        weight_tile[into + 128] = Tiled(unpacked[2]);
+        weight_tile[into + 192] = Tiled(unpacked[3]);
         workgroupBarrier();
 
         for (var step = 0u; step < 8; step++) {
             let w = step * 64 + column;
-            let columns =
-                mat4x4f(weight_tile[w], weight_tile[w + 1], weight_tile[w + 2], weight_tile[w + 3]);
+            let columns = mat4x4f(
+                vec4f(weight_tile[w]), vec4f(weight_tile[w + 1]),
+                vec4f(weight_tile[w + 2]), vec4f(weight_tile[w + 3]),
+            );
             let x = row * 8 + step;
             sums += mat4x4f(
                 input_tile[x] * columns, input_tile[x + 8] * columns,

@@ -7,21 +7,69 @@ pub(crate) const PARAMETER_BYTES: u64 = 32;
 pub(crate) enum Kernel {
     Matmul,
     Matvec,
+    LookUp,
     Norm,
     Attention,
     Gelu,
     Select,
+    /// Last, since a device may lack it.
+    PackedMatmul,
 }
 
-/// In the order of [`Kernel`].
-const SOURCES: [&str; 6] = [
-    concat!(include_str!("product.wgsl"), include_str!("matmul.wgsl")),
-    concat!(include_str!("product.wgsl"), include_str!("matvec.wgsl")),
-    concat!(include_str!("reduce.wgsl"), include_str!("norm.wgsl")),
-    concat!(include_str!("reduce.wgsl"), include_str!("attention.wgsl")),
-    include_str!("gelu.wgsl"),
-    concat!(include_str!("reduce.wgsl"), include_str!("select.wgsl")),
-];
+/// What the kernels use if it is there. The default is none of it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Features {
+    /// Halves a tile of weights. Activations stay f32, since T5's overflow f16.
+    pub f16: bool,
+    /// Shortens sums and maxima over a workgroup.
+    pub subgroups: bool,
+    /// Multiplies four pairs of bytes at once.
+    pub packed_dot: bool,
+}
+
+impl Features {
+    pub(crate) fn offered(instance: &wgpu::Instance, adapter: &wgpu::Adapter) -> Self {
+        let packed_dot = wgpu::WgslLanguageFeatures::Packed4x8IntegerDotProduct;
+        Self {
+            f16: adapter.features().contains(wgpu::Features::SHADER_F16),
+            subgroups: adapter.features().contains(wgpu::Features::SUBGROUP),
+            packed_dot: instance.wgsl_language_features().contains(packed_dot),
+        }
+    }
+
+    pub(crate) fn required(self) -> wgpu::Features {
+        let mut required = wgpu::Features::empty();
+        required.set(wgpu::Features::SHADER_F16, self.f16);
+        required.set(wgpu::Features::SUBGROUP, self.subgroups);
+        required
+    }
+
+    /// In the order of [`Kernel`].
+    fn sources(self) -> Vec<String> {
+        // Browsers need this directive, and naga refuses it.
+        let subgroups = if cfg!(target_arch = "wasm32") { "enable subgroups;\n" } else { "" };
+        let reduce = match self.subgroups {
+            true => [subgroups, include_str!("reduce_subgroups.wgsl")].concat(),
+            false => include_str!("reduce.wgsl").into(),
+        };
+        let tiled =
+            if self.f16 { "enable f16; alias Tiled = vec4h;" } else { "alias Tiled = vec4f;" };
+        let product = include_str!("product.wgsl");
+        let mut sources = vec![
+            [tiled, product, include_str!("matmul.wgsl")].concat(),
+            [product, include_str!("matvec.wgsl")].concat(),
+            [product, include_str!("look_up.wgsl")].concat(),
+            [&reduce, include_str!("norm.wgsl")].concat(),
+            [&reduce, include_str!("attention.wgsl")].concat(),
+            include_str!("gelu.wgsl").into(),
+            [&reduce, include_str!("select.wgsl")].concat(),
+        ];
+        sources.extend(
+            self.packed_dot.then(|| [product, include_str!("packed_matmul.wgsl")].concat()),
+        );
+        sources
+    }
+}
 
 pub(crate) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let entries: [_; INPUTS + 2] = std::array::from_fn(|binding| {
@@ -46,12 +94,13 @@ pub(crate) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
 pub(crate) fn compile(
     device: &wgpu::Device,
     bindings: &wgpu::BindGroupLayout,
+    features: Features,
 ) -> Vec<wgpu::ComputePipeline> {
     let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         bind_group_layouts: &[Some(bindings)],
         ..Default::default()
     });
-    let compile = |source: &str| {
+    let compile = |source: String| {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
@@ -63,5 +112,5 @@ pub(crate) fn compile(
             cache: None,
         })
     };
-    SOURCES.map(compile).into()
+    features.sources().into_iter().map(compile).collect()
 }

@@ -1,4 +1,4 @@
-// What matmul.wgsl and matvec.wgsl share. Widths count vectors of four.
+// What the kernels that read quantized weights share. Widths count vectors of four.
 
 struct Parameters {
     rows: u32,

@@ -32,6 +32,6 @@ fn main(@builtin(workgroup_id) row: vec3u, @builtin(local_invocation_index) thre
     }
     sum = total(thread, sum);
     if thread == 0 {
-        output[row.x] = vec4f(best, word_logit, end_logit, most + log(sum));
+        output[p.first_row + row.x] = vec4f(best, word_logit, end_logit, most + log(sum));
     }
 }

@@ -26,10 +26,18 @@ pub use source::Source;
 const MEAN_POOLING: u32 = 1;
 const RANK_POOLING: u32 = 4;
 
+/// How finely a file holds its layers' matrices. Those of the vocabulary always take 8 bits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Bits {
+    Four,
+    Eight,
+}
+
 type Metadata = Vec<(String, Value)>;
 
 /// Packs the model of `source`. A generator needs its `adapter`, a safetensors file.
-pub fn pack(source: &Source<'_>, adapter: Option<&[u8]>) -> Result<Vec<u8>> {
+pub fn pack(source: &Source<'_>, adapter: Option<&[u8]>, bits: Bits) -> Result<Vec<u8>> {
     let shape = source.shape()?;
     let weights = source.open()?;
     let mut metadata = vocabulary::metadata(shape, source.tokenizer)?;
@@ -41,7 +49,7 @@ pub fn pack(source: &Source<'_>, adapter: Option<&[u8]>) -> Result<Vec<u8>> {
         metadata.push(("bert.pooling_type".into(), Value::U32(pooling)));
     }
     let entries = if is_reranker { layout::of_reranker(shape) } else { layout::of(shape) };
-    let tensors = quantize(entries, |entry| {
+    let tensors = quantize(entries, bits, |entry| {
         let tensor = adapt(entry, weights.tensor(&entry.source_name)?, &mut adapter);
         let tensor = tensor.map_err(corrupt)?;
         if entry.name == "output.weight" {
@@ -56,9 +64,9 @@ pub fn pack(source: &Source<'_>, adapter: Option<&[u8]>) -> Result<Vec<u8>> {
 }
 
 /// A file of any shape with seeded random weights and no tokenizer, for tests and benchmarks.
-pub fn random(shape: Shape, seed: u64) -> Result<Vec<u8>> {
+pub fn random(shape: Shape, bits: Bits, seed: u64) -> Result<Vec<u8>> {
     let mut random = fastrand::Rng::with_seed(seed);
-    let tensors = quantize(layout::of(shape), |Entry { name, dims, .. }| {
+    let tensors = quantize(layout::of(shape), bits, |Entry { name, dims, .. }| {
         // These keep the activations near 1, as training would.
         let (centre, spread) = match dims[..] {
             [_] if name.ends_with("norm.weight") => (1.0, 0.2),
@@ -104,6 +112,7 @@ fn verdict_rows(output: &Tensor) -> candle_core::Result<Value> {
 
 fn quantize(
     entries: Vec<Entry>,
+    bits: Bits,
     mut tensor_of: impl FnMut(&Entry) -> Result<Tensor>,
 ) -> Result<Vec<(String, QTensor)>> {
     let quantize = |entry: Entry| {
@@ -111,7 +120,11 @@ fn quantize(
         if tensor.dims() != entry.dims {
             return Err(corrupt(format!("{} is {:?}", entry.source_name, tensor.dims())));
         }
-        let kind = if entry.is_quantized { GgmlDType::Q8_0 } else { GgmlDType::F32 };
+        let kind = match bits {
+            _ if !entry.is_quantized => GgmlDType::F32,
+            Bits::Four if entry.name.contains("blk.") => GgmlDType::Q4_0,
+            _ => GgmlDType::Q8_0,
+        };
         Ok((entry.name, QTensor::quantize(&tensor, kind).map_err(corrupt)?))
     };
     entries.into_iter().map(quantize).collect()

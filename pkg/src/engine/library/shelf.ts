@@ -22,7 +22,7 @@ const KEPT_QUERIES = 64;
 export class Shelf {
   readonly #readers = new Queue();
   readonly #embeddings = new Queue();
-  readonly #queries = new QuickLRU<string, Float32Array>({ maxSize: KEPT_QUERIES });
+  readonly #queries = new QuickLRU<string, Promise<Float32Array>>({ maxSize: KEPT_QUERIES });
   readonly graphs: GraphBuilder;
   #lull?: ReturnType<typeof setTimeout>;
   #hasChanged = false;
@@ -97,10 +97,16 @@ export class Shelf {
     return this.models.surviving(async () => (await this.models.embedder()).embed(text, pause));
   }
 
-  async search(query: string, k: number, filter: object, pause: Pause): Promise<Passage[]> {
-    const vector = this.#queries.get(query) ?? (await this.#embed(query, pause));
+  /** Callers share it, so none of them may pause or abort it. */
+  embedQuery(query: string): Promise<Float32Array> {
+    const vector = this.#queries.get(query) ?? this.#embed(query, () => undefined);
     this.#queries.set(query, vector);
-    return this.library.search(query, vector, { k, filter });
+    vector.catch(() => this.#queries.delete(query));
+    return vector;
+  }
+
+  async search(query: string, k: number, filter: object): Promise<Passage[]> {
+    return this.library.search(query, await this.embedQuery(query), { k, filter });
   }
 
   overview(message: string, orAll: boolean, count: number, filter: object): Promise<Passage[]> {

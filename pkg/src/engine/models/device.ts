@@ -20,6 +20,15 @@ export function chooseCpu(cpu: Cpu, why: string): Choice {
   };
 }
 
+async function checkedGpu(wasm: Wasm, mayBeSoftware: boolean, withFeatures: boolean) {
+  const device = await wasm.Device.gpu(mayBeSoftware, withFeatures);
+  await device.check(0).catch((error: unknown) => {
+    device.free();
+    throw error;
+  });
+  return device;
+}
+
 export async function chooseDevice(
   wasm: Wasm,
   cpu: Cpu,
@@ -33,8 +42,9 @@ export async function chooseDevice(
     // wgpu panics outside a web worker, and Deno shows its GPU to Node's kind of worker too.
     const hasWebGpu = "WorkerGlobalScope" in globalThis && "gpu" in navigator;
     if (!hasWebGpu) throw new Error("This runtime offers selfrag no WebGPU.");
-    const device = await wasm.Device.gpu(wanted === "webgpu");
-    await device.check(0);
+    const open = (withFeatures: boolean) => checkedGpu(wasm, wanted === "webgpu", withFeatures);
+    // Drivers that get subgroups or f16 wrong may still run the plain kernels.
+    const device = await open(true).catch(() => open(false));
     const why = wanted === "auto" ? "A GPU passed the start-up check." : "WebGPU was asked for.";
     const adapter = device.adapter() && ` (${device.adapter()})`;
     return { device, backend: "webgpu", reason: `${why} Running on WebGPU${adapter}.` };

@@ -5,7 +5,7 @@ import type { Manifest } from "../../engine/models/manifest";
 import type { Call } from "../../protocol";
 import { cacheFolder, exists, hasCode, partialName, writeAtomically } from "../files";
 import { pack } from "./pack";
-import { readRecipe } from "./recipe";
+import { type Bits, readRecipe } from "./recipe";
 
 const SHARD = /^(small|base|large|embedder|reranker)-\d{3}-[\da-f]{8}\.bin$/;
 
@@ -14,15 +14,17 @@ export interface PackOptions {
   sources?: string;
   /** A file to use in place of the tier's own adapter. */
   adapter?: string;
+  /** For the generator's weights. */
+  bits?: Bits;
 }
 
 /** The folder of a tier, or of the embedder or reranker alone. It is packed on first use. */
 export async function packed(
   name: string,
   call: Call,
-  { sources, adapter }: PackOptions = {},
+  { sources, adapter, bits }: PackOptions = {},
 ): Promise<string> {
-  const recipe = await readRecipe(name, adapter);
+  const recipe = await readRecipe(name, adapter, bits);
   const companions: string[] = [];
   for (const part of recipe.generator ? ["embedder", "reranker"] : []) {
     companions.push(await packed(part, call, { sources }));

@@ -37,7 +37,7 @@ export async function pack(
       call.notify({ stage: "pack", name, done: (done += length), total });
       return bytes;
     };
-    gguf = (await loadTools()).pack(config, tokenizer, read, recipe.adapter) as Bytes;
+    gguf = (await loadTools()).pack(config, tokenizer, read, recipe.adapter, recipe.bits) as Bytes;
     call.notify({ stage: "pack", name, done: total, total });
   } finally {
     await weights.close();

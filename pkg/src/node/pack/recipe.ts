@@ -5,6 +5,8 @@ import { messageOf, SelfRagError } from "../../error";
 
 export type SourceName = "config.json" | "tokenizer.json" | "model.safetensors";
 
+export type Bits = 4 | 8;
+
 export interface Source {
   repository: string;
   revision: string;
@@ -17,11 +19,16 @@ export interface Recipe {
   source: Source;
   generator?: { tier: string; prompts: object; thresholds: Thresholds };
   adapter?: Uint8Array;
+  bits: Bits;
   /** Changes whenever the packed files would. */
   key: string;
 }
 
-export async function readRecipe(name: string, adapterFile?: string): Promise<Recipe> {
+export async function readRecipe(
+  name: string,
+  adapterFile?: string,
+  bits: Bits = 8,
+): Promise<Recipe> {
   const read = (file: string) =>
     readFile(new URL(`../../models/${name}/${file}`, import.meta.url)).catch(() => {
       const message = `This release has no "${name}" model. Use small or base.`;
@@ -31,12 +38,12 @@ export async function readRecipe(name: string, adapterFile?: string): Promise<Re
   const { source, tier, prompts, thresholds } = JSON.parse(manifest.toString());
   const adapter =
     tier && (await (adapterFile ? readOwn(adapterFile) : read("adapter.safetensors")));
-  const hash = createHash("sha256").update(`${MODEL_FORMAT}`).update(manifest);
+  const hash = createHash("sha256").update(`${MODEL_FORMAT} ${bits}`).update(manifest);
   const key = hash
     .update(adapter ?? "")
     .digest("hex")
     .slice(0, 12);
-  return { name, source, generator: tier && { tier, prompts, thresholds }, adapter, key };
+  return { name, source, generator: tier && { tier, prompts, thresholds }, adapter, bits, key };
 }
 
 function readOwn(file: string): Promise<Uint8Array> {

@@ -4,12 +4,22 @@ import random
 from collections.abc import Iterator
 
 from .drafting import holds
-from .example import NO_ANSWER, AnswerKey, Example, answer_row, irrelevant_row
+from .example import NO_ANSWER, AnswerKey, Example, Row, answer_row, irrelevant_row, judged_row
 from .libraries import Asked
 from .tier import Tier
+from .tokens import Reflection
 
 # The nearer a look-alike ranks, the more often the loop reads it.
 RANK_WEIGHTS = [5, 2, 1]
+
+
+def poorer(tier: Tier, key: AnswerKey) -> list[Row]:
+    """The commonest faults: the right reason after the wrong word, and one item for a list."""
+    first, _, rest = key.answer.partition(", ")
+    if key.kind == "yes_no":
+        opposite = "No" if first == "Yes" else "Yes"
+        return [judged_row(tier, f"{opposite}, {rest}", Reflection.UNSUPPORTED, 1)]
+    return [judged_row(tier, first, Reflection.FULL, 2)] if key.kind == "list" and rest else []
 
 
 def contrasts(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterator[list[Example]]:
@@ -39,5 +49,5 @@ def contrasts(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterato
         if own:
             key = AnswerKey(record["a"], tuple(record["answers"]), record["kind"])
             prompt = tier.branch(*own, record["question"], asked.turns)
-            group.append(Example(prompt, [answer_row(tier, record["a"])], key))
+            group.append(Example(prompt, [answer_row(tier, key.answer), *poorer(tier, key)], key))
         yield group

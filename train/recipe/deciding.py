@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from .continuing import compounds
 from .corpus import DATA, Passage, PublicSets, Record, read_lines
-from .example import Example, Step, sentence
+from .example import Example, Step, decisive, sentence
 from .libraries import Asked
 from .tier import Tier, Turn
 from .tokens import END, Reflection
@@ -33,7 +33,7 @@ def search_for(tier: Tier, prompt: str, query: str) -> Example:
 
 def task_of(tier: Tier, prompt: str, task: str = "Find") -> Example:
     """Only the task's name is learned."""
-    return Example(prompt, [[RETRIEVE, Step(tier.words(task)[0], "word")]])
+    return Example(prompt, [[RETRIEVE, Step(tier.words(task)[0], "opening")]])
 
 
 def some_turn(passages: list[Passage], rng: random.Random) -> Turn:
@@ -153,6 +153,6 @@ def tasks(
             yield task_of(tier, prompt_for(record))
         else:
             written = sentence(tier, f"Summary: {record['subject']}".strip(), learned=True)
-            yield Example(prompt_for(record), [[RETRIEVE, *written]])
+            yield Example(prompt_for(record), [[RETRIEVE, *decisive(written)]])
     for record in messages("tables", public):
         yield task_of(tier, prompt_for(record), "Total" if record["counts"] else "Find")

@@ -62,7 +62,7 @@ def holds(text: str, phrase: str) -> bool:
 def marked(tier: Tier, draft: str, key: AnswerKey) -> Row | None:
     """The verdicts that `draft` deserves. None if that is unclear, or is taught already."""
     said, taught = words_of(draft), words_of(key.answer)
-    if said in ([], taught, ["unanswerable"]):
+    if said in ([], taught, [tier.prompts["refusal"]]):
         return None
     if key.kind == "yes_no" and said[0] == taught[0]:
         is_same_reason = len(set(said[1:]) & set(taught)) >= len(said[1:]) / 2

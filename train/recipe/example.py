@@ -8,7 +8,7 @@ from .tokens import END, Reflection, utility
 
 @dataclass(frozen=True)
 class Step:
-    """A token that the decoder is fed. `loss` is "word", a group's name, or None if only fed."""
+    """A token that the decoder is fed. `loss` names its part of the cost; None only feeds it."""
 
     token: int
     loss: str | None
@@ -41,11 +41,21 @@ def sentence(tier: Tier, text: str, *, learned: bool) -> Row:
     return [Step(token, "word" if learned else None) for token in [*tier.words(text), END]]
 
 
+def decisive(words: Row) -> Row:
+    """A first word that decides, such as yes or no, would count for little among the others."""
+    return [Step(words[0].token, "opening"), *words[1:]]
+
+
+def is_yes_or_no(text: str) -> bool:
+    return text.split(",")[0] in ("Yes", "No")
+
+
 def answer_row(tier: Tier, text: str, grade: int = 5, then: int = END) -> Row:
     """The right answer: its words and every verdict are learned."""
+    words = sentence(tier, text, learned=True)
     return [
         Step(Reflection.RELEVANT, "relevance"),
-        *sentence(tier, text, learned=True),
+        *(decisive(words) if is_yes_or_no(text) else words),
         Step(Reflection.FULL, "support"),
         Step(utility(grade), "utility"),
         Step(then, "next"),

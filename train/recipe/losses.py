@@ -11,7 +11,18 @@ from .model import ReflectiveT5
 from .tier import Tier
 from .tokens import END, GROUPS, START
 
-WEIGHTS = {"word": 1, "relevance": 1, "support": 0.7, "gate": 0.4, "utility": 0.2, "next": 0.4}
+WEIGHTS = {
+    "word": 1,
+    "opening": 0.4,
+    "relevance": 1,
+    "support": 0.7,
+    "claim": 0.25,
+    "gate": 0.4,
+    "utility": 0.2,
+    "next": 0.4,
+}
+# People's claims are harder than those trained on, so certainty learned here would be misplaced.
+CLAIM_SMOOTHING = 0.15
 TEACHER_SHARE = 0.5
 
 
@@ -29,7 +40,7 @@ def rows_with_drafts(
 
 
 def logits_of(model: ReflectiveT5, name: str, states: Tensor) -> Tensor:
-    return model.word_logits(states) if name == "word" else model.group_logits(states, GROUPS[name])
+    return model.group_logits(states, GROUPS[name]) if name in GROUPS else model.word_logits(states)
 
 
 def losses(
@@ -52,9 +63,11 @@ def losses(
             continue
         logits = logits_of(model, name, states[at])
         tokens = [steps[index].token for index in at]
-        labels = tokens if name == "word" else [GROUPS[name].index(token) for token in tokens]
+        labels = [GROUPS[name].index(token) for token in tokens] if name in GROUPS else tokens
         targets = one_hot(torch.tensor(labels, device=states.device), logits.shape[1]).float()
         if teacher and taught is not None:
             targets = targets.lerp(logits_of(teacher, name, taught[at]).softmax(1), TEACHER_SHARE)
-        result[name] = cross_entropy(logits, targets)
+        result[name] = cross_entropy(
+            logits, targets, label_smoothing=CLAIM_SMOOTHING if name == "claim" else 0
+        )
     return result

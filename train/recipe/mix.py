@@ -11,7 +11,7 @@ from .libraries import asked_of_libraries
 from .tier import Tier
 
 # Each is two reads, so they are most of a run.
-PAIRS = 0.37
+PAIRS = 0.29
 
 Item = TypeVar("Item")
 
@@ -31,30 +31,31 @@ def mix(
     asked = asked_of_libraries()
     hops = hopping.hops(public, asked, rng)
     shares = [
-        (0.02, reading.answerable(tier, passages, rng)),
+        (0.04, reading.answerable(tier, passages, rng)),
         (0.01, reading.near_misses(tier, passages, rng)),
-        (0.05, reading.squad_answerable(tier, public, rng)),
-        (0.04, reading.squad_unanswerable(tier, public)),
-        (0.015, reading.yes_or_no(tier, public)),
+        (0.08, reading.squad_answerable(tier, public, rng)),
+        (0.065, reading.squad_unanswerable(tier, public)),
+        (0.04, reading.yes_or_no(tier, public)),
         (0.01, continuing.continuations(tier, passages, rng)),
-        (0.09, hopping.readings(tier, hops, rng)),
+        (0.08, hopping.readings(tier, hops, rng)),
         (0.005, hopping.single_hops(tier)),
         (0.015, summarising.points(tier, rng)),
         (0.015, verifying.labelled_claims(tier, passages)),
-        (0.005, verifying.derived_claims(tier, passages, rng)),
+        (0.01, verifying.derived_claims(tier, passages, rng)),
         (0.005, verifying.public_claims(tier, public, rng)),
-        (0.08, deciding.own_small_talk(tier, public, passages, rng)),
-        (0.14, deciding.public_small_talk(tier, public, passages, rng)),
-        (0.02, deciding.own_text(tier, public)),
+        (0.02, verifying.scientific_claims(tier, public)),
+        (0.07, deciding.own_small_talk(tier, public, passages, rng)),
+        (0.13, deciding.public_small_talk(tier, public, passages, rng)),
+        (0.035, deciding.own_text(tier, public)),
         (0.02, deciding.document_questions(tier, passages, rng)),
-        (0.1, deciding.library_questions(tier, asked)),
+        (0.08, deciding.library_questions(tier, asked)),
         (0.04, deciding.world_questions(tier, public, rng)),
         (0.02, deciding.rewrites(tier, passages, rng)),
         (0.03, deciding.follow_ups(tier, public)),
-        (0.045, deciding.library_follow_ups(tier, asked)),
+        (0.025, deciding.library_follow_ups(tier, asked)),
         (0.02, deciding.rewordings(tier, public)),
-        (0.08, deciding.tasks(tier, public, passages, rng)),
-        (0.04, hopping.queries(tier, hops)),
+        (0.15, deciding.tasks(tier, public, passages, rng)),
+        (0.035, hopping.queries(tier, hops)),
     ]
     groups = [[e] for share, source in shares for e in draw(source, round(share * reads), rng)]
     groups += draw(choosing.contrasts(tier, asked, rng), round(PAIRS * reads), rng)

@@ -103,5 +103,5 @@ def yes_or_no(tier: Tier, public: PublicSets) -> Iterator[Example]:
     for record in filter(is_short, public.read("boolq/train")):
         passage = record["passage"].replace("``", '"').replace("''", '"')
         word = tier.words("Yes" if record["label"] == "yes" else "No")[0]
-        row = [Step(Reflection.RELEVANT, "relevance"), Step(word, "word")]
+        row = [Step(Reflection.RELEVANT, "relevance"), Step(word, "opening")]
         yield Example(tier.branch(record["title"], passage, record["question"]), [row])

@@ -35,3 +35,4 @@ GROUPS: dict[str, list[int]] = {
     "utility": [utility(grade) for grade in range(1, 6)],
     "next": [END, Reflection.CONTINUE, Reflection.RETRIEVAL],
 }
+GROUPS["claim"] = GROUPS["support"]

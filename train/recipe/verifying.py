@@ -18,7 +18,7 @@ NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{3,}(?: [A-Z][a-z]+)*")
 def verdict(
     tier: Tier, title: str, passage: str, claim: str, support: Reflection, *, related: bool = True
 ) -> Example:
-    rows = [[Step(Reflection.RELEVANT, "relevance" if related else None), Step(support, "support")]]
+    rows = [[Step(Reflection.RELEVANT, "relevance" if related else None), Step(support, "claim")]]
     if not related:
         rows.append([Step(Reflection.IRRELEVANT, "relevance")])
     return Example(tier.verify(title, passage, claim), rows)
@@ -74,3 +74,12 @@ def public_claims(tier: Tier, public: PublicSets, rng: random.Random) -> Iterato
             if swapped:
                 yield verdict(tier, "", passage, claim, Reflection.FULL)
                 yield verdict(tier, "", passage, swapped, Reflection.UNSUPPORTED)
+
+
+def scientific_claims(tier: Tier, public: PublicSets) -> Iterator[Example]:
+    """Each beside the sentences of its abstract that decide it."""
+    verdicts = {"supported": Reflection.FULL, "contradicted": Reflection.UNSUPPORTED}
+    for record in public.read("scifact/train"):
+        if record["label"] in verdicts:
+            passage = " ".join(record["evidence_sentences"])
+            yield verdict(tier, "", passage, record["claim"], verdicts[record["label"]])

@@ -9,7 +9,7 @@ const MAX_TEXT_CHARS: usize = 20_000;
 const MAX_CLAIM_CHARS: usize = 1000;
 const PASSAGES_A_CLAIM: usize = 3;
 /// No further passage is read for a claim that has this much support.
-const ENOUGH_SUPPORT: f32 = 0.9;
+const ENOUGH_SUPPORT: f32 = 0.8;
 
 /// Gives each sentence of `text` the verdict of the passage that supports it best.
 pub async fn verify(

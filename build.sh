@@ -54,10 +54,8 @@ pack() {
 }
 
 assemble_site() {
-  rm -rf site/selfrag
-  mkdir -p site
-  cp -R www/. site
-  cp -R pkg/dist/browser site/selfrag
+  find site -mindepth 1 -maxdepth 1 ! -name models -exec rm -rf {} +
+  cp -R pkg/dist/app/. site
 }
 
 lint() {

@@ -60,3 +60,4 @@ await bundle(
   },
 );
 await chmod(path.join(here, "dist/cli.js"), 0o755);
+await import("../tools/build-app.js");

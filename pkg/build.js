@@ -1,4 +1,4 @@
-// Bundles the package twice: for browsers, and for Node and Deno. pkg/wasm must be built first.
+// Bundles the package for browsers, for Node and Deno, and for the edge. pkg/wasm must be built first.
 import { chmod, copyFile, readdir, rm } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -6,58 +6,80 @@ import { build } from "esbuild";
 
 const here = path.dirname(fileURLToPath(import.meta.url));
 
-// Chunks lie beside their entries, since each finds the worker and the wasm by its own URL.
-async function bundle(platform, folder, entryPoints, modules, options) {
-  const outdir = path.join(here, folder);
-  await build({
+const FOR_NODE = {
+  platform: "node",
+  // Some dependencies are CommonJS.
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
+};
+
+/** `modules` says which file each `#name` stands for. */
+function bundle(modules, options) {
+  const setup = ({ onResolve }) =>
+    onResolve({ filter: /^#(host|edge)$/ }, ({ path: name }) => ({
+      path: path.join(here, "src", modules[name]),
+    }));
+  return build({
     absWorkingDir: here,
-    entryPoints: {
-      ...entryPoints,
-      worker: `src/${platform}/worker.ts`,
-      helper: `src/${platform}/helper.ts`,
-    },
-    outdir,
-    platform,
     bundle: true,
     splitting: true,
     format: "esm",
     target: "es2023",
     legalComments: "eof",
-    plugins: [
-      {
-        name: "host",
-        setup: ({ onResolve }) =>
-          onResolve({ filter: /^#host$/ }, () => ({
-            path: path.join(here, "src", platform, "host.ts"),
-          })),
-      },
-    ],
+    plugins: [{ name: "platform", setup }],
     ...options,
   });
-  for (const name of modules) {
-    await copyFile(path.join(here, "wasm", `${name}_bg.wasm`), path.join(outdir, `${name}.wasm`));
-  }
+}
+
+const threads = (platform) => ({
+  worker: `src/${platform}/worker.ts`,
+  helper: `src/${platform}/helper.ts`,
+});
+
+// Chunks and modules lie beside their entries, since each finds the others by its own URL.
+async function copyWasm(folder, wanted) {
   for (const file of await readdir(path.join(here, "wasm"))) {
-    if (file.startsWith("kernels-"))
-      await copyFile(path.join(here, "wasm", file), path.join(outdir, file));
+    if (!file.endsWith(".wasm") || !wanted(file)) continue;
+    await copyFile(path.join(here, "wasm", file), path.join(here, folder, file.replace("_bg", "")));
   }
 }
 
 await rm(path.join(here, "dist"), { recursive: true, force: true });
-await bundle("browser", "dist/browser", { index: "src/index.ts" }, ["selfrag"], {
-  minify: true,
-});
+
 await bundle(
-  "node",
-  "dist",
-  { node: "src/index.ts", cli: "src/cli/main.ts" },
-  ["selfrag", "tools"],
+  { "#host": "browser/host.ts" },
   {
-    // Some dependencies are CommonJS.
-    banner: {
-      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-    },
+    entryPoints: { index: "src/index.ts", element: "src/element/index.ts", ...threads("browser") },
+    outdir: "dist/browser",
+    minify: true,
   },
 );
+await copyWasm("dist/browser", (file) => !file.startsWith("tools"));
+
+await bundle(
+  { "#host": "node/host.ts" },
+  {
+    entryPoints: { node: "src/index.ts", cli: "src/cli/main.ts", ...threads("node") },
+    outdir: "dist",
+    ...FOR_NODE,
+  },
+);
+await bundle(
+  { "#host": "edge/host.ts", "#edge": "edge/node.ts" },
+  { entryPoints: { edge: "src/index.ts" }, outdir: "dist", minify: true, ...FOR_NODE },
+);
+await bundle(
+  { "#host": "edge/host.ts", "#edge": "edge/workerd.ts" },
+  {
+    entryPoints: { workerd: "src/index.ts" },
+    outdir: "dist",
+    splitting: false,
+    minify: true,
+    external: ["*.wasm"],
+  },
+);
+await copyWasm("dist", () => true);
+
 await chmod(path.join(here, "dist/cli.js"), 0o755);
 await import("../tools/build-app.js");

@@ -29,6 +29,8 @@ need_rust() {
 
 need_packages() {
   has npm || fail "Node is missing. Install Node 20 or later."
+  # An npm that runs this build has installed them, and still stands in the folder.
+  if [ "${npm_lifecycle_event:-}" = prepare ] && [ -d "$1/node_modules/esbuild" ]; then return; fi
   local stamp=$1/node_modules/.installed-lock.json
   cmp --silent "$1/package-lock.json" "$stamp" && return
   (cd "$1" && npm ci --include=dev --ignore-scripts --no-audit --no-fund)

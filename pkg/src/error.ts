@@ -54,6 +54,10 @@ export function aborted(): SelfRagError {
   return new SelfRagError("aborted", "The call was aborted.");
 }
 
+export function closed(): SelfRagError {
+  return new SelfRagError("closed", "This SelfRag is closed. Open another.");
+}
+
 export function invalid(message: string): SelfRagError {
   return new SelfRagError("invalid_input", message);
 }

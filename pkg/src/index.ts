@@ -1,3 +1,4 @@
-export { SelfRag } from "./client/self-rag";
-export { type ErrorCode, SelfRagError } from "./error";
-export type * from "./types";
+// Imports that reach the published types have an extension, which Node's resolution needs.
+export { SelfRag } from "./client/self-rag.js";
+export { type ErrorCode, SelfRagError } from "./error.js";
+export type * from "./types.js";

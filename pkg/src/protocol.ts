@@ -3,7 +3,8 @@ import type { ErrorCode } from "./error";
 import type { Progress, RunEvent } from "./types";
 
 export type Request =
-  { call: number; method: string; argument: unknown } | { call: number; abort: true };
+  | { call: number; session: number; method: string; argument: unknown }
+  | { call: number; abort: true };
 
 export type Notice = Progress | RunEvent;
 
@@ -32,8 +33,11 @@ export interface ThreadListener {
 }
 
 /** What the client needs of its platform. `#host` names the one that is bundled. */
-export interface Host {
+export interface Host extends Locations {
   spawn(listener: ThreadListener): Thread;
+}
+
+export interface Locations {
   /** Makes a location absolute, since a worker has another base. */
   resolve(location: string | URL): string;
   /** Where a tier's packed model is, by default. */
@@ -43,5 +47,8 @@ export interface Host {
   /** Asks that stored libraries be kept, without waiting for the answer. */
   persist(): void;
 }
+
+/** Stands for a model's picked files. As a `file:` URL, it is never copied into the cache. */
+export const PICKED_FOLDER = "file:///(picked)/";
 
 export const TIERS = ["small", "base", "large"];

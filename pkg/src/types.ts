@@ -1,3 +1,5 @@
+import type { SelfRag } from "./client/self-rag.js";
+
 /** Where a piece of text stands. */
 export interface Place {
   /** The document's id. */
@@ -167,8 +169,11 @@ interface Abortable {
 }
 
 export interface OpenOptions extends Abortable {
-  /** A packed folder's URL or path, or a tier's name. The default is `base`. */
-  model?: string | URL;
+  /**
+   * A packed folder's URL or path, the files in it, or a tier's name; the default is `base`. Or an
+   * open `SelfRag`, whose models, back end and worker this one then shares.
+   */
+  model?: string | URL | Iterable<File> | SelfRag;
   /**
    * The name of a stored library (in Node, its folder), or a `.selfrag` file, which is read and
    * never changed. Without one the documents are held in memory.
@@ -177,8 +182,8 @@ export interface OpenOptions extends Abortable {
   backend?: "auto" | Backend;
   /** For the CPU. The default suits the machine; a page that is not isolated gets one. */
   threads?: number;
-  /** If false, the generator is loaded by the first `ask` or `verify`. */
-  preload?: boolean;
+  /** If false, only the embedder is loaded now. With `none`, each model waits for its first use. */
+  preload?: boolean | "none";
   onProgress?: (progress: Progress) => void;
 }
 
@@ -205,6 +210,8 @@ export interface Filter {
 export interface SearchOptions extends Abortable {
   /** How many passages. The default is 5. */
   k?: number;
+  /** Match words and not meaning, which needs no model. */
+  keywordsOnly?: boolean;
   filter?: Filter;
 }
 

@@ -14,7 +14,8 @@ function toUrl(key: string): string {
   return `https://selfrag.invalid/${encodeURIComponent(key)}`;
 }
 
-export const downloads: DownloadCache = {
+export const downloads: DownloadCache & { has(key: string): Promise<boolean> } = {
+  has: async (key) => Boolean(await withCache((cache) => cache.match(toUrl(key)))),
   get: (key) =>
     withCache(async (cache) => {
       const kept = await cache.match(toUrl(key));

@@ -1,5 +1,6 @@
 import { invalid, SelfRagError } from "../error";
 import type { Host } from "../protocol";
+import { foreignWorker, isForeign } from "./foreign";
 
 let hasAskedToPersist = false;
 
@@ -17,9 +18,12 @@ export const host: Host = {
       const message = "selfrag needs a secure page. Serve it over https, or from localhost.";
       throw new SelfRagError("backend_unavailable", message);
     }
-    const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+    const worker = isForeign()
+      ? foreignWorker("worker.js")
+      : new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     worker.onmessage = ({ data }) => onReply(data);
-    worker.onerror = (event) => onCrash(event.message ?? "its script did not load");
+    worker.onerror = (event) =>
+      onCrash(event.message ?? "its script did not load, or the CSP forbids it");
     return {
       post: (request, transfer) => worker.postMessage(request, transfer),
       setBusy: () => undefined,

@@ -1,6 +1,8 @@
 import type { Platform } from "../engine/platform";
 import { serve } from "../engine/serve";
 import { downloads } from "./downloads";
+import { foreignWorker, isForeign } from "./foreign";
+import { compile } from "./modules";
 import { openOpfs } from "./opfs";
 
 // A timer would be held back by 4 ms, and far longer in a hidden tab.
@@ -10,6 +12,7 @@ turns.port1.onmessage = () => waiting.shift()?.();
 
 const platform: Platform = {
   fetch: (url, init) => fetch(url, init),
+  compile,
   locate: async (model) => model,
   downloads,
   openStore: openOpfs,
@@ -20,7 +23,9 @@ const platform: Platform = {
     }),
   cores: navigator.hardwareConcurrency,
   spawnHelper(job) {
-    const helper = new Worker(new URL("./helper.js", import.meta.url), { type: "module" });
+    const helper = isForeign()
+      ? foreignWorker("helper.js")
+      : new Worker(new URL("./helper.js", import.meta.url), { type: "module" });
     helper.onerror = (event) => event.preventDefault();
     helper.postMessage(job);
   },

@@ -2,21 +2,23 @@ import { mkdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { readArchive } from "../engine/library/archive";
 import { storageError } from "../engine/library/store";
-import { SelfRag } from "../index";
 import { hasCode, writeAtomically } from "../node/files";
-import { addDocuments, findDocuments } from "./documents";
-import { say, showProgress } from "./progress";
+import { addDocuments, findDocuments, type FindOptions, type Found } from "./documents";
+import { type ModelOptions, withSelfRag } from "./open";
+import { say } from "./progress";
 
-/** Embeds only what is new or changed, and drops what is no longer among `paths`. */
 export async function indexCommand(
   paths: string[],
-  options: { out: string; model: string; threads?: number },
+  options: ModelOptions & FindOptions & { out: string },
 ) {
-  const { out, model } = options;
+  await writeLibrary(await findDocuments(paths, options), options.out, options);
+}
+
+/** Embeds only what is new or changed, and drops what is no longer among `documents`. */
+export async function writeLibrary(documents: Found[], out: string, options: ModelOptions) {
   const fail = (cause: unknown): never => {
     throw storageError(out, cause, hasCode(cause, "ENOSPC", "EDQUOT"));
   };
-  const documents = await findDocuments(paths);
   const held = await readFile(out).catch((cause) =>
     hasCode(cause, "ENOENT") ? null : fail(cause),
   );
@@ -25,26 +27,16 @@ export async function indexCommand(
   await mkdir(path.dirname(out), { recursive: true }).catch(fail);
 
   const library = held?.length ? new Blob([held]) : undefined;
-  const rag = await SelfRag.open({
-    model,
-    threads: options.threads,
-    library,
-    preload: false,
-    onProgress: showProgress,
-  });
-  try {
+  await withSelfRag({ ...options, library }, async (rag) => {
     const { added, unchanged, skipped } = await addDocuments(rag, documents);
     const wanted = new Set(documents.map(({ id }) => id));
     const gone = (await rag.documents()).filter(({ id }) => !wanted.has(id));
     for (const { id } of gone) await rag.remove(id);
-    await writeAtomically(out, new Uint8Array(await (await rag.export()).arrayBuffer())).catch(
-      fail,
-    );
+    const archive = await rag.export();
+    await writeAtomically(out, new Uint8Array(await archive.arrayBuffer())).catch(fail);
 
     const { library } = await rag.status();
     const changes = `${added} indexed, ${unchanged} unchanged, ${gone.length} dropped, ${skipped} skipped`;
     say(`${out}: ${library.documents} documents, ${library.passages} passages (${changes}).`);
-  } finally {
-    await rag.close();
-  }
+  });
 }

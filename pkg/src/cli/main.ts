@@ -1,7 +1,10 @@
 #!/usr/bin/env node
 import { Command, Option } from "commander";
+import { version } from "../../../package.json";
 import { asSelfRagError } from "../error";
 import { TIERS } from "../protocol";
+import { bundleApp, bundleElement } from "./bundle/command";
+import { chatCommand } from "./chat";
 import { evalCommand } from "./eval/command";
 import { indexCommand } from "./index-command";
 import { checkCommand, packCommand } from "./model";
@@ -12,25 +15,49 @@ const program = new Command("selfrag")
   .description(
     "Answers from your own documents, on this device, each with its source and a verdict.",
   )
-  .showHelpAfterError("Add --help for the options.");
+  .version(version)
+  .showHelpAfterError("Add --help for the options.")
+  .addHelpText(
+    "after",
+    `
+Examples:
+  selfrag ask "When is the rent due?" --docs flat/
+  selfrag index flat/ --out flat.selfrag
+  selfrag chat --library flat.selfrag
+  selfrag bundle element --docs site/ --out site/ask
+
+The first use of a model fetches its weights once: 1.2 GB for base, 0.5 GB for small.
+"selfrag help COMMAND" gives a command's options.`,
+  );
 
 const model = () =>
-  new Option("--model <tier|dir|url>", "small, base, or a packed folder").default("base");
+  new Option("--model <tier|dir|url>", "small, base, or a packed folder")
+    .env("SELFRAG_MODEL")
+    .default("base");
+const docs = () => new Option("--docs <path...>", "files, folders or URLs").conflicts("library");
+const library = () =>
+  new Option("--library <file>", 'a .selfrag file from "selfrag index", or its URL');
+const exclude = () => new Option("--exclude <glob...>", "leave out these paths of a folder");
+const baseUrl = () =>
+  new Option("--base-url <url>", "where the folder is served, so that sources are URLs").conflicts(
+    "library",
+  );
 const threads = () => new Option("--threads <count>", "the CPU threads to use").argParser(Number);
 const mode = () =>
   new Option("--mode <mode>", "when to retrieve; plain is ordinary RAG, with no verdicts")
     .choices(["adaptive", "always", "never", "plain"])
     .default("adaptive");
 
+/** A command that takes documents or a library, and a model. */
+function reading(parent: Command, name: string, description: string): Command {
+  const command = parent.command(name).description(description);
+  for (const option of [docs, library, exclude, model, threads]) command.addOption(option());
+  return command;
+}
+
 function query(name: string, argument: string, description: string, row: string): Command {
-  return program
-    .command(name)
-    .description(description)
+  return reading(program, name, description)
     .argument(`[${argument}]`)
-    .addOption(new Option("--docs <path...>", "files, folders or URLs").conflicts("library"))
-    .option("--library <file>", 'a .selfrag file from "selfrag index", or its URL')
-    .addOption(model())
-    .addOption(threads())
     .option("--json", "print JSON")
     .option("--batch <file.jsonl>", `read rows of ${row}, and print a JSON line for each`);
 }
@@ -39,8 +66,13 @@ query("ask", "question", "answer a question", '{"id", "question", "history"?}')
   .addOption(mode())
   .action(askCommand);
 
+reading(program, "chat", "ask questions and follow-ups at a prompt")
+  .addOption(mode())
+  .action(chatCommand);
+
 query("search", "query", "find passages", '{"id", "query"}')
   .option("--k <count>", "how many passages", Number, 5)
+  .option("--keywords", "match words and not meaning")
   .action(searchCommand);
 
 query("verify", "text", "check each sentence of a text", '{"id", "claim", "passage"?}')
@@ -51,10 +83,25 @@ program
   .command("index")
   .description("write documents into one library file, or bring that file up to date")
   .argument("<path...>", "files, folders or URLs")
-  .requiredOption("--out <file.selfrag>")
+  .requiredOption("--out <file.selfrag>", "the library to write")
+  .addOption(baseUrl())
+  .addOption(exclude())
   .addOption(model())
   .addOption(threads())
   .action(indexCommand);
+
+const bundles = program
+  .command("bundle")
+  .description("write a folder that a static server can show");
+const bundle = (name: string, description: string) =>
+  reading(bundles, name, description)
+    .requiredOption("--out <dir>", "a new folder, or one that this command wrote")
+    .addOption(baseUrl());
+bundle("element", "the <selfrag-ask> script, a library and a model").action(bundleElement);
+bundle("app", "the app and a model, with a library if one is given")
+  .option("--name <text>", "what the app calls the library")
+  .option("--question <text...>", "questions for the app to suggest")
+  .action(bundleApp);
 
 program
   .command("eval")

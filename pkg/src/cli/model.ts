@@ -1,14 +1,7 @@
 import { locateModel } from "../client/input";
 import { SelfRagError } from "../error";
 import type { PackOptions } from "../node/pack/cache";
-import type { Call } from "../protocol";
-import type { Progress } from "../types";
-import { clearProgress, showProgress } from "./progress";
-
-const call: Call = {
-  signal: new AbortController().signal,
-  notify: (progress) => showProgress(progress as Progress),
-};
+import { clearProgress, reporting as call } from "./progress";
 
 export async function packCommand(tier: string, options: PackOptions & { out?: string }) {
   const { copyPacked, packed } = await import("../node/pack/cache");

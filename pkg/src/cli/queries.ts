@@ -1,16 +1,16 @@
 /** `ask`, `search` and `verify`: one query or a batch, on documents or a library. */
 import { asSelfRagError, invalid } from "../error";
-import { type AskOptions, SelfRag } from "../index";
-import { addDocuments, checkLibrary, findDocuments } from "./documents";
-import { clearProgress, printable, say, showProgress } from "./progress";
+import type { AskOptions, OpenOptions, SelfRag } from "../index";
+import { chatCommand } from "./chat";
+import { addDocuments, checkLibrary, findDocuments, type FindOptions } from "./documents";
+import { type ModelOptions, withSelfRag } from "./open";
+import { print, printable, say } from "./progress";
 import { renderAnswer, renderPassages, renderSentences } from "./render";
 import { parseRow, readLines } from "./rows";
 
-interface Options {
+interface Options extends ModelOptions, FindOptions {
   docs?: string[];
   library?: string;
-  model: string;
-  threads?: number;
   json?: boolean;
   batch?: string;
 }
@@ -19,13 +19,15 @@ interface Query<Row, Result> {
   /** What the command's argument is called, and what was given for it. */
   argument: [name: string, value: string | undefined];
   needsDocuments: boolean;
+  preload?: OpenOptions["preload"];
   single: Row;
   run(rag: SelfRag, row: Row): Promise<Result>;
   render(result: Result): string;
 }
 
 export function askCommand(question: string, options: Options & Pick<AskOptions, "mode">) {
-  const { mode } = options;
+  const { mode, batch, json } = options;
+  if (question === undefined && !batch && !json && process.stdin.isTTY) return chatCommand(options);
   return execute(options, {
     argument: ["question", question],
     needsDocuments: mode !== "never",
@@ -35,12 +37,13 @@ export function askCommand(question: string, options: Options & Pick<AskOptions,
   });
 }
 
-export function searchCommand(query: string, options: Options & { k: number }) {
+export function searchCommand(query: string, options: Options & { k: number; keywords?: boolean }) {
   return execute(options, {
     argument: ["query", query],
     needsDocuments: true,
+    preload: options.keywords ? "none" : false,
     single: { query },
-    run: (rag, { query }) => rag.search(query, { k: options.k }),
+    run: (rag, { query }) => rag.search(query, { k: options.k, keywordsOnly: options.keywords }),
     render: ({ passages }) => renderPassages(passages),
   });
 }
@@ -62,7 +65,7 @@ export function verifyCommand(claim: string, options: Options & { passage?: stri
 }
 
 async function execute<Row, Result>(options: Options, query: Query<Row, Result>): Promise<void> {
-  const { docs, library, model, json, batch } = options;
+  const { docs, library, json, batch } = options;
   const [name, value] = query.argument;
   // Whatever can be refused is refused before the model is fetched.
   if (batch && value !== undefined) throw invalid(`Give a ${name} or --batch, not both.`);
@@ -76,16 +79,9 @@ async function execute<Row, Result>(options: Options, query: Query<Row, Result>)
   }
   await checkLibrary(library);
   const lines = batch ? await readLines(batch) : undefined;
-  const documents = docs && (await findDocuments(docs));
+  const documents = docs && (await findDocuments(docs, options));
 
-  const rag = await SelfRag.open({
-    model,
-    threads: options.threads,
-    library,
-    preload: false,
-    onProgress: showProgress,
-  });
-  try {
+  const work = async (rag: SelfRag) => {
     if (documents) await addDocuments(rag, documents);
     if (!lines) {
       const result = await query.run(rag, query.single);
@@ -105,12 +101,6 @@ async function execute<Row, Result>(options: Options, query: Query<Row, Result>)
         process.exitCode = 1;
       }
     }
-  } finally {
-    await rag.close();
-  }
-}
-
-function print(text: string): void {
-  clearProgress();
-  console.log(text);
+  };
+  await withSelfRag(options, work, query.preload);
 }

@@ -1,4 +1,5 @@
 /** Results, for a person at a terminal. */
+import { linkTo } from "../element/links";
 import type { Answer, Passage, Place, Sentence } from "../types";
 
 const VERDICTS = {
@@ -8,6 +9,7 @@ const VERDICTS = {
   unchecked: "· unchecked",
 };
 const NEAREST_SHOWN = 3;
+const WIDEST = 100;
 
 export function renderAnswer({
   outcome,
@@ -42,10 +44,21 @@ export function renderPassages(passages: Passage[]): string {
   return passages.map(render).join("\n\n") || "No passage was found.";
 }
 
-function where({ source, page, heading }: Place): string {
-  return [source, page && `page ${page}`, heading].filter(Boolean).join(", ");
+function where(place: Place): string {
+  const { source, page, heading } = place;
+  // A link goes last, where a terminal cannot take a comma for part of it.
+  const link = linkTo(place);
+  const names = [link ? place.title : source, page && `page ${page}`, heading, link];
+  return names.filter(Boolean).join(", ");
 }
 
+/** On a terminal, long lines are broken between words, so that they keep their margin. */
 function indent(text: string, margin: string): string {
-  return text.replace(/^/gm, margin);
+  const width = Math.min(process.stdout.columns, WIDEST) - margin.length - 1;
+  const lines = width > 0 ? text.replace(wrapAt(width), "$1\n") : text;
+  return lines.replace(/^/gm, margin);
+}
+
+function wrapAt(width: number): RegExp {
+  return new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, "g");
 }

@@ -1,7 +1,8 @@
 import { host } from "#host";
 import type { Methods } from "../engine/methods";
-import { aborted, invalid, messageOf, SelfRagError } from "../error";
+import { aborted, closed, invalid, messageOf, SelfRagError } from "../error";
 import type { Reply, Thread } from "../protocol";
+import type { Progress } from "../types";
 
 interface CallOptions<Notice> {
   signal?: AbortSignal;
@@ -10,24 +11,53 @@ interface CallOptions<Notice> {
 }
 
 interface Pending {
+  connection: Connection;
   resolve(result: never): void;
   reject(error: SelfRagError): void;
   onNotice?(notice: unknown): void;
 }
 
-/** Calls the methods of one worker. Every call settles, whatever becomes of the worker. */
+/** One worker, which lasts as long as any of its connections. */
+class Line {
+  readonly connections = new Set<Connection>();
+  readonly pending = new Map<number, Pending>();
+  readonly thread: Thread = host.spawn({
+    onReply: (reply) => this.#receive(reply),
+    onCrash: (cause) => {
+      const message = `The worker stopped: ${cause}. Open selfrag again.`;
+      for (const it of this.connections) it.end(new SelfRagError("internal", message));
+    },
+  });
+  numbers = 0;
+
+  #receive(reply: Reply): void {
+    // pdf.js posts a message of its own, which belongs to no call.
+    const pending = this.pending.get(reply.call);
+    if ("notice" in reply) {
+      if (pending) return pending.onNotice?.(reply.notice);
+      // A model that loads on first use reports to the call that opened it, which is over.
+      if ("stage" in reply.notice) for (const it of this.connections) it.onLoad?.(reply.notice);
+    } else if ("error" in reply) {
+      pending?.reject(new SelfRagError(reply.error.code, reply.error.message));
+    } else pending?.resolve(reply.result as never);
+  }
+}
+
+/** Calls the methods of one session in a worker. Every call settles, whatever becomes of it. */
 export class Connection {
-  readonly #pending = new Map<number, Pending>();
-  readonly #thread: Thread;
-  #calls = 0;
+  readonly #line: Line;
+  readonly session: number;
   #ending?: SelfRagError;
 
-  constructor() {
-    this.#thread = host.spawn({
-      onReply: (reply) => this.#receive(reply),
-      onCrash: (cause) =>
-        this.end(new SelfRagError("internal", `The worker stopped: ${cause}. Open selfrag again.`)),
-    });
+  /** Starts a worker, or joins that of `beside`. */
+  constructor(
+    beside?: Connection,
+    readonly onLoad?: (progress: Progress) => void,
+  ) {
+    if (beside?.hasEnded) throw beside.#ending;
+    this.#line = beside ? beside.#line : new Line();
+    this.#line.connections.add(this);
+    this.session = this.#line.numbers++;
   }
 
   get hasEnded(): boolean {
@@ -41,42 +71,33 @@ export class Connection {
   ): Promise<Awaited<ReturnType<Methods[Name]>>> {
     if (this.#ending) throw this.#ending;
     if (signal?.aborted) throw aborted();
-    const call = this.#calls++;
+    const { thread, pending } = this.#line;
+    const call = this.#line.numbers++;
     try {
-      this.#thread.post({ call, method, argument }, transfer);
+      thread.post({ call, session: this.session, method, argument }, transfer);
     } catch (cause) {
       throw invalid(`An option is not plain data: ${messageOf(cause)}`);
     }
-    const abort = () => this.#thread.post({ call, abort: true }, []);
+    const abort = () => thread.post({ call, abort: true }, []);
     signal?.addEventListener("abort", abort);
-    this.#thread.setBusy(true);
+    thread.setBusy(true);
     try {
       return await new Promise<never>((resolve, reject) =>
-        this.#pending.set(call, { resolve, reject, onNotice }),
+        pending.set(call, { connection: this, resolve, reject, onNotice }),
       );
     } finally {
       signal?.removeEventListener("abort", abort);
-      this.#pending.delete(call);
-      this.#thread.setBusy(this.#pending.size > 0);
+      pending.delete(call);
+      thread.setBusy(pending.size > 0);
     }
   }
 
   end(reason: SelfRagError = closed()): void {
-    this.#ending ??= reason;
-    this.#thread.end();
-    for (const { reject } of this.#pending.values()) reject(this.#ending);
+    if (this.#ending) return;
+    this.#ending = reason;
+    const { connections, thread, pending } = this.#line;
+    connections.delete(this);
+    if (connections.size === 0) thread.end();
+    for (const { connection, reject } of pending.values()) if (connection === this) reject(reason);
   }
-
-  #receive(reply: Reply): void {
-    // pdf.js posts a message of its own, which belongs to no call.
-    const pending = this.#pending.get(reply.call);
-    if ("notice" in reply) pending?.onNotice?.(reply.notice);
-    else if ("error" in reply) {
-      pending?.reject(new SelfRagError(reply.error.code, reply.error.message));
-    } else pending?.resolve(reply.result as never);
-  }
-}
-
-export function closed(): SelfRagError {
-  return new SelfRagError("closed", "This SelfRag is closed. Open another.");
 }

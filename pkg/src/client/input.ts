@@ -4,10 +4,22 @@ import type { Input } from "../engine/library/input";
 import type { LibraryPlace } from "../engine/library/open";
 import { invalid, messageOf, SelfRagError } from "../error";
 import { checkFileSize } from "../importers/limits";
-import { TIERS } from "../protocol";
+import { PICKED_FOLDER, TIERS } from "../protocol";
 import type { DocumentInput, OpenOptions } from "../types";
 
-export function locateModel(model: OpenOptions["model"] = "base"): string {
+export function toModel(model: string | URL | Iterable<File> = "base") {
+  if (typeof model === "string" || model instanceof URL) return { model: locateModel(model) };
+  const files = Symbol.iterator in Object(model) ? [...model] : [];
+  const manifests = files.filter((file) => file?.name === "manifest.json");
+  if (manifests.length !== 1 || !files.every((file) => file instanceof Blob)) {
+    throw invalid(
+      "A model is a tier, a path, a URL, or all the files of one packed folder, with its manifest.json.",
+    );
+  }
+  return { model: PICKED_FOLDER, picked: new Map(files.map((file) => [file.name, file])) };
+}
+
+export function locateModel(model: string | URL): string {
   if (typeof model === "string" && TIERS.includes(model)) return host.locateTier(model);
   return host.resolve(model).replace(/\/?(manifest\.json)?$/, "/");
 }

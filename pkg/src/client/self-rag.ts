@@ -13,12 +13,12 @@ import type {
   Status,
   Verification,
   VerifyOptions,
-} from "../types";
+} from "../types.js";
 import { Connection } from "./connection";
-import { locateLibrary, locateModel, toInput } from "./input";
+import { locateLibrary, toInput, toModel } from "./input";
 import { startRun } from "./run";
 
-/** A model and a library, in a worker of their own. */
+/** A library, and the models that answer from it. */
 export class SelfRag {
   readonly #connection: Connection;
   readonly #isStored: boolean;
@@ -31,13 +31,16 @@ export class SelfRag {
 
   static async open(options: OpenOptions = {}): Promise<SelfRag> {
     const { backend = "auto", threads, preload = true, signal, onProgress } = options;
-    const model = locateModel(options.model);
+    const [beside, model] =
+      options.model instanceof SelfRag
+        ? [options.model.#connection, { model: "" }]
+        : [undefined, toModel(options.model)];
     const library = await locateLibrary(options.library);
-    const connection = new Connection();
+    const connection = new Connection(beside, onProgress);
     const stop = () => connection.end(aborted());
     signal?.addEventListener("abort", stop);
     try {
-      const settings = { model, library, backend, threads, preload };
+      const settings = { ...model, lender: beside?.session, library, backend, threads, preload };
       await connection.call("open", settings, { signal, onNotice: onProgress });
       return new SelfRag(connection, library.name !== undefined);
     } catch (error) {
@@ -80,8 +83,9 @@ export class SelfRag {
     );
   }
 
-  search(query: string, { k, filter, signal }: SearchOptions = {}): Promise<SearchResult> {
-    return this.#connection.call("search", { query, k, filter }, { signal });
+  search(query: string, options: SearchOptions = {}): Promise<SearchResult> {
+    const { k, filter, keywordsOnly, signal } = options;
+    return this.#connection.call("search", { query, k, filter, keywordsOnly }, { signal });
   }
 
   /** Gives each sentence of `text` the model's verdict, and the passage that it rests on. */
@@ -108,7 +112,7 @@ export class SelfRag {
     return this.#connection.call("status", undefined);
   }
 
-  /** Stops what is running, clears the disk of removed documents, and frees the models. */
+  /** Stops what is running, clears the disk of removed documents, and frees unshared models. */
   close(): Promise<void> {
     if (this.#connection.hasEnded) return Promise.resolve();
     this.#closing ??= this.#connection

@@ -20,7 +20,7 @@ const MAX_PASSAGE_CHARS = 100_000;
 
 export interface Settings extends ModelSettings {
   library: LibraryPlace;
-  preload: boolean;
+  preload: boolean | "none";
 }
 
 /** The loop's `Retriever`. */
@@ -39,14 +39,17 @@ export class Engine {
     readonly shelf: Shelf,
   ) {}
 
-  static async open(platform: Platform, settings: Settings, call: Call): Promise<Engine> {
+  /** With a `lender`, it runs on that one's models. */
+  static async open(platform: Platform, settings: Settings, call: Call, lender?: Engine) {
     const wasm = await loadWasm(platform);
     const store = await openStore(platform, settings.library, call.signal);
-    const models = await Models.open(platform, wasm, settings, call);
+    const models = lender?.models ?? (await Models.open(platform, wasm, settings, call));
     const shelf = await Shelf.open(wasm, store, models);
-    const pacer = new Pacer(platform);
-    if (settings.preload) await models.generator().then(() => models.reranker());
-    await models.embedder();
+    const pacer = lender?.pacer ?? new Pacer(platform);
+    if (settings.preload !== "none") {
+      if (settings.preload) await models.generator().then(() => models.reranker());
+      await models.embedder();
+    }
     await shelf.update(call, pacer.patiently(call.signal));
     return new Engine(platform, wasm, pacer, models, shelf);
   }
@@ -116,12 +119,12 @@ export class Engine {
     request: { query: string } & Api.SearchOptions,
     call: Call,
   ): Promise<Api.SearchResult> {
-    const { query, k = DEFAULT_PASSAGES, filter } = request;
+    const { query, k = DEFAULT_PASSAGES, filter, keywordsOnly } = request;
     checkText("query", query, MAX_QUERY_CHARS);
     if (!Number.isInteger(k) || k < 1) throw invalid(`k is ${k}. Give a whole number from 1.`);
     const scope = toScope(filter);
     const passages = await this.pacer.urgently(call.signal, async (pause) =>
-      this.shelf.search(await this.shelf.restate(query, scope), k, scope, pause),
+      this.shelf.search(await this.shelf.restate(query, scope), k, scope, pause, keywordsOnly),
     );
     return { passages: passages.map(toPublic) };
   }

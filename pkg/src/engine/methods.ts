@@ -1,5 +1,7 @@
+import { closed } from "../error";
 import type { Call } from "../protocol";
 import { Engine, type Settings } from "./engine";
+import { withPickedFiles } from "./models/picked";
 import type { Bytes, Platform } from "./platform";
 import { loadWasm } from "./wasm";
 
@@ -7,22 +9,42 @@ export type Methods = ReturnType<typeof createMethods>;
 
 type Argument<Name extends "add" | "ask" | "search" | "verify"> = Parameters<Engine[Name]>[0];
 
+interface Opening extends Settings {
+  /** The session whose models this one shares. */
+  lender?: number;
+  /** A packed folder's files, by name. */
+  picked?: Map<string, Blob>;
+}
+
 /** What a client can call. `open` comes first, except in a worker that only builds a graph. */
-export function createMethods(platform: Platform) {
-  let engine: Engine;
+export function createMethods(platform: Platform, engines: Map<number, Engine>, session: number) {
+  function engine(of = session): Engine {
+    const found = engines.get(of);
+    if (!found) throw closed();
+    return found;
+  }
   return {
-    async open(settings: Settings, call: Call) {
-      engine = await Engine.open(platform, settings, call);
+    async open({ lender, picked, ...settings }: Opening, call: Call) {
+      const from = picked ? withPickedFiles(platform, picked) : platform;
+      const beside = lender === undefined ? undefined : engine(lender);
+      const opened = await Engine.open(from, settings, call, beside);
+      if (call.signal.aborted) await opened.shelf.close();
+      else engines.set(session, opened);
+      call.signal.throwIfAborted();
     },
-    add: (addition: Argument<"add">, call: Call) => engine.add(addition, call),
-    ask: (request: Argument<"ask">, call: Call) => engine.ask(request, call),
-    search: (request: Argument<"search">, call: Call) => engine.search(request, call),
-    verify: (request: Argument<"verify">, call: Call) => engine.verify(request, call),
-    documents: () => engine.shelf.documents(),
-    remove: (id: string) => engine.shelf.remove(String(id)),
-    export: () => engine.shelf.export(),
-    status: () => engine.status(),
-    close: () => engine.shelf.close(),
+    add: (addition: Argument<"add">, call: Call) => engine().add(addition, call),
+    ask: (request: Argument<"ask">, call: Call) => engine().ask(request, call),
+    search: (request: Argument<"search">, call: Call) => engine().search(request, call),
+    verify: (request: Argument<"verify">, call: Call) => engine().verify(request, call),
+    documents: () => engine().shelf.documents(),
+    remove: (id: string) => engine().shelf.remove(String(id)),
+    export: () => engine().shelf.export(),
+    status: () => engine().status(),
+    async close() {
+      const { shelf } = engine();
+      engines.delete(session);
+      await shelf.close();
+    },
     buildGraph: async (job: Bytes) => (await loadWasm(platform)).buildGraph(job),
   };
 }

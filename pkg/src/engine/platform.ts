@@ -15,10 +15,12 @@ export interface DownloadCache {
   exclusive<T>(key: string, work: () => Promise<T>): Promise<T>;
 }
 
-/** What the worker needs of a browser, or of Node. */
+/** What the worker needs of a browser, Node or an edge runtime. */
 export interface Platform {
   /** As the global one, but in Node it reads `file:` URLs too. */
   fetch(url: string, init?: RequestInit): Promise<Response>;
+  /** One of the package's own modules, by its name without `.wasm`. */
+  compile(name: string): Promise<WebAssembly.Module>;
   /** The URL of a packed folder that holds `part`. Node packs a tier on first use. */
   locate(model: string, part: Part, call: Call): Promise<string>;
   downloads: DownloadCache;
@@ -27,5 +29,5 @@ export interface Platform {
   nextTurn(): Promise<void>;
   cores: number;
   /** Starts a thread for the kernels, which ends with this one. The others do without it if it fails. */
-  spawnHelper(job: HelperJob): void;
+  spawnHelper?(job: HelperJob): void;
 }

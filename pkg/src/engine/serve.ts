@@ -1,30 +1,37 @@
-import { closed } from "../client/connection";
-import { aborted, asSelfRagError } from "../error";
+import { aborted, asSelfRagError, closed } from "../error";
 import type { Call, Reply, Request } from "../protocol";
+import type { Engine } from "./engine";
 import { createMethods, type Methods } from "./methods";
 import type { Platform } from "./platform";
 
 type Method = (argument: unknown, call: Call) => Promise<unknown>;
 
-/** Gives the handler for a worker's messages. */
+interface Running {
+  session: number;
+  controller: AbortController;
+  done: Promise<void>;
+}
+
+/** Gives the handler for a worker's messages. Each `SelfRag` that it serves is a session. */
 export function serve(
   platform: Platform,
   post: (reply: Reply) => void,
 ): (request: Request) => void {
-  const methods = createMethods(platform);
-  const running = new Map<number, { controller: AbortController; done: Promise<void> }>();
-  let isClosing = false;
+  const engines = new Map<number, Engine>();
+  const running = new Map<number, Running>();
+  const closing = new Set<number>();
 
-  async function answer(call: number, method: string, argument: unknown, signal: AbortSignal) {
+  async function answer(request: Extract<Request, { method: string }>, signal: AbortSignal) {
+    const { call, session, method, argument } = request;
     try {
-      if (isClosing) throw closed();
+      if (closing.has(session)) throw closed();
       if (method === "close") {
-        isClosing = true;
-        const others = [...running.values()];
+        closing.add(session);
+        const others = [...running.values()].filter((it) => it.session === session);
         for (const { controller } of others) controller.abort(closed());
         await Promise.all(others.map(({ done }) => done));
       }
-      const run = methods[method as keyof Methods] as Method;
+      const run = createMethods(platform, engines, session)[method as keyof Methods] as Method;
       const result = await run(argument, { signal, notify: (notice) => post({ call, notice }) });
       post({ call, result });
     } catch (error) {
@@ -34,11 +41,11 @@ export function serve(
   }
 
   return (request) => {
-    if ("abort" in request) return running.get(request.call)?.controller.abort(aborted());
-    const { call, method, argument } = request;
+    const { call } = request;
+    if ("abort" in request) return running.get(call)?.controller.abort(aborted());
     const controller = new AbortController();
-    const done = answer(call, method, argument, controller.signal);
-    running.set(call, { controller, done });
+    const done = answer(request, controller.signal);
+    running.set(call, { session: request.session, controller, done });
     void done.then(() => running.delete(call));
   };
 }

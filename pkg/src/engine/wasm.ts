@@ -7,22 +7,33 @@ const MAX_THREADS = 64;
 
 export type Wasm = typeof Glue & { memory: WebAssembly.Memory };
 
-type Initialise = (from: { module_or_path: Response }) => Promise<{ memory: WebAssembly.Memory }>;
-type Fetcher = Pick<Platform, "fetch">;
+type Initialise = (from: {
+  module_or_path: WebAssembly.Module;
+}) => Promise<{ memory: WebAssembly.Memory }>;
+type Compiler = Pick<Platform, "compile">;
 
-export function loadWasm(platform: Fetcher): Promise<Wasm> {
-  return instantiate(platform, "selfrag", import("../../wasm/selfrag.js"));
+let loading: Promise<Wasm> | undefined;
+
+/** The glue holds one instance, so all who run on a thread share it. */
+export function loadWasm(platform: Compiler): Promise<Wasm> {
+  loading ??= instantiate(platform, "selfrag", import("../../wasm/selfrag.js")).catch((error) => {
+    loading = undefined;
+    throw error;
+  });
+  return loading;
 }
 
-export function instantiate<Module extends { default: Initialise }>(
-  platform: Fetcher,
+export async function instantiate<Module extends { default: Initialise }>(
+  platform: Compiler,
   name: string,
-  loading: Promise<Module>,
+  importing: Promise<Module>,
 ): Promise<Module & { memory: WebAssembly.Memory }> {
-  return start(platform, name, async (response) => {
-    const glue = await loading;
-    return { ...glue, memory: (await glue.default({ module_or_path: response })).memory };
-  });
+  try {
+    const [glue, module] = await Promise.all([importing, platform.compile(name)]);
+    return { ...glue, memory: (await glue.default({ module_or_path: module })).memory };
+  } catch (cause) {
+    throw cannotStart(name, cause);
+  }
 }
 
 export function openCpu(platform: Platform, { Device }: Pick<Wasm, "Device">, threads?: number) {
@@ -33,18 +44,14 @@ export function openCpu(platform: Platform, { Device }: Pick<Wasm, "Device">, th
     throw invalid(`threads is ${threads}. Give a whole number from 1 to ${MAX_THREADS}.`);
   }
   const compile = (name: string) =>
-    start(platform, name, async (response) => WebAssembly.compile(await response.arrayBuffer()));
-  return Cpu.open({ ...platform, compile, Device }, threads);
+    platform.compile(name).catch((cause: unknown) => {
+      throw cannotStart(name, cause);
+    });
+  return Cpu.open({ ...platform, compile, Device }, platform.spawnHelper ? threads : 1);
 }
 
-async function start<T>(platform: Fetcher, name: string, use: (wasm: Response) => Promise<T>) {
-  const url = new URL(name + ".wasm", import.meta.url).href;
-  try {
-    const response = await platform.fetch(url);
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return await use(response);
-  } catch (cause) {
-    const message = `Cannot start ${url}: ${messageOf(cause)}. It needs WebAssembly with SIMD.`;
-    throw new SelfRagError("backend_unavailable", message, { cause });
-  }
+function cannotStart(name: string, cause: unknown): SelfRagError {
+  const needs = "It needs WebAssembly with SIMD, and a page's CSP must allow 'wasm-unsafe-eval'.";
+  const message = `Cannot start ${name}.wasm: ${messageOf(cause)}. ${needs}`;
+  return new SelfRagError("backend_unavailable", message, { cause });
 }

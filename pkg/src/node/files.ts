@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { open, rename, rm, stat } from "node:fs/promises";
+import { open, readFile, rename, rm, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
 import { Readable } from "node:stream";
@@ -41,6 +41,10 @@ export async function writeAtomically(file: string, bytes: Uint8Array | string):
   }
 }
 
+export async function compile(name: string): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await readFile(new URL(`${name}.wasm`, import.meta.url)));
+}
+
 export async function fetchAnywhere(url: string, init?: RequestInit): Promise<Response> {
   if (!url.startsWith("file:")) return fetch(url, init);
   try {
@@ -48,10 +52,7 @@ export async function fetchAnywhere(url: string, init?: RequestInit): Promise<Re
     if (info.isDirectory()) throw new Error("it is a folder");
     const stream = (await open(new URL(url))).createReadStream({ highWaterMark: 1 << 20 });
     const headers = { "content-length": String(info.size) };
-    const type = url.endsWith(".wasm") && { "content-type": "application/wasm" };
-    return new Response(Readable.toWeb(stream) as ReadableStream, {
-      headers: { ...headers, ...type },
-    });
+    return new Response(Readable.toWeb(stream) as ReadableStream, { headers });
   } catch (cause) {
     throw new Refusal(hasCode(cause, "ENOENT") ? "there is no such file" : messageOf(cause));
   }

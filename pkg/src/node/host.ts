@@ -1,10 +1,10 @@
-import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../error";
 import type { Host } from "../protocol";
+import { locations } from "./locations";
 
 export const host: Host = {
+  ...locations,
   spawn({ onReply, onCrash }) {
     // The parent's flags, such as --input-type, may be ones that a worker refuses.
     const worker = new Worker(new URL("./worker.js", import.meta.url), { execArgv: [] });
@@ -17,11 +17,4 @@ export const host: Host = {
       end: () => void worker.terminate(),
     };
   },
-  resolve(location) {
-    const isUrl = location instanceof URL || /^(https?|file):\/\//i.test(location);
-    return isUrl ? String(location) : pathToFileURL(location).href;
-  },
-  locateTier: (tier) => tier,
-  nameLibrary: (name) => path.resolve(name),
-  persist: () => undefined,
 };

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import type { DownloadCache, Platform } from "../engine/platform";
 import { TIERS } from "../protocol";
-import { cacheFolder, fetchAnywhere, writeAtomically } from "./files";
+import { cacheFolder, compile, fetchAnywhere, writeAtomically } from "./files";
 import { openFolder } from "./folder";
 
 const fileOf = (key: string) =>
@@ -24,6 +24,7 @@ const downloads: DownloadCache = {
 
 export const platform: Platform = {
   fetch: fetchAnywhere,
+  compile,
   async locate(model, part, call) {
     if (!TIERS.includes(model)) return model;
     const { packed } = await import("./pack/cache");

@@ -1,26 +1,25 @@
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { invalid } from "../../error";
-import { type AskOptions, SelfRag } from "../../index";
+import type { AskOptions, SelfRag } from "../../index";
 import { addDocuments, checkLibrary, findDocuments, type Found } from "../documents";
-import { clearProgress, printable, showCount, showProgress } from "../progress";
+import { type ModelOptions, withSelfRag } from "../open";
+import { print, printable, showCount } from "../progress";
 import { type Line, parseRow, readLines } from "../rows";
 import { mark, type Question } from "./marks";
 import { renderReport } from "./render";
 import { report, type Result } from "./report";
 
-interface Options extends Pick<AskOptions, "mode"> {
+interface Options extends ModelOptions, Pick<AskOptions, "mode"> {
   root?: string;
   docs?: string[];
   library?: string;
-  model: string;
-  threads?: number;
   json?: boolean;
   answers?: string;
 }
 
 export async function evalCommand(file: string, options: Options): Promise<void> {
-  const { model, mode, library, root = path.dirname(file) } = options;
+  const { mode, library, root = path.dirname(file) } = options;
   const rows = (await readLines(file)).map(parseQuestion);
   if (rows.length === 0) throw invalid(`${file} holds no question.`);
   await checkLibrary(library);
@@ -35,13 +34,7 @@ export async function evalCommand(file: string, options: Options): Promise<void>
   if (options.answers) await writeFile(options.answers, "");
 
   const results: Result[] = [];
-  const rag = await SelfRag.open({
-    model,
-    threads: options.threads,
-    library,
-    onProgress: showProgress,
-  });
-  try {
+  const work = async (rag: SelfRag) => {
     for (const [docs, documents] of groups) {
       if (documents) await addDocuments(rag, documents);
       for (const row of rows.filter((row) => docsOf(row) === docs)) {
@@ -53,12 +46,10 @@ export async function evalCommand(file: string, options: Options): Promise<void>
       }
       for (const { id } of documents ?? []) await rag.remove(id);
     }
-  } finally {
-    await rag.close();
-  }
-  clearProgress();
+  };
+  await withSelfRag(options, work, true);
   const figures = report(results);
-  console.log(options.json ? JSON.stringify(figures, null, 2) : printable(renderReport(figures)));
+  print(options.json ? JSON.stringify(figures, null, 2) : printable(renderReport(figures)));
 }
 
 function parseQuestion(line: Line): Question {

@@ -52,7 +52,7 @@ export class Cpu {
     const { module, kernels } = this;
     for (let count = 1; count < this.threads && !this.#hasStarted; count++) {
       const stackEnd = kernels.allocate(STACK_BYTES) + STACK_BYTES;
-      this.needs.spawnHelper({ module, memory: kernels.memory, stackEnd });
+      this.needs.spawnHelper?.({ module, memory: kernels.memory, stackEnd });
     }
     this.#hasStarted = true;
     return this.needs.Device.cpu(kernels);

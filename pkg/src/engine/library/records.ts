@@ -60,6 +60,6 @@ function labelsOf(metadata: Record<string, unknown>): string[][] {
   return entries.map(([key, values]) => [values].flat().map((it) => JSON.stringify([key, it])));
 }
 
-function domainOf(name: string): string {
+export function domainOf(name: string): string {
   return /^([^/:]+)\//.exec(name)?.[1] ?? "default";
 }

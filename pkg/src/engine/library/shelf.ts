@@ -97,7 +97,14 @@ export class Shelf {
     return this.models.surviving(async () => (await this.models.embedder()).embed(text, pause));
   }
 
-  async search(query: string, k: number, filter: object, pause: Pause): Promise<Passage[]> {
+  async search(
+    query: string,
+    k: number,
+    filter: object,
+    pause: Pause,
+    keywordsOnly = false,
+  ): Promise<Passage[]> {
+    if (keywordsOnly) return this.library.search(query, undefined, { k, filter });
     const vector = this.#queries.get(query) ?? (await this.#embed(query, pause));
     this.#queries.set(query, vector);
     return this.library.search(query, vector, { k, filter });

@@ -30,7 +30,7 @@ export type Manifest = { format: number } & Partial<Parts>;
 
 /** The server's manifest, or the one that was last seen if the server cannot be reached. */
 export async function fetchManifest<P extends Part>(
-  platform: Platform,
+  platform: Pick<Platform, "fetch" | "downloads">,
   folder: string,
   part: P,
   signal?: AbortSignal,

@@ -7,7 +7,7 @@ import { type Manifest, MODEL_FORMAT, type Shard } from "../../engine/models/man
 import type { Bytes } from "../../engine/platform";
 import { instantiate } from "../../engine/wasm";
 import type { Call } from "../../protocol";
-import { cacheFolder, fetchAnywhere } from "../files";
+import { cacheFolder, compile } from "../files";
 import { fetchSource } from "./hub";
 import type { Recipe } from "./recipe";
 
@@ -15,7 +15,7 @@ import type { Recipe } from "./recipe";
 const SHARD_BYTES = 8 * 1024 * 1024;
 
 export function loadTools() {
-  return instantiate({ fetch: fetchAnywhere }, "tools", import("../../../wasm/tools.js"));
+  return instantiate({ compile }, "tools", import("../../../wasm/tools.js"));
 }
 
 /** Writes one model's shards into `folder`. Its downloads are kept only under `sources`. */

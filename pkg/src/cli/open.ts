@@ -1,0 +1,21 @@
+import { type OpenOptions, SelfRag } from "../index";
+import { showProgress } from "./progress";
+
+export interface ModelOptions {
+  model: string;
+  threads?: number;
+}
+
+/** Opens `SelfRag` as every command does, and closes it whatever `work` comes to. */
+export async function withSelfRag<T>(
+  { model, threads, library }: ModelOptions & Pick<OpenOptions, "library">,
+  work: (rag: SelfRag) => Promise<T>,
+  preload: OpenOptions["preload"] = false,
+): Promise<T> {
+  const rag = await SelfRag.open({ model, threads, library, preload, onProgress: showProgress });
+  try {
+    return await work(rag);
+  } finally {
+    await rag.close();
+  }
+}

@@ -1,0 +1,24 @@
+/** Runs the worker's side in the caller's own thread. */
+import { locations, platform } from "#edge";
+import { Refusal } from "../engine/http";
+import type { Platform } from "../engine/platform";
+import { serve } from "../engine/serve";
+import type { Host } from "../protocol";
+
+export const host: Host = {
+  ...locations,
+  spawn({ onReply }) {
+    let hasEnded = false;
+    const alone: Platform = {
+      ...platform,
+      // Helpers end only with the thread that started them, and this one goes on.
+      spawnHelper: undefined,
+      // With no thread to end, this is what stops a model that is still loading.
+      fetch: (url, init) =>
+        hasEnded ? Promise.reject(new Refusal("selfrag is closed")) : platform.fetch(url, init),
+    };
+    // As from a worker, a reply never comes before its call has returned.
+    const handle = serve(alone, (reply) => queueMicrotask(() => onReply(reply)));
+    return { post: handle, setBusy: () => undefined, end: () => void (hasEnded = true) };
+  },
+};

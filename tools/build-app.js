@@ -1,10 +1,38 @@
 // Builds the app into pkg/dist/app, from www/ and the package's browser bundle.
-import { cp } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { cp, rm } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { buildServiceWorker } from "./service-worker.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const out = path.join(root, "pkg/dist/app");
+const copy = (from, to) => cp(path.join(root, from), path.join(out, to), { recursive: true });
 
-await cp(path.join(root, "www"), out, { recursive: true });
-await cp(path.join(root, "pkg/dist/browser"), path.join(out, "selfrag"), { recursive: true });
+await rm(out, { recursive: true, force: true });
+await copy("www/static", ".");
+await copy("pkg/dist/browser", "selfrag");
+if (existsSync(path.join(root, "www/speed"))) await copy("www/speed", "speed");
+await build({
+  absWorkingDir: path.join(root, "www"),
+  entryPoints: [
+    { in: "main.tsx", out: "app" },
+    { in: "styles/app.css", out: "app" },
+  ],
+  outdir: out,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2023",
+  legalComments: "eof",
+  loader: { ".md": "text" },
+  plugins: [
+    {
+      name: "package",
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /^selfrag$/ }, () => ({ path: "./selfrag/index.js", external: true })),
+    },
+  ],
+});
+await buildServiceWorker(out);

@@ -1,0 +1,137 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { AddButtons, addFiles, FileButton } from "../library/add-buttons";
+import { isUsers, library } from "../library/libraries";
+import { documents, session } from "../model/session";
+import { remembered } from "../records";
+import { Icon } from "../ui/icon";
+import { toast, warn } from "../ui/notices";
+import { count } from "../words";
+import { ask, running, stop } from "./asking";
+import { toMarkdown } from "./markdown";
+import { TurnCard } from "./turn";
+import { chosenConversation, thread } from "./turns";
+
+/** The package's limit. */
+const MAX_QUESTION_CHARS = 1000;
+const typed = remembered("question", "sessionStorage");
+
+export function AskView() {
+  const turns = thread.value;
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    // Until there is a model, the top of the page says what to do.
+    const shown = session.peek() || !running.peek() ? list.current?.lastElementChild : undefined;
+    (shown ?? document.querySelector(".setup"))?.scrollIntoView({ block: "start" });
+  }, [turns.at(-1)?.id]);
+  return (
+    <>
+      <div class="view thread">
+        {turns.length === 0 && <Welcome />}
+        <div class="turns" ref={list}>
+          {turns.map((turn) => (
+            <TurnCard key={turn.id} turn={turn} />
+          ))}
+        </div>
+        <Suggestions />
+      </div>
+      <Composer />
+    </>
+  );
+}
+
+function Welcome() {
+  const { kind, name } = library.value;
+  const held = documents.value.length;
+  return (
+    <section class="welcome">
+      <h2>{kind === "site" ? name : "Ask your own documents"}</h2>
+      <p>
+        A small model reads {held && kind !== "sample" ? count(held, "document") : "them"} here, on
+        this device. Each sentence of its answer comes with a quote, and with the model's verdict on
+        whether the source supports it.
+      </p>
+      {kind === "sample" && (
+        <p>
+          Try the sample, the rules of a community garden, or{" "}
+          <FileButton class="link" input={{ multiple: true }} onPick={addFiles}>
+            add your own files
+          </FileButton>
+          .
+        </p>
+      )}
+      {isUsers(library.value) && held === 0 && <AddButtons />}
+    </section>
+  );
+}
+
+function Suggestions() {
+  const asked = thread.value.map(({ question }) => question);
+  const questions = library.value.questions?.filter((it) => !asked.includes(it)) ?? [];
+  if (running.value || questions.length === 0) return null;
+  return (
+    <div class="buttons suggestions" role="group" aria-label="Suggested questions">
+      {questions.map((question) => (
+        <button key={question} onClick={() => ask(question)}>
+          {question}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Composer() {
+  const hasTurns = thread.value.length > 0;
+  function submit(event: Event) {
+    event.preventDefault();
+    const question = typed.value.trim();
+    if (running.value || !question) return;
+    typed.value = "";
+    ask(question);
+  }
+  function stopIfRunning(event: Event) {
+    if (!running.value) return;
+    event.preventDefault();
+    stop();
+  }
+  return (
+    <form class="composer" onSubmit={submit}>
+      <div class="field">
+        <input
+          aria-label="Question"
+          placeholder={hasTurns ? "Ask a follow-up" : "Ask a question"}
+          autocomplete="off"
+          enterkeyhint="send"
+          maxLength={MAX_QUESTION_CHARS}
+          value={typed.value}
+          onInput={({ currentTarget }) => (typed.value = currentTarget.value)}
+        />
+        {/* One button, so that it keeps the focus. */}
+        <button
+          type={running.value ? "button" : "submit"}
+          class={running.value ? "" : "primary"}
+          onClick={stopIfRunning}
+        >
+          {running.value ? "Stop" : "Ask"}
+        </button>
+      </div>
+      <div class="row">
+        <p class="note">English only. It can be wrong, so read the quote.</p>
+        {hasTurns && (
+          <div class="buttons">
+            <button type="button" class="quiet" onClick={() => copy().catch(warn)}>
+              <Icon name="copy" /> Copy as Markdown
+            </button>
+            <button type="button" class="quiet" onClick={() => (chosenConversation.value = "")}>
+              <Icon name="plus" /> Start over
+            </button>
+          </div>
+        )}
+      </div>
+    </form>
+  );
+}
+
+async function copy(): Promise<void> {
+  await navigator.clipboard.writeText(toMarkdown(thread.value));
+  toast("Copied the conversation, with its citations.");
+}

@@ -1,6 +1,7 @@
 /** What can be done to a library as a whole. */
 import { SelfRag } from "selfrag";
 import { deleteTurns } from "../ask/turns";
+import { openModel } from "../model/model";
 import { close, openLibrary, session, tier, until } from "../model/session";
 import { inquire } from "../ui/dialog";
 import { toast } from "../ui/notices";
@@ -56,7 +57,7 @@ export async function importLibrary(file: File): Promise<void> {
   const id = crypto.randomUUID();
   try {
     // Opened apart first, so that a damaged file changes nothing.
-    const trial = await SelfRag.open({ model: tier.value.url, library: file, preload: false });
+    const trial = await SelfRag.open({ model: await openModel(tier.value), library: file });
     await keepArchive(id, await trial.export().finally(() => trial.close()));
   } catch (cause) {
     throw new Error(`Cannot import ${file.name}: ${messageOf(cause)}`, { cause });

@@ -1,6 +1,6 @@
-/** The one open `SelfRag`: the chosen model with the chosen library. */
+/** The chosen model, and the chosen library open on it. */
 import { batch, computed, effect, signal } from "@preact/signals";
-import { type DocumentInfo, type OpenOptions, SelfRag, type Status } from "selfrag";
+import { type DocumentInfo, SelfRag, type Status } from "selfrag";
 import { type Contents, locateContents } from "../library/contents";
 import { chosenLibrary, library, readyMade, recordCount } from "../library/libraries";
 import { fillSample } from "../library/sample";
@@ -8,7 +8,7 @@ import { remembered } from "../records";
 import { readSite, type Tier } from "../site";
 import { warn } from "../ui/notices";
 import { messageOf } from "../words";
-import { type Loading, trackLoading } from "./progress";
+import { closeModel, interrupted, openModel } from "./model";
 
 export interface Session {
   rag: SelfRag;
@@ -19,7 +19,7 @@ export interface Session {
 
 type Phase =
   | { name: "choosing"; crashed?: string }
-  | { name: "loading"; progress?: Loading }
+  | { name: "loading" }
   | { name: "failed"; message: string }
   | { name: "ready"; session: Session };
 
@@ -32,11 +32,6 @@ export const tiers = signal<Tier[]>([]);
 /** Empty until the user has agreed to a download. */
 const chosenTier = remembered("tier");
 export const tier = computed(() => tiers.value.find(({ name }) => name === chosenTier.value));
-/** The tier that was last loaded whole, so that it can be said when it is fetched again. */
-export const heldTier = remembered("held");
-/** Outlives only a tab that is killed in mid-load, which would otherwise be killed again. */
-const loadingTier = remembered("loading", "sessionStorage");
-addEventListener("pagehide", () => (loadingTier.value = ""));
 
 let current = new AbortController();
 let closing: Promise<unknown> = Promise.resolve();
@@ -45,10 +40,9 @@ export async function start(): Promise<void> {
   try {
     ({ tiers: tiers.value, libraries: readyMade.value } = await readSite());
   } catch (error) {
-    phase.value = { name: "failed", message: messageOf(error) };
-    return;
+    return fail(error);
   }
-  if (loadingTier.value) chooseAgain(loadingTier.value);
+  if (interrupted.value) chooseAgain(interrupted.value);
   else void open();
 }
 
@@ -66,6 +60,7 @@ export function openLibrary(id: string): void {
 export function chooseAgain(crashed?: string): void {
   chosenTier.value = "";
   void close({ name: "choosing", crashed });
+  closeModel();
 }
 
 export function close(next: Phase = { name: "loading" }): Promise<unknown> {
@@ -75,7 +70,6 @@ export function close(next: Phase = { name: "loading" }): Promise<unknown> {
     phase.value = next;
     documents.value = [];
     status.value = undefined;
-    loadingTier.value = "";
   });
   return closing;
 }
@@ -85,45 +79,47 @@ async function open(): Promise<void> {
   if (!wanted) return chooseAgain();
   const closed = close();
   const { signal } = (current = new AbortController());
-  loadingTier.value = wanted.name;
   let rag: SelfRag | undefined;
   try {
-    const [{ place, save }] = await Promise.all([locateContents(library.value), closed]);
-    const backend = new URLSearchParams(location.search).get("backend") || "auto";
-    rag = await SelfRag.open({
-      model: wanted.url,
-      library: place,
-      backend: backend as OpenOptions["backend"],
-      signal,
-      onProgress: trackLoading(wanted.bytes, (progress) => {
-        if (!signal.aborted) phase.value = { name: "loading", progress };
-      }),
-    });
+    const [model, { place, save }] = await Promise.all([
+      openModel(wanted),
+      locateContents(library.value),
+      closed,
+    ]);
+    rag = await SelfRag.open({ model, library: place, signal });
     if (kind === "sample") await fillSample(rag, signal);
     const found = await Promise.all([rag.documents(), rag.status()]);
     signal.throwIfAborted();
     [documents.value, status.value] = found;
     phase.value = { name: "ready", session: { rag, library: id, save } };
-    heldTier.value = wanted.name;
     if (library.value.documents && found[0].length === 0) {
       warn(`The browser has cleared “${library.value.name}”. Add its documents again.`);
     }
     void recordCount(id, found[0].length);
   } catch (error) {
     void rag?.close();
-    if (!signal.aborted) phase.value = { name: "failed", message: messageOf(error) };
+    if (!signal.aborted) fail(error);
   }
-  if (!signal.aborted) loadingTier.value = "";
+}
+
+/** The worker may be what failed, so the next attempt starts a new one. */
+function fail(error: unknown): void {
+  void close({ name: "failed", message: messageOf(error) });
+  closeModel();
 }
 
 /** Reads the list of documents and the status anew. */
 export async function refresh(): Promise<void> {
   const opened = session.value;
   if (!opened) return;
-  const found = await Promise.all([opened.rag.documents(), opened.rag.status()]).catch(() => null);
-  if (!found || session.value !== opened) return;
-  [documents.value, status.value] = found;
-  await recordCount(opened.library, found[0].length);
+  try {
+    const found = await Promise.all([opened.rag.documents(), opened.rag.status()]);
+    if (session.value !== opened) return;
+    [documents.value, status.value] = found;
+    await recordCount(opened.library, found[0].length);
+  } catch (error) {
+    if (session.value === opened) fail(error);
+  }
 }
 
 /** Waits through a choice, a download or a failure, so that what is asked early is not lost. */

@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { Tier } from "../site";
 import { BACKENDS, count, size } from "../words";
+import { heldTier, loading } from "./model";
 import type { Loading } from "./progress";
-import { chooseAgain, heldTier, openTier, phase, start, status, tier, tiers } from "./session";
+import { chooseAgain, openTier, phase, start, status, tier, tiers } from "./session";
 
 const ABOUT: Record<string, string> = {
   base: "Right more often. For a laptop or a desktop.",
@@ -14,7 +15,7 @@ export function Setup() {
   const now = phase.value;
   if (now.name === "choosing") return <Choice crashed={now.crashed} />;
   if (now.name === "failed") return <Failure message={now.message} />;
-  return now.name === "loading" && now.progress?.isDownload ? <Download {...now.progress} /> : null;
+  return loading.value?.isDownload ? <Download {...loading.value} /> : null;
 }
 
 function Choice({ crashed }: { crashed?: string }) {
@@ -114,18 +115,18 @@ export function ModelState() {
   const { model, backend = "cpu" } = status.value ?? {};
   const words = {
     choosing: "No model yet",
-    loading: "Loading the model…",
+    loading: loading.value ? "Loading the model…" : "Opening…",
     failed: "Could not start",
     ready: `Ready: ${model?.tier} model on ${BACKENDS[backend]}`,
   };
   return (
     <div class={`model ${now.name}`}>
       <p role="status">{words[now.name]}</p>
-      {now.name === "loading" && (
+      {loading.value && (
         <progress
           aria-label="Loading the model"
-          value={now.progress?.done ?? 0}
-          max={now.progress?.total}
+          value={loading.value.done}
+          max={loading.value.total}
         />
       )}
     </div>

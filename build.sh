@@ -76,6 +76,7 @@ lint() {
 
 run_tests() {
   need_browser
+  need_firefox
   need_vulkan
   cargo test --locked --workspace "${WASM_ONLY[@]}" --exclude bindgen
   node --import tsx --test --test-concurrency=1 --test-reporter=spec "$@"

@@ -50,6 +50,10 @@ need_browser() {
     need_debian_packages chromium
 }
 
+need_firefox() {
+  [ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox || need_debian_packages firefox-esr
+}
+
 need_vulkan() {
   compgen -G "/usr/share/vulkan/icd.d/*.json" >/dev/null ||
     need_debian_packages mesa-vulkan-drivers libvulkan1

@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import { AskView } from "./ask/ask-view";
 import { History } from "./ask/history";
 import { CheckView } from "./check/check-view";
@@ -19,10 +20,14 @@ import { type View, view, VIEWS } from "./view";
 const PAGES = { ask: AskView, documents: DocumentsView, check: CheckView, status: StatusView };
 
 export function Shell() {
+  const page = useRef<HTMLDivElement>(null);
   const Page = PAGES[view.value];
   return (
     <div class="shell">
       <header class="sidebar">
+        <button class="skip" onClick={() => page.current?.focus()}>
+          Skip to the page
+        </button>
         <h1>
           <img src="icon.svg" alt="" width="28" height="28" /> <span>selfrag</span>
         </h1>
@@ -49,7 +54,7 @@ export function Shell() {
           <Notices />
           <Adding />
         </div>
-        <div class="page" key={view.value}>
+        <div class="page" key={view.value} tabIndex={-1} ref={page}>
           <Setup />
           <Page />
         </div>

@@ -3,7 +3,7 @@ import { inRepository } from "./paths.js";
 
 export { launch } from "../../tools/chromium.js";
 
-const STRICT = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+export const STRICT = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
 /** The app, the package and the models, under a sub-path and a strict CSP. `blank` is an empty page. */
 export async function serveSite({ intercept, headers } = {}) {
@@ -11,7 +11,7 @@ export async function serveSite({ intercept, headers } = {}) {
   const mounts = {
     "/sub/selfrag/": inRepository("pkg/dist/browser"),
     "/sub/models/": inRepository("site/models"),
-    "/sub/": inRepository("www"),
+    "/sub/": inRepository("pkg/dist/app"),
   };
   const { url, close } = await serveFolders(mounts, {
     headers: { "content-security-policy": STRICT, ...headers },

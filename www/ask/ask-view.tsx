@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { AddButtons, addFiles, FileButton } from "../library/add-buttons";
 import { isUsers, library } from "../library/libraries";
-import { documents, session } from "../model/session";
+import { documents } from "../model/session";
 import { remembered } from "../records";
 import { Icon } from "../ui/icon";
 import { toast, warn } from "../ui/notices";
@@ -18,11 +18,17 @@ const typed = remembered("question", "sessionStorage");
 export function AskView() {
   const turns = thread.value;
   const list = useRef<HTMLDivElement>(null);
+  const last = turns.at(-1);
   useLayoutEffect(() => {
     // Until there is a model, the top of the page says what to do.
-    const shown = session.peek() || !running.peek() ? list.current?.lastElementChild : undefined;
-    (shown ?? document.querySelector(".setup"))?.scrollIntoView({ block: "start" });
-  }, [turns.at(-1)?.id]);
+    (document.querySelector(".setup") ?? list.current?.lastElementChild)?.scrollIntoView();
+  }, [last?.id]);
+  useLayoutEffect(() => {
+    // An answer is brought into view, unless the reader has gone back to an earlier one.
+    const turn = list.current?.lastElementChild;
+    if (last?.answer && turn && turn.getBoundingClientRect().top < innerHeight)
+      turn.scrollIntoView();
+  }, [Boolean(last?.answer)]);
   return (
     <>
       <div class="view thread">
@@ -67,11 +73,16 @@ function Welcome() {
 function Suggestions() {
   const asked = thread.value.map(({ question }) => question);
   const questions = library.value.questions?.filter((it) => !asked.includes(it)) ?? [];
+  function take(question: string) {
+    // Its button goes. The focus moves to Stop, since the field would raise a phone's keyboard.
+    document.querySelector<HTMLElement>(".composer button")?.focus();
+    ask(question);
+  }
   if (running.value || questions.length === 0) return null;
   return (
     <div class="buttons suggestions" role="group" aria-label="Suggested questions">
       {questions.map((question) => (
-        <button key={question} onClick={() => ask(question)}>
+        <button key={question} onClick={() => take(question)}>
           {question}
         </button>
       ))}

@@ -3,10 +3,10 @@ import type { ComponentChildren } from "preact";
 import type { Answer, Step } from "selfrag";
 import { openSource } from "../library/source";
 import { Bar } from "../ui/bar";
-import { count, percent, VERDICTS } from "../words";
+import { BACKENDS, count, percent, VERDICTS } from "../words";
 
 const DROPPED = {
-  unsupported: "the model judged that the passage does not support it",
+  unsupported: "the model is not sure enough that the passage supports it",
   declined: "the model found no answer there",
   number_not_in_source: "by rule, since it has a number that the passage lacks",
   repeated: "by rule, since it repeats the answer so far",
@@ -31,8 +31,8 @@ interface Stage {
 export function Decision({ steps, answer }: { steps: Step[]; answer?: Answer }) {
   const stages = steps.map((step) => describe(step, answer));
   if (answer) {
-    const { promptTokens, generatedTokens } = answer.stats;
-    const work = `Read ${count(promptTokens, "token")} and wrote ${generatedTokens}.`;
+    const { promptTokens, generatedTokens, backend } = answer.stats;
+    const work = `Read ${count(promptTokens, "token")} and wrote ${generatedTokens}, on ${BACKENDS[backend]}.`;
     stages.push({
       name: "End",
       says: OUTCOMES[answer.outcome],
@@ -95,7 +95,7 @@ function describe(step: Step, answer?: Answer): Stage {
         detail: (
           <>
             <Bar label="Relevance" share={step.relevance} />
-            {percent(step.standing) !== percent(step.relevance) && (
+            {step.relevance - step.standing > 0.05 && (
               <Bar label="For its rank" share={step.standing} />
             )}
           </>

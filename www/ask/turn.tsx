@@ -4,7 +4,7 @@ import { library } from "../library/libraries";
 import { isNote, keepNote, noteId } from "../library/notes";
 import { documents, phase } from "../model/session";
 import { Icon } from "../ui/icon";
-import { BACKENDS, count, seconds } from "../words";
+import { count, seconds } from "../words";
 import { answer as askAgain, events, running } from "./asking";
 import { Sliders } from "./controls";
 import { Decision, describeActivity } from "./decision";
@@ -41,7 +41,7 @@ export function TurnCard({ turn }: { turn: Turn }) {
           <details onToggle={({ currentTarget }) => (isOpen.value = currentTarget.open)}>
             <summary>
               How it decided
-              {answer && ` · ${seconds(answer.stats.ms)} on ${BACKENDS[answer.stats.backend]}`}
+              {answer && ` · ${seconds(answer.stats.ms)}`}
               {Object.keys(turn.controls).length > 0 && " · your settings"}
             </summary>
             {isOpen.value && (

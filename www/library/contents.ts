@@ -26,7 +26,10 @@ export async function locateContents({ kind, id, name }: Library): Promise<Conte
     await Promise.all([store.put({ file, revision: revision + 1 }, id), done]);
     revision++;
   }
-  return { place: archive.file, save: async (rag) => await navigator.locks.request(id, () => save(rag)) };
+  return {
+    place: archive.file,
+    save: async (rag) => await navigator.locks.request(id, () => save(rag)),
+  };
 }
 
 export async function keepArchive(id: string, file: Blob): Promise<void> {

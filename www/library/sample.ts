@@ -9,9 +9,9 @@ const FILES = { "allotment-rules.md": rules, "bread-oven.md": oven, "tool-shed.m
 export const SAMPLE: Library = {
   kind: "sample",
   id: "sample",
-  name: "Sample: a community garden",
+  name: "Sample library",
   questions: [
-    "How much is the rent for a full plot?",
+    "When is the rent due?",
     "What wood should I burn in the oven?",
     "How long can I borrow a tool for?",
     "What is the Wi-Fi password?",

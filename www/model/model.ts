@@ -6,8 +6,8 @@ import type { Tier } from "../site";
 import { type Loading, trackLoading } from "./progress";
 
 export const loading = signal<Loading>();
-/** The tier that was last loaded whole, so that it can be said when it is fetched again. */
-export const heldTier = remembered("held");
+/** The tiers that have been loaded whole, so that it can be said when one is fetched again. */
+export const heldTiers = remembered("held");
 /** The tier being loaded. It outlives only a tab that is killed, and would be killed again. */
 export const interrupted = remembered("loading", "sessionStorage");
 addEventListener("pagehide", () => (interrupted.value = ""));
@@ -18,6 +18,10 @@ let stopping = new AbortController();
 /** The same model until it is closed. */
 export function openModel(tier: Tier): Promise<SelfRag> {
   return (opening ??= load(tier));
+}
+
+export function isHeld(tier: string): boolean {
+  return heldTiers.value.split("/").includes(tier);
 }
 
 export function closeModel(): void {
@@ -32,7 +36,8 @@ async function load({ name, url, bytes }: Tier): Promise<SelfRag> {
   interrupted.value = name;
   const model = await SelfRag.open({
     model: url,
-    backend: (new URLSearchParams(location.search).get("backend") || "auto") as OpenOptions["backend"],
+    backend: (new URLSearchParams(location.search).get("backend") ||
+      "auto") as OpenOptions["backend"],
     signal,
     onProgress: trackLoading(bytes, (progress) => {
       if (interrupted.value) loading.value = progress;
@@ -40,6 +45,6 @@ async function load({ name, url, bytes }: Tier): Promise<SelfRag> {
   });
   interrupted.value = "";
   loading.value = undefined;
-  heldTier.value = name;
+  if (!isHeld(name)) heldTiers.value += `${name}/`;
   return model;
 }

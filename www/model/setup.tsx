@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { Tier } from "../site";
 import { BACKENDS, count, size } from "../words";
-import { heldTier, loading } from "./model";
+import { isHeld, loading } from "./model";
 import type { Loading } from "./progress";
 import { chooseAgain, openTier, phase, start, status, tier, tiers } from "./session";
 
@@ -54,7 +54,7 @@ function Choice({ crashed }: { crashed?: string }) {
         ))}
       </div>
       <button class="primary" onClick={() => openTier(name)}>
-        {heldTier.value === name ? "Start" : `Download ${size(bytes)} and start`}
+        {isHeld(name) ? "Start" : `Download ${size(bytes)} and start`}
       </button>
     </section>
   );
@@ -80,7 +80,7 @@ function Download({ done, total, msLeft }: Loading) {
         {msLeft !== undefined && <span>about {roughly(msLeft / 1000)} left</span>}
       </p>
       <p class="note">
-        {heldTier.value === tier.value?.name
+        {tier.value && isHeld(tier.value.name)
           ? "It is fetched again because the browser has cleared it, or the site has a new one."
           : "You can ask or add files now. They start when the model is here."}
       </p>

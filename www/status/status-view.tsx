@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { turns } from "../ask/turns";
 import { additions } from "../library/additions";
-import { heldTier } from "../model/model";
+import { heldTiers } from "../model/model";
 import { chooseAgain, status, tier, tiers } from "../model/session";
 import { offline } from "../offline/updates";
 import { Bar } from "../ui/bar";
@@ -61,7 +61,7 @@ async function removeModels(): Promise<void> {
   if (!(await inquire("Remove the downloaded models?", "Remove", warning))) return;
   chooseAgain();
   await caches.delete("selfrag-models");
-  heldTier.value = "";
+  heldTiers.value = "";
   toast("Removed the models.");
 }
 
@@ -74,7 +74,7 @@ function Storage() {
       (it) => (found.value = it),
       () => undefined,
     );
-  }, [status.value, heldTier.value]);
+  }, [status.value, heldTiers.value]);
   const [{ usage, quota }, isPersisted] = found.value ?? [{} as StorageEstimate];
   const { documents, passages = 0 } = status.value?.library ?? {};
   return (
@@ -87,7 +87,7 @@ function Storage() {
             documents === undefined
               ? ""
               : `${count(documents, "document")}, ${count(passages, "passage")}`,
-          Offline: offline.value === "Ready" && !heldTier.value ? "Needs a model" : offline.value,
+          Offline: offline.value === "Ready" && !heldTiers.value ? "Needs a model" : offline.value,
         }}
       />
       <p class="note">

@@ -28,7 +28,8 @@ export function seconds(ms: number): string {
 
 /** Where in its document a text stands. */
 export function within({ page, heading, clause }: Place): string {
-  return [page && `page ${page}`, heading?.replaceAll(" > ", " › "), clause]
+  const isInHeading = heading?.split(" > ").some((it) => it.startsWith(`${clause} `));
+  return [page && `page ${page}`, heading?.replaceAll(" > ", " › "), !isInHeading && clause]
     .filter(Boolean)
     .join(" · ");
 }

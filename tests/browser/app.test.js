@@ -136,13 +136,16 @@ describe("the app", () => {
   });
 
   test("takes a follow-up, copies as Markdown, survives a reload, and is deleted", async () => {
-    const [first, second] = ["What wood should I burn in the oven?", "How long does it take to heat up?"];
+    const [first, second] = [
+      "What wood should I burn in the oven?",
+      "How long does it take to heat up?",
+    ];
     await app.ask(first);
     const turn = await app.followUp(second);
     assert.match(await textOf(turn, ".statement"), /90 minutes/);
     await turn.getByText("How it decided").click();
     // Only the turn before it can say what "it" is.
-assert.match(await textOf(turn, ".loop"), /Search “[^”]*(oven|wood|ash)/);
+    assert.match(await textOf(turn, ".loop"), /Search “[^”]*(oven|wood|ash)/);
     assert.match(
       await copied(),
       /## How long.*\n\n.*90 minutes.* \*\(Supported\)\*\n\n> The oven takes[^]*> — bread-oven\.md · Lighting the fire\n$/,
@@ -402,4 +405,23 @@ test("the app says why it cannot start, and does not load again what killed the 
   await page.locator(".model.loading").waitFor();
   await page.reload();
   assert.match(await alert(), /stopped while it loaded the small model/);
+});
+
+test("the app says so, and still answers, in a browser that refuses it storage", async (t) => {
+  const [site, browser] = [await serveSite(), await launch()];
+  t.after(() => browser.close().then(site.close));
+  const app = driveApp(await browser.newPage());
+  await app.page.addInitScript(() => {
+    const get = () => {
+      throw new DOMException("Access is denied.", "SecurityError");
+    };
+    for (const name of ["indexedDB", "localStorage", "sessionStorage"]) {
+      Object.defineProperty(window, name, { get });
+    }
+  });
+  await app.page.goto(site.url);
+  assert.match(await textOf(app.page, ".warnings"), /refuses storage/);
+  await app.download();
+  assert.match(await textOf(await app.ask(BORROW), ".statement"), /three days/);
+  assert.deepEqual(app.complaints, []);
 });

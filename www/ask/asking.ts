@@ -1,6 +1,6 @@
 /** The one question that is being answered. */
 import { batch, computed, signal } from "@preact/signals";
-import type { RunEvent } from "selfrag";
+import { type RunEvent, SelfRagError } from "selfrag";
 import { additions } from "../library/additions";
 import { library } from "../library/libraries";
 import { refresh, session, until, whenOpen } from "../model/session";
@@ -62,7 +62,8 @@ export async function answer(turn: Turn, controls: Controls = turn.controls): Pr
     const said = answer.sentences.map((it) => `${it.text} (${VERDICTS[it.support]})`);
     announce(said.join(" ") || answer.text);
   } catch (error) {
-    ending = signal.aborted ? { sentences } : { error: messageOf(error) };
+    const isStopped = signal.aborted || (error instanceof SelfRagError && error.code === "closed");
+    ending = isStopped ? { sentences } : { error: messageOf(error) };
     announce(ending.error ?? "Stopped.");
   }
   batch(() => {

@@ -66,7 +66,14 @@ function describe(step: Step, answer?: Answer): Stage {
       const side = step.probability > step.threshold ? "above" : "not above";
       return {
         name: "Gate",
-        says: `${step.retrieve ? "Look in the documents" : "Reply directly"}: the need is ${side} the threshold of ${percent(step.threshold)}`,
+        says: (
+          <>
+            {step.retrieve ? "Look in the documents" : "Reply directly"}
+            <span class="note">
+              The need is {side} the threshold of {percent(step.threshold)}.
+            </span>
+          </>
+        ),
         detail: <Bar label="Need" share={step.probability} mark={step.threshold} />,
       };
     }

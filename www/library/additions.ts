@@ -7,6 +7,9 @@ import { count, messageOf } from "../words";
 import { keepOriginal } from "./contents";
 import { FIRST_OWN, isUsers, library } from "./libraries";
 
+/** Listing a large library after each of many small files would take longer than adding them. */
+const LIST_EVERY_MS = 1000;
+
 /** A document that is read only when its turn comes. */
 export interface Addition extends Pick<AddOptions, "id" | "metadata"> {
   name: string;
@@ -53,7 +56,7 @@ export function cancelAdditions(): void {
 }
 
 async function drain(): Promise<void> {
-  let added = 0;
+  let [added, listedAt] = [0, -Infinity];
   for (let next; (next = additions.value[0]);) {
     const { signal } = (cancelling = new AbortController());
     try {
@@ -64,8 +67,17 @@ async function drain(): Promise<void> {
       const message = messageOf(error);
       if (!signal.aborted) warn(message.includes(next.name) ? message : `${next.name}: ${message}`);
     }
-    if (added && additions.value.length === 1) await save().catch(warn);
-    await refresh();
+    const isLast = additions.value.length === 1;
+    if (added && isLast) {
+      await save().catch((error) => {
+        added = 0;
+        warn(error);
+      });
+    }
+    if (isLast || performance.now() - listedAt > LIST_EVERY_MS) {
+      await refresh();
+      listedAt = performance.now();
+    }
     progress.value = undefined;
     additions.value = additions.value.slice(1);
   }

@@ -105,8 +105,9 @@ export class Shelf {
     return vector;
   }
 
-  async search(query: string, k: number, filter: object): Promise<Passage[]> {
-    return this.library.search(query, await this.embedQuery(query), { k, filter });
+  async search(query: string, k: number, filter: object, keywordsOnly = false): Promise<Passage[]> {
+    const vector = keywordsOnly ? undefined : await this.embedQuery(query);
+    return this.library.search(query, vector, { k, filter });
   }
 
   overview(message: string, orAll: boolean, count: number, filter: object): Promise<Passage[]> {

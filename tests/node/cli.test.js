@@ -116,3 +116,15 @@ test("a failure names its cause on standard error, and exits with 1", async (t) 
     assert.match(stderr, message);
   }
 });
+
+test("chat answers line after line, and goes on after a refusal", async () => {
+  const lines = [NOTICE, "x".repeat(1001), "/new", "/documents", "/quit", "When is the rent due?"];
+  const { status, stdout, stderr } = await cli(
+    ["chat", "--docs", DOCUMENTS],
+    { SELFRAG_MODEL: SMALL },
+    lines.join("\n"),
+  );
+  assert.equal(status, 0);
+  assert.match(stdout, /^.*30 days[^]*\nhome\/lease\.md\ntravel\/ferry\.txt\n$/);
+  assert.match(stderr, /limit of 1000/);
+});

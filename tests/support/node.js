@@ -23,12 +23,12 @@ export async function open(test, options) {
   return rag;
 }
 
-export function cli(args, env) {
+export function cli(args, env, input = "") {
   return new Promise((resolve) => {
     const options = { env: { ...process.env, ...env }, maxBuffer: 1 << 28 };
     const command = [inRepository("pkg/dist/cli.js"), ...args];
     execFile(process.execPath, command, options, (error, stdout, stderr) =>
       resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
+    ).stdin.end(input);
   });
 }

@@ -105,7 +105,9 @@ export class Models {
     part: P,
     finish: (loader: Loader, manifest: Parts[P]) => T,
   ): Promise<T> {
-    const { platform, opening } = this;
+    const { platform } = this;
+    // Only the worker's end stops a load. workerd ties the opening's own signal to its request.
+    const opening = { ...this.opening, signal: new AbortController().signal };
     const { device } = this.choice;
     let loader: Loader | undefined;
     try {

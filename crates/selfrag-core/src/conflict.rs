@@ -3,17 +3,20 @@
 use std::rc::Rc;
 
 use crate::{
-    Generator, Next, Passage, Result, Sentence, Step, Support, Token,
-    beam::Hypothesis,
-    critique::{self, SURE},
+    Generator, Next, Passage, Result, Sentence, Step, Support, Token, beam::Hypothesis, critique,
     run::Run,
 };
 
 /// A passage that matches the query this much less than the answer's is about something else.
 const CLOSE_MATCH: f32 = 0.12;
+/// A rival must come this near to the answer's own confidence, and be likelier right than not.
+const AS_SURE: f32 = 0.85;
+const LIKELY: f32 = 0.5;
+/// A rival stands among the first so many passages.
+const PLACES: usize = 3;
 
 impl<G: Generator> Run<'_, G> {
-    /// Another document's answer, if the model is sure of it and holds that it contradicts `best`.
+    /// Another document's answer, if the model is about as sure of it, and it contradicts `best`.
     pub async fn rival_of(
         &mut self,
         best: &Hypothesis,
@@ -21,21 +24,22 @@ impl<G: Generator> Run<'_, G> {
     ) -> Result<Option<Sentence>> {
         let ([ours], Next::Stop) = (&best.candidates[..], best.next) else { return Ok(None) };
         let evidence = &ours.evidence;
-        let other = found.iter().find(|passage| {
+        let bar = LIKELY.max(AS_SURE * ours.confidence);
+        let other = found.iter().take(PLACES).find(|passage| {
             passage.place.document != evidence.place.document
                 && passage.score >= evidence.score - CLOSE_MATCH
-                && self.relevance_of(passage).is_none_or(|relevance| relevance >= SURE)
+                && self.relevance_of(passage).is_none_or(|relevance| relevance >= bar)
         });
         let Some(other) = other.filter(|_| self.request.limits.sentences > 1) else {
             return Ok(None);
         };
         let Some(mut branch) = self.critique("", other, true).await? else { return Ok(None) };
-        if branch.relevance < SURE {
+        if branch.relevance < bar {
             return Ok(None);
         }
         let written = self.write(&mut branch.sequence, None).await?;
-        let theirs = match self.judge_sentence(best, &mut branch, written, SURE).await? {
-            Ok(theirs) if theirs.confidence >= SURE && !theirs.is_bridge => theirs,
+        let theirs = match self.judge_sentence(best, &mut branch, written, bar).await? {
+            Ok(theirs) if theirs.confidence >= bar && !theirs.is_bridge => theirs,
             _ => return Ok(None),
         };
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What a second try, or another document's answer, must reach. Both are more often wrong.
+/// What a second try must reach, since it is more often wrong.
 pub(crate) const SURE: f32 = 0.85;
 /// Chosen on the tuning questions.
 const ODDS_AGAINST_LATER: f32 = 4.5;

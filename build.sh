@@ -77,6 +77,7 @@ lint() {
 run_tests() {
   need_browser
   need_firefox
+  need_postgres
   need_vulkan
   cargo test --locked --workspace "${WASM_ONLY[@]}" --exclude bindgen
   node --import tsx --test --test-concurrency=1 --test-reporter=spec "$@"
@@ -101,7 +102,7 @@ case "$*" in
     lint
     pack small
     assemble_site
-    run_tests tests/{importers,node,browser}/*.test.js
+    run_tests tests/{importers,node,server,browser}/*.test.js
     ;;
   "test --full")
     build release
@@ -109,7 +110,7 @@ case "$*" in
     pack small
     pack base
     assemble_site
-    run_tests tests/{importers,node,browser,full}/*.test.js
+    run_tests tests/{importers,node,server,browser,full}/*.test.js
     ;;
   bench | "bench --json")
     build release >&2

@@ -8,6 +8,8 @@ const here = path.dirname(fileURLToPath(import.meta.url));
 
 const FOR_NODE = {
   platform: "node",
+  loader: { ".sql": "text" },
+  external: ["pg-native"],
   // Some dependencies are CommonJS.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
@@ -56,6 +58,8 @@ await bundle(
   },
 );
 await copyWasm("dist/browser", (file) => !file.startsWith("tools"));
+const cedar = new URL("cedar_wasm_bg.wasm", import.meta.resolve("@cedar-policy/cedar-wasm/web"));
+await copyFile(cedar, path.join(here, "dist/browser/cedar.wasm"));
 
 await bundle(
   { "#host": "node/host.ts" },
@@ -67,12 +71,12 @@ await bundle(
 );
 await bundle(
   { "#host": "edge/host.ts", "#edge": "edge/node.ts" },
-  { entryPoints: { edge: "src/index.ts" }, outdir: "dist", minify: true, ...FOR_NODE },
+  { entryPoints: { edge: "src/edge/index.ts" }, outdir: "dist", minify: true, ...FOR_NODE },
 );
 await bundle(
   { "#host": "edge/host.ts", "#edge": "edge/workerd.ts" },
   {
-    entryPoints: { workerd: "src/index.ts" },
+    entryPoints: { workerd: "src/edge/index.ts" },
     outdir: "dist",
     splitting: false,
     minify: true,

@@ -1,5 +1,4 @@
 // Builds the app into pkg/dist/app, from www/ and the package's browser bundle.
-import { existsSync } from "node:fs";
 import { cp, rm } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -13,7 +12,9 @@ const copy = (from, to) => cp(path.join(root, from), path.join(out, to), { recur
 await rm(out, { recursive: true, force: true });
 await copy("www/static", ".");
 await copy("pkg/dist/browser", "selfrag");
-if (existsSync(path.join(root, "www/speed"))) await copy("www/speed", "speed");
+// The app has no policy, and its service worker fetches every file.
+await rm(path.join(out, "selfrag/cedar.wasm"));
+await copy("www/speed", "speed");
 await build({
   absWorkingDir: path.join(root, "www"),
   entryPoints: [

@@ -54,6 +54,14 @@ need_firefox() {
   [ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox || need_debian_packages firefox-esr
 }
 
+# Debian's own archive has no pgvector of 0.8 or later.
+need_postgres() {
+  export POSTGRES_BIN=${POSTGRES_BIN:-$TOOLS/postgres/bin}
+  [ ! -x "$POSTGRES_BIN/postgres" ] || return 0
+  has micromamba || fail "Install micromamba, or set POSTGRES_BIN to a PostgreSQL that has pgvector."
+  micromamba create --yes --quiet --prefix "$TOOLS/postgres" --channel conda-forge postgresql pgvector
+}
+
 need_vulkan() {
   compgen -G "/usr/share/vulkan/icd.d/*.json" >/dev/null ||
     need_debian_packages mesa-vulkan-drivers libvulkan1

@@ -12,6 +12,8 @@ const CODES = [
   "library_locked",
   "storage_full",
   "storage_failed",
+  "source_unavailable",
+  "audit_failed",
   "aborted",
   "closed",
   "internal",

@@ -1,15 +1,20 @@
 /** What passes between a client and its worker. A call's notices arrive before its result. */
+import type { AuditSink } from "./access/audit";
+import type { Connector } from "./access/sources/connector";
+import type { Lookup } from "./engine/lookup";
 import type { ErrorCode } from "./error";
-import type { Progress, RunEvent } from "./types";
+import type { Passage, Progress, RunEvent } from "./types";
 
 export type Request =
   | { call: number; session: number; method: string; argument: unknown }
-  | { call: number; abort: true };
+  | { call: number; abort: true }
+  | { call: number; lookup: number; found: Passage[] };
 
 export type Notice = Progress | RunEvent;
 
 export type Reply =
   | { call: number; notice: Notice }
+  | { call: number; lookup: number; wanted: Lookup }
   | { call: number; result: unknown }
   | { call: number; error: { code: ErrorCode; message: string } };
 
@@ -17,6 +22,11 @@ export type Reply =
 export interface Call {
   signal: AbortSignal;
   notify(notice: Notice): void;
+}
+
+/** A call whose client may answer its lookups. If one fails there, the client aborts the call. */
+export interface Inquiring extends Call {
+  lookUp(lookup: Lookup): Promise<Passage[]>;
 }
 
 /** A worker, as its client sees it. */
@@ -33,11 +43,12 @@ export interface ThreadListener {
 }
 
 /** What the client needs of its platform. `#host` names the one that is bundled. */
-export interface Host extends Locations {
+export interface Host extends Surroundings {
   spawn(listener: ThreadListener): Thread;
 }
 
-export interface Locations {
+export interface Surroundings {
+  runtime: "browser" | "node" | "deno" | "workerd";
   /** Makes a location absolute, since a worker has another base. */
   resolve(location: string | URL): string;
   /** Where a tier's packed model is, by default. */
@@ -46,6 +57,10 @@ export interface Locations {
   nameLibrary(name: string): string;
   /** Asks that stored libraries be kept, without waiting for the answer. */
   persist(): void;
+  compileCedar(): Promise<WebAssembly.Module>;
+  /** These two need files and sockets. */
+  openAuditFile?(file: string): Promise<AuditSink>;
+  openPostgres?(url: string, password: () => Promise<string | undefined>): Promise<Connector>;
 }
 
 /** Stands for a model's picked files. As a `file:` URL, it is never copied into the cache. */

@@ -1,3 +1,4 @@
+import type { AccessOptions, Identity } from "./access/types.js";
 import type { SelfRag } from "./client/self-rag.js";
 
 /** Where a piece of text stands. */
@@ -17,6 +18,13 @@ export interface Place {
   /** Offsets in the document's extracted text, in UTF-16 code units. */
   start: number;
   end: number;
+  /** The name of the source that gave it, or `library`. Text that the caller gave has none of these four. */
+  origin?: string;
+  domain?: string;
+  /** The SHA-256 of the document's file, or what its source calls its version. */
+  version?: string;
+  /** The SHA-256 of the passage's text. */
+  hash?: string;
 }
 
 export interface Citation extends Place {
@@ -49,6 +57,12 @@ export interface Sentence {
   citations: Citation[];
 }
 
+/** A source that did not answer. */
+export interface SourceFailure {
+  origin: string;
+  error: string;
+}
+
 /** One step of the loop. `passage` is an index into the answer's `passages`. */
 export type Step =
   | { step: "decide"; probability: number; threshold: number; retrieve: boolean }
@@ -79,6 +93,7 @@ export type Step =
   | { step: "check"; text: string; support: Support }
   /** The answer, judged against another document's passage that answers differently. */
   | { step: "compare"; passage: number; text: string; support: Support }
+  | ({ step: "unavailable" } & SourceFailure)
   | { step: "budget"; limit: "tokens" | "sentences" | "retrievals" };
 
 export type RunEvent =
@@ -120,10 +135,12 @@ export interface Run extends AsyncIterable<RunEvent> {
 export interface Verification {
   sentences: Sentence[];
   stats: Stats;
+  unavailable?: SourceFailure[];
 }
 
 export interface SearchResult {
   passages: Passage[];
+  unavailable?: SourceFailure[];
 }
 
 type Scalar = string | number | boolean | null;
@@ -143,7 +160,8 @@ export interface Status {
   reason: string;
   /** The threads that have started for the CPU's kernels. */
   threads: number;
-  model: { tier: string; loaded: boolean };
+  /** `hash` covers the generator's weights as they were checked, and is empty until it is loaded. */
+  model: { tier: string; loaded: boolean; hash: string };
   library: {
     documents: number;
     passages: number;
@@ -151,6 +169,8 @@ export interface Status {
     /** False in memory, and where a browser has not agreed to keep its storage. */
     persisted: boolean;
   };
+  /** The prompts whose first verdict was known already, and those that had to be read. */
+  cache: { hits: number; misses: number };
   /** The size of the WebAssembly memories, which never shrink. */
   memoryBytes: number;
 }
@@ -168,7 +188,7 @@ interface Abortable {
   signal?: AbortSignal;
 }
 
-export interface OpenOptions extends Abortable {
+export interface OpenOptions extends Abortable, AccessOptions {
   /**
    * A packed folder's URL or path, the files in it, or a tier's name; the default is `base`. Or an
    * open `SelfRag`, whose models, back end and worker this one then shares.
@@ -207,23 +227,26 @@ export interface Filter {
   metadata?: Record<string, Scalar | Scalar[]>;
 }
 
-export interface SearchOptions extends Abortable {
+interface Retrieving extends Abortable {
+  filter?: Filter;
+  /** Who asks, in the place of the identity that was given to `open`. */
+  identity?: Identity;
+}
+
+export interface SearchOptions extends Retrieving {
   /** How many passages. The default is 5. */
   k?: number;
   /** Match words and not meaning, which needs no model. */
   keywordsOnly?: boolean;
-  filter?: Filter;
 }
 
-export interface VerifyOptions extends Abortable {
+export interface VerifyOptions extends Retrieving {
   /** Check against this text, and not the library. */
   passage?: string;
-  filter?: Filter;
 }
 
-export interface AskOptions extends Abortable {
+export interface AskOptions extends Retrieving {
   history?: { role: "user" | "assistant" | "system"; content: string }[];
-  filter?: Filter;
   /** `plain` is ordinary RAG: the top passage, always an answer, no verdicts. */
   mode?: "adaptive" | "always" | "never" | "plain";
   /** Retrieve when the gate's probability is above this. */

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Miniflare } from "miniflare";
 import { SelfRag } from "selfrag/edge";
 import { serveFolders } from "../../tools/static.js";
 import { FERRY, LEASE, NOTICE } from "../support/node.js";
-import { inRepository, SMALL } from "../support/paths.js";
+import { SMALL } from "../support/paths.js";
+import { startWorkerd } from "../support/workerd.js";
 
 test("in Node the edge entry starts no thread, and a run can be stopped", async (t) => {
   let workers = 0;
@@ -39,21 +39,10 @@ test("workerd keeps one SelfRag across requests, and names what it lacks", async
         }
       },
     };`;
-  const inDist = (file) => inRepository("pkg/dist", file);
-  const wasm = ["selfrag", "kernels-simd128", "kernels-relaxed-simd"];
-  const runtime = new Miniflare({
-    cf: false,
-    compatibilityDate: "2026-01-01",
-    modulesRoot: inDist(""),
-    modules: [
-      { type: "ESModule", path: inDist("main.js"), contents: script },
-      { type: "ESModule", path: inDist("workerd.js") },
-      ...wasm.map((name) => ({ type: "CompiledWasm", path: inDist(`${name}.wasm`) })),
-    ],
-  });
-  t.after(() => runtime.dispose().then(models.close));
+  t.after(models.close);
+  const url = await startWorkerd(t, script);
   async function post(body) {
-    const response = await fetch(await runtime.ready, {
+    const response = await fetch(url, {
       method: "POST",
       body: JSON.stringify(body),
     });

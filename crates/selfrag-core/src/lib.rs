@@ -31,7 +31,7 @@ pub use critique::{Scores, Support, Weights};
 pub use error::{Error, Result};
 pub use generator::{Context, Generator, Prompt, Sequence, Turn, Word};
 pub use request::{Limits, Message, Mode, Request, Role, Thresholds};
-pub use retriever::{Form, Passage, Place, Retriever, Stretch};
+pub use retriever::{Form, Passage, Place, Provenance, Retriever, Stretch};
 pub use self_rag::ask;
 pub use token::Token;
 pub use trace::{Dropped, Event, Next, Step};

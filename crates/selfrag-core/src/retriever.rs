@@ -30,6 +30,27 @@ pub struct Place {
     pub start: usize,
     /// Where it ends, likewise.
     pub end: usize,
+    /// What vouches for it.
+    #[serde(flatten)]
+    pub provenance: Provenance,
+}
+
+/// Where a passage came from, and in which state. The loop only passes it on.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Provenance {
+    /// The name of the source that gave it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub origin: String,
+    /// Whose it is.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub domain: String,
+    /// The document's version.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub version: String,
+    /// The SHA-256 of the passage's text.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub hash: String,
 }
 
 /// A stretch of a document, short enough to read in one pass.
@@ -108,4 +129,14 @@ pub trait Retriever {
     /// Up to `count` passages, in order, that stand for the files that `message` names. If it
     /// names none: for all the documents when `or_all` is set, and otherwise nothing.
     async fn overview(&self, message: &str, or_all: bool, count: usize) -> Result<Vec<Passage>>;
+
+    /// Whether there are sources that are kept for when no other answers.
+    fn has_fallback(&self) -> bool {
+        false
+    }
+
+    /// As [`Self::retrieve`], from those sources.
+    async fn fall_back(&self, _query: &str, _count: usize) -> Result<Vec<Passage>> {
+        Ok(Vec::new())
+    }
 }

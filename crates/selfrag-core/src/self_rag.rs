@@ -107,7 +107,8 @@ async fn branch<G: Generator>(
     Ok(candidates)
 }
 
-/// Nothing was relevant and supported: search in the model's own words, then further down.
+/// Nothing was relevant and supported: search in the model's own words, then further down, then
+/// in the fallback sources.
 async fn correct<G: Generator>(
     run: &mut Run<'_, G>,
     retriever: &impl Retriever,
@@ -136,5 +137,9 @@ async fn correct<G: Generator>(
             return Ok(candidates);
         }
     }
-    Ok(Vec::new())
+    if !retriever.has_fallback() || !run.may_retrieve() {
+        return Ok(Vec::new());
+    }
+    let passages = run.note_found(query.into(), retriever.fall_back(query, count).await?, count);
+    branch(run, &Hypothesis::start(), &passages, true).await
 }

@@ -1,5 +1,7 @@
 //! Checks anyone's text, sentence by sentence, with the tokens that judge the model's own.
 
+use futures_util::future::try_join_all;
+
 use crate::{
     Error, Generator, Passage, Prompt, Result, Retriever, Scores, Sentence, Sequence, Stats,
     Support, Token, Verification, critique, quote, text,
@@ -19,7 +21,10 @@ pub async fn verify(
 ) -> Result<Verification> {
     let mut stats = Stats::default();
     let mut sentences = Vec::new();
-    for claim in claims(text)? {
+    let claims = claims(text)?;
+    // Side by side, so that a source can take them as one batch.
+    let searches = claims.iter().map(|claim| retriever.retrieve(claim, PASSAGES_A_CLAIM));
+    for (&claim, passages) in claims.iter().zip(try_join_all(searches).await?) {
         stats.retrievals += 1;
         // With no passage there is nothing for the model to judge, and nothing that supports it.
         let mut best = Sentence {
@@ -29,7 +34,7 @@ pub async fn verify(
             citations: vec![],
         };
         let support_of = |sentence: &Sentence| sentence.scores.map(|scores| scores.support);
-        for passage in retriever.retrieve(claim, PASSAGES_A_CLAIM).await? {
+        for passage in passages {
             let judged = judge(generator, claim, &passage, &mut stats).await?;
             // A contradicted claim keeps the nearest passage, which is the one that corrects it.
             let is_better =

@@ -10,6 +10,7 @@ mod frame;
 mod graph;
 mod keywords;
 mod library;
+pub mod loose;
 mod named;
 mod overview;
 mod passages;

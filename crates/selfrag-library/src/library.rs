@@ -1,5 +1,6 @@
 use std::{
     cell::RefCell,
+    collections::BTreeSet,
     rc::{Rc, Weak},
 };
 
@@ -78,6 +79,16 @@ impl<S: Store> Library<S> {
             (record.document.clone(), part.segment.passages_of(index).len())
         });
         Ok(listed.collect())
+    }
+
+    /// The domains of its documents, those that are still being added among them, in order.
+    pub async fn domains(&self) -> Result<Vec<String>> {
+        let snapshot = self.refresh().await?;
+        let staged: Vec<_> = self.staged.borrow().iter().filter_map(Weak::upgrade).collect();
+        let stored = snapshot.parts.iter().flat_map(|part| part.live().map(|(_, record)| record));
+        let records = stored.chain(staged.iter().flat_map(|it| &it.segment.records));
+        let domains: BTreeSet<_> = records.map(|record| &record.document.domain).collect();
+        Ok(domains.into_iter().cloned().collect())
     }
 
     /// One document, with its number of passages.

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use selfrag_core::{Form, Passage, Place, Stretch, text};
+use selfrag_core::{Form, Passage, Place, Provenance, Stretch, text};
 use serde::{Deserialize, Serialize};
 
 use crate::{Block, Document, Kind};
@@ -63,6 +63,11 @@ impl Stored {
             anchor,
             start: start as usize,
             end: (start as usize).saturating_add(text::utf16_len(&text)),
+            provenance: Provenance {
+                domain: document.domain.clone(),
+                version: document.hash.clone(),
+                ..Provenance::default()
+            },
         };
         Passage { place, text, breaks, stretches, ..Passage::default() }
     }

@@ -23,6 +23,8 @@ pub(crate) struct View<'a> {
     has_vectors: bool,
     /// For each passage, unless all may be read.
     permitted: Option<Vec<bool>>,
+    /// It holds a domain that the caller may not read.
+    is_restricted: bool,
     pub passages: usize,
     pub total_length: usize,
 }
@@ -39,7 +41,12 @@ impl<'a> View<'a> {
         let segment = &*part.segment;
         let has_vectors = segment.embedder == embedder && segment.vectors.len() > 0;
         let (passages, total_length) = (segment.len(), segment.total_length);
-        let whole = Self { segment, part, has_vectors, permitted: None, passages, total_length };
+        let is_restricted = filter.domains.as_ref().is_some_and(|domains| {
+            segment.records.iter().any(|record| !domains.contains(&record.document.domain))
+        });
+        let permitted = None;
+        let whole =
+            Self { segment, part, has_vectors, permitted, is_restricted, passages, total_length };
         if filter.is_open() && part.deleted.is_empty() {
             return whole;
         }
@@ -63,8 +70,9 @@ impl<'a> View<'a> {
     }
 
     fn offer_nearest(&self, query: Vector<'_>, is_exact: bool, part: usize, best: &mut Best) {
-        // Under a narrow filter a graph would find mostly what may not be read.
-        let is_wide = self.passages * 2 > self.segment.len();
+        // Under a narrow filter a graph would find mostly what is filtered out. And a walk through
+        // another domain's vectors would let them shape what is found.
+        let is_wide = self.passages * 2 > self.segment.len() && !self.is_restricted;
         if let Some(graph) = self.part.graph.as_ref().filter(|_| is_wide && !is_exact) {
             let mut found = graph.nearest(&self.segment.vectors, query);
             found.retain(|&(passage, _)| self.permits(passage as usize));

@@ -1,4 +1,4 @@
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use candle_core::quantized::gguf_file::Value;
 use selfrag_core::{Generator, Prompt, Result, Token};
@@ -28,6 +28,8 @@ pub struct Writer<B: Backend> {
     encodings: Recent<Rc<Encoded<B>>>,
     /// The decoder's first state, which is all that the gate or a verdict on relevance needs.
     pub(crate) openings: Recent<Rc<[f32]>>,
+    /// How many first verdicts were taken from `openings`, and how many were computed.
+    pub cache_use: [Cell<u32>; 2],
 }
 
 impl<B: Backend> Writer<B> {
@@ -42,7 +44,8 @@ impl<B: Backend> Writer<B> {
             return Err(corrupt("its vocabulary has no room for the reflection tokens"));
         }
         let (encodings, openings) = (Recent::new(KEPT_ENCODINGS), Recent::new(KEPT_OPENINGS));
-        Ok(Self { t5: T5::new(weights)?, templates, tokenizer, verdict_rows, encodings, openings })
+        let (t5, cache_use) = (T5::new(weights)?, Default::default());
+        Ok(Self { t5, templates, tokenizer, verdict_rows, encodings, openings, cache_use })
     }
 
     /// The passes themselves.

@@ -95,7 +95,31 @@ pub struct Reranked<'a, R, B: Backend, P> {
 
 impl<R: Retriever, B: Backend, P: Pace> Retriever for Reranked<'_, R, B, P> {
     async fn retrieve(&self, query: &str, count: usize) -> Result<Vec<Passage>> {
-        let mut found = self.retriever.retrieve(query, count.max(MAX_CONTENDERS)).await?;
+        let found = self.retriever.retrieve(query, count.max(MAX_CONTENDERS)).await?;
+        self.ordered(query, found, count).await
+    }
+
+    async fn overview(&self, message: &str, or_all: bool, count: usize) -> Result<Vec<Passage>> {
+        self.retriever.overview(message, or_all, count).await
+    }
+
+    fn has_fallback(&self) -> bool {
+        self.retriever.has_fallback()
+    }
+
+    async fn fall_back(&self, query: &str, count: usize) -> Result<Vec<Passage>> {
+        let found = self.retriever.fall_back(query, count.max(MAX_CONTENDERS)).await?;
+        self.ordered(query, found, count).await
+    }
+}
+
+impl<R, B: Backend, P: Pace> Reranked<'_, R, B, P> {
+    async fn ordered(
+        &self,
+        query: &str,
+        mut found: Vec<Passage>,
+        count: usize,
+    ) -> Result<Vec<Passage>> {
         let contends = |it: &&Passage| {
             it.score >= found[0].score - CLOSE_SCORE && it.is_named == found[0].is_named
         };
@@ -109,9 +133,5 @@ impl<R: Retriever, B: Backend, P: Pace> Retriever for Reranked<'_, R, B, P> {
         }
         found.truncate(count);
         Ok(found)
-    }
-
-    async fn overview(&self, message: &str, or_all: bool, count: usize) -> Result<Vec<Passage>> {
-        self.retriever.overview(message, or_all, count).await
     }
 }

@@ -6,7 +6,7 @@ use std::{ops::Range, rc::Rc};
 use selfrag_core::{Error, Result, Sequence, Token, Word};
 
 use crate::{
-    Backend, Decoding, MAX_BATCH, Pace, Reader, Selection, draft,
+    Backend, Decoding, MAX_BATCH, Pace, Reader, Selection, Writer, draft,
     generator::id,
     t5::MAX_OUTPUT,
     tokenizer::{END, START},
@@ -104,10 +104,12 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
     }
 
     async fn opening_state(&mut self) -> Result<Rc<[f32]>> {
-        let openings = &self.reader.writer.openings;
+        let Writer { openings, cache_use: [hits, misses], .. } = self.reader.writer;
         if let Some(state) = openings.get(&self.transcript.ids) {
+            hits.update(|count| count.wrapping_add(1));
             return Ok(state);
         }
+        misses.update(|count| count.wrapping_add(1));
         let state = self.state().await?.into();
         Ok(openings.keep(&self.transcript.ids, state))
     }

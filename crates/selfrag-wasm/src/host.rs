@@ -29,6 +29,10 @@ extern "C" {
     async fn find(this: &Source, query: &str, count: usize) -> Called<JsValue>;
     #[wasm_bindgen(method, catch, js_name = overview)]
     async fn sample(this: &Source, message: &str, or_all: bool, count: usize) -> Called<JsValue>;
+    #[wasm_bindgen(method, getter, js_name = hasFallback)]
+    fn can_look_further(this: &Source) -> Option<bool>;
+    #[wasm_bindgen(method, catch, js_name = fallBack)]
+    async fn look_further(this: &Source, query: &str, count: usize) -> Called<JsValue>;
 
     #[wasm_bindgen(typescript_type = "object")]
     pub type Folder;
@@ -63,6 +67,14 @@ impl Retriever for Source {
 
     async fn overview(&self, message: &str, or_all: bool, count: usize) -> Result<Vec<Passage>> {
         from_js("A passage", self.sample(message, or_all, count).await.map_err(caught)?)
+    }
+
+    fn has_fallback(&self) -> bool {
+        self.can_look_further().unwrap_or(false)
+    }
+
+    async fn fall_back(&self, query: &str, count: usize) -> Result<Vec<Passage>> {
+        from_js("A passage", self.look_further(query, count).await.map_err(caught)?)
     }
 }
 

@@ -1,4 +1,5 @@
-use selfrag_library::{self as library, Block, Filter, Query};
+use selfrag_core::Passage;
+use selfrag_library::{self as library, Block, Filter, Query, loose};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -99,6 +100,10 @@ impl Library {
         Ok(to_js(&self.0.documents().await?))
     }
 
+    pub async fn domains(&self) -> Outcome<Vec<String>> {
+        Ok(self.0.domains().await?)
+    }
+
     pub async fn document(&self, id: &str) -> Outcome<JsValue> {
         Ok(to_js(&self.0.document(id).await?))
     }
@@ -125,4 +130,20 @@ impl Library {
 #[wasm_bindgen(js_name = buildGraph)]
 pub fn build_graph(job: &[u8]) -> Outcome<Vec<u8>> {
     Ok(library::build_graph(job)?)
+}
+
+#[wasm_bindgen]
+pub fn cut(document: JsValue, blocks: JsValue) -> Outcome<JsValue> {
+    let blocks: Vec<Block> = from_js("The document", blocks)?;
+    Ok(to_js(&loose::cut(&from_js("An option", document)?, &blocks)))
+}
+
+#[wasm_bindgen]
+pub fn captioned(passage: JsValue) -> Outcome<String> {
+    Ok(from_js::<Passage>("A passage", passage)?.captioned())
+}
+
+#[wasm_bindgen]
+pub fn score(query: &str, vector: &[f32], texts: Vec<String>, vectors: &[f32]) -> Vec<f32> {
+    loose::score(query, vector, &texts, vectors)
 }

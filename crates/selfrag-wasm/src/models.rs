@@ -69,6 +69,12 @@ impl Generator {
         Ok(to_js(&verification))
     }
 
+    /// Hits and misses.
+    #[wasm_bindgen(js_name = cacheUse)]
+    pub fn cache_use(&self) -> Vec<u32> {
+        on!(&self.0, it => it.cache_use.iter().map(std::cell::Cell::get).collect())
+    }
+
     pub fn tokenize(&self, text: &str) -> Outcome<Vec<u32>> {
         Ok(on!(&self.0, it => it.tokenize(text))?)
     }

@@ -1,6 +1,7 @@
 import { invalid, SelfRagError } from "../error";
 import type { Host } from "../protocol";
 import { foreignWorker, isForeign } from "./foreign";
+import { compile } from "./modules";
 
 let hasAskedToPersist = false;
 
@@ -30,6 +31,8 @@ export const host: Host = {
       end: () => worker.terminate(),
     };
   },
+  runtime: "browser",
+  compileCedar: () => compile("cedar"),
   resolve,
   locateTier: (tier) => resolve(`models/${tier}/`),
   nameLibrary: (name) => name,

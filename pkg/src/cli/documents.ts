@@ -6,7 +6,7 @@ import picomatch from "picomatch";
 import { pathOf } from "../element/links";
 import { domainOf } from "../engine/library/records";
 import { asSelfRagError, invalid, messageOf, SelfRagError } from "../error";
-import type { Progress, SelfRag } from "../index";
+import type { AddOptions, Progress } from "../index";
 import { exists, hasCode } from "../node/files";
 import { say, showShare } from "./progress";
 
@@ -106,8 +106,12 @@ function parseBase(text: string): URL {
   return base;
 }
 
+interface Adder {
+  add(file: Blob | URL, options: AddOptions): Promise<{ unchanged: boolean }>;
+}
+
 /** A file that cannot be read is reported, and the others go on. */
-export async function addDocuments(rag: SelfRag, documents: Found[]) {
+export async function addDocuments(rag: Adder, documents: Found[]) {
   const counts = { added: 0, unchanged: 0, skipped: 0 };
   for (const [index, document] of documents.entries()) {
     try {

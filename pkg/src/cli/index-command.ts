@@ -2,6 +2,7 @@ import { mkdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { readArchive } from "../engine/library/archive";
 import { storageError } from "../engine/library/store";
+import { invalid } from "../error";
 import { hasCode, writeAtomically } from "../node/files";
 import { addDocuments, findDocuments, type FindOptions, type Found } from "./documents";
 import { type ModelOptions, withSelfRag } from "./open";
@@ -9,9 +10,13 @@ import { say } from "./progress";
 
 export async function indexCommand(
   paths: string[],
-  options: ModelOptions & FindOptions & { out: string },
+  options: ModelOptions & FindOptions & { out?: string; to?: string; prune?: boolean },
 ) {
-  await writeLibrary(await findDocuments(paths, options), options.out, options);
+  const { out, to = "" } = options;
+  if (!out && !to) throw invalid("Say where to write: --out FILE.selfrag, or --to postgres://...");
+  const documents = await findDocuments(paths, options);
+  if (out) await writeLibrary(documents, out, options);
+  else await (await import("./index-database")).writeDatabase(documents, to, options);
 }
 
 /** Embeds only what is new or changed, and drops what is no longer among `documents`. */

@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { asSelfRagError } from "../error";
 import { TIERS } from "../protocol";
+import { auditCommand } from "./audit";
 import { bundleApp, bundleElement } from "./bundle/command";
 import { chatCommand } from "./chat";
 import { evalCommand } from "./eval/command";
@@ -24,6 +25,7 @@ Examples:
   selfrag ask "When is the rent due?" --docs flat/
   selfrag index flat/ --out flat.selfrag
   selfrag chat --library flat.selfrag
+  selfrag serve --library flat.selfrag
   selfrag bundle element --docs site/ --out site/ask
 
 The first use of a model fetches its weights once: 1.2 GB for base, 0.5 GB for small.
@@ -83,12 +85,41 @@ program
   .command("index")
   .description("write documents into one library file, or bring that file up to date")
   .argument("<path...>", "files, folders or URLs")
-  .requiredOption("--out <file.selfrag>", "the library to write")
+  .option("--out <file.selfrag>", "the library to write")
+  .addOption(new Option("--to <postgres://...>", "write to this database instead").conflicts("out"))
+  .option("--prune", "with --to, drop the database's other documents")
   .addOption(baseUrl())
   .addOption(exclude())
   .addOption(model())
   .addOption(threads())
   .action(indexCommand);
+
+reading(program, "serve", "answer over HTTP; --library also takes a postgres:// URL")
+  .option("--port <number>", "0 takes any free one", Number, 8787)
+  .option("--host <address>", "beyond loopback it needs --issuer or --allow-anonymous", "127.0.0.1")
+  .option("--issuer <url>", "accept only bearer tokens of this OIDC issuer")
+  .option("--jwks <file>", "the issuer's keys, in the place of those that it publishes")
+  .option("--audience <name>", 'what a token must be for (default: "selfrag")')
+  .option("--allow-anonymous", "let anyone who can reach it ask")
+  .option("--policy <file.cedar>", "who may retrieve from which domain")
+  .option("--posture <file.json>", "facts for the policy's context.posture")
+  .option("--audit <file>", "record each retrieval and denial")
+  .option("--audit-text", "record questions as text, and not as hashes alone")
+  .option("--sources <file.json>", 'other sources, as {"sources", "credentials"?}')
+  .option("--origin <url...>", "web origins whose pages may call it")
+  .option("--search-only", "load no generator")
+  .option("--concurrency <count>", "answers worked on at once (default: 2)", Number)
+  .option("--queue <count>", "answers that may wait (default: 16)", Number)
+  .action(async (options) => (await import("./serve")).serveCommand(options));
+
+program
+  .command("audit")
+  .description("check an audit log")
+  .command("verify")
+  .description("find an edited, dropped or reordered line")
+  .argument("<file>")
+  .option("--holds <hash>", "a line's hash that was noted elsewhere, to find a cut tail")
+  .action(auditCommand);
 
 const bundles = program
   .command("bundle")

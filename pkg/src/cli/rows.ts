@@ -6,15 +6,29 @@ export interface Line {
   text: string;
 }
 
-/** The lines of a JSON Lines file that are not blank. */
-export async function readLines(file: string): Promise<Line[]> {
+export async function readText(file: string): Promise<string> {
   const { decodeText } = await import("../importers/decode");
   try {
-    const lines = decodeText(await readFile(file)).split("\n");
-    return lines.map((text, index) => ({ number: index + 1, text })).filter((it) => it.text.trim());
+    return decodeText(await readFile(file));
   } catch (cause) {
     throw new SelfRagError("unreadable_file", `Cannot read ${file}: ${messageOf(cause)}`);
   }
+}
+
+/** The parser's own message would quote the file, which may hold a secret. */
+export async function readJson<T>(file: string): Promise<T> {
+  const text = await readText(file);
+  try {
+    return parseRow<T>({ number: 1, text });
+  } catch {
+    throw invalid(`${file} is not a JSON object.`);
+  }
+}
+
+/** The lines of a JSON Lines file that are not blank. */
+export async function readLines(file: string): Promise<Line[]> {
+  const lines = (await readText(file)).split("\n");
+  return lines.map((text, index) => ({ number: index + 1, text })).filter((it) => it.text.trim());
 }
 
 export function parseRow<Row>({ number, text }: Line): Row & { id?: unknown } {

@@ -1,13 +1,15 @@
 import { host } from "#host";
+import type { Lookup } from "../engine/lookup";
 import type { Methods } from "../engine/methods";
-import { aborted, closed, invalid, messageOf, SelfRagError } from "../error";
+import { aborted, asSelfRagError, closed, invalid, messageOf, SelfRagError } from "../error";
 import type { Reply, Thread } from "../protocol";
-import type { Progress } from "../types";
+import type { Passage, Progress } from "../types";
 
 interface CallOptions<Notice> {
   signal?: AbortSignal;
   onNotice?: (notice: Notice) => void;
   transfer?: ArrayBuffer[];
+  lookUp?: (lookup: Lookup) => Promise<Passage[]>;
 }
 
 interface Pending {
@@ -15,6 +17,7 @@ interface Pending {
   resolve(result: never): void;
   reject(error: SelfRagError): void;
   onNotice?(notice: unknown): void;
+  onLookup(number: number, lookup: Lookup): void;
 }
 
 /** One worker, which lasts as long as any of its connections. */
@@ -37,7 +40,8 @@ class Line {
       if (pending) return pending.onNotice?.(reply.notice);
       // A model that loads on first use reports to the call that opened it, which is over.
       if ("stage" in reply.notice) for (const it of this.connections) it.onLoad?.(reply.notice);
-    } else if ("error" in reply) {
+    } else if ("wanted" in reply) pending?.onLookup(reply.lookup, reply.wanted);
+    else if ("error" in reply) {
       pending?.reject(new SelfRagError(reply.error.code, reply.error.message));
     } else pending?.resolve(reply.result as never);
   }
@@ -67,7 +71,7 @@ export class Connection {
   async call<Name extends keyof Methods, Notice = never>(
     method: Name,
     argument: Parameters<Methods[Name]>[0],
-    { signal, onNotice, transfer = [] }: CallOptions<Notice> = {},
+    { signal, onNotice, transfer = [], lookUp }: CallOptions<Notice> = {},
   ): Promise<Awaited<ReturnType<Methods[Name]>>> {
     if (this.#ending) throw this.#ending;
     if (signal?.aborted) throw aborted();
@@ -82,9 +86,17 @@ export class Connection {
     signal?.addEventListener("abort", abort);
     thread.setBusy(true);
     try {
-      return await new Promise<never>((resolve, reject) =>
-        pending.set(call, { connection: this, resolve, reject, onNotice }),
-      );
+      return await new Promise<never>((resolve, reject) => {
+        const onLookup = (lookup: number, wanted: Lookup) =>
+          lookUp?.(wanted).then(
+            (found) => thread.post({ call, lookup, found }, []),
+            (error: unknown) => {
+              abort();
+              reject(asSelfRagError(error));
+            },
+          );
+        pending.set(call, { connection: this, resolve, reject, onNotice, onLookup });
+      });
     } finally {
       signal?.removeEventListener("abort", abort);
       pending.delete(call);

@@ -1,4 +1,6 @@
 import { host } from "#host";
+import type { Access } from "../access/access";
+import { accessOf } from "../access/registry";
 import { aborted } from "../error";
 import type {
   AddOptions,
@@ -22,9 +24,12 @@ import { startRun } from "./run";
 export class SelfRag {
   readonly #connection: Connection;
   readonly #isStored: boolean;
+  readonly #access?: Access;
   #closing?: Promise<void>;
 
-  private constructor(connection: Connection, isStored: boolean) {
+  private constructor(connection: Connection, isStored: boolean, access?: Access) {
+    this.#access = access;
+    if (access) accessOf.set(this, access);
     this.#connection = connection;
     this.#isStored = isStored;
   }
@@ -39,12 +44,17 @@ export class SelfRag {
     const connection = new Connection(beside, onProgress);
     const stop = () => connection.end(aborted());
     signal?.addEventListener("abort", stop);
+    let access: Access | undefined;
     try {
+      if ([options.sources, options.policy, options.audit].some((it) => it !== undefined)) {
+        access = await (await import("../access/access")).Access.open(connection, options);
+      }
       const settings = { ...model, lender: beside?.session, library, backend, threads, preload };
       await connection.call("open", settings, { signal, onNotice: onProgress });
-      return new SelfRag(connection, library.name !== undefined);
+      return new SelfRag(connection, library.name !== undefined, access);
     } catch (error) {
       connection.end();
+      await access?.close();
       throw error;
     } finally {
       signal?.removeEventListener("abort", stop);
@@ -76,8 +86,10 @@ export class SelfRag {
       weights,
       limits,
     };
+    const { identity } = options;
     return startRun(
       (onNotice, signal): Promise<Answer> =>
+        this.#access?.ask(request, { identity, signal }, onNotice) ??
         this.#connection.call("ask", request, { signal, onNotice }),
       options.signal,
     );
@@ -85,12 +97,19 @@ export class SelfRag {
 
   search(query: string, options: SearchOptions = {}): Promise<SearchResult> {
     const { k, filter, keywordsOnly, signal } = options;
-    return this.#connection.call("search", { query, k, filter, keywordsOnly }, { signal });
+    const request = { query, k, filter, keywordsOnly };
+    return (
+      this.#access?.search(request, options) ?? this.#connection.call("search", request, { signal })
+    );
   }
 
   /** Gives each sentence of `text` the model's verdict, and the passage that it rests on. */
-  verify(text: string, { passage, filter, signal }: VerifyOptions = {}): Promise<Verification> {
-    return this.#connection.call("verify", { text, passage, filter }, { signal });
+  verify(text: string, options: VerifyOptions = {}): Promise<Verification> {
+    const { passage, filter, signal } = options;
+    const request = { text, passage, filter };
+    return (
+      this.#access?.verify(request, options) ?? this.#connection.call("verify", request, { signal })
+    );
   }
 
   documents(): Promise<DocumentInfo[]> {
@@ -114,10 +133,15 @@ export class SelfRag {
 
   /** Stops what is running, clears the disk of removed documents, and frees unshared models. */
   close(): Promise<void> {
-    if (this.#connection.hasEnded) return Promise.resolve();
-    this.#closing ??= this.#connection
-      .call("close", undefined)
-      .finally(() => this.#connection.end());
-    return this.#closing;
+    return (this.#closing ??= this.#close());
+  }
+
+  async #close(): Promise<void> {
+    try {
+      if (!this.#connection.hasEnded) await this.#connection.call("close", undefined);
+    } finally {
+      this.#connection.end();
+      await this.#access?.close();
+    }
   }
 }

@@ -1,12 +1,12 @@
 /** Runs the worker's side in the caller's own thread. */
-import { locations, platform } from "#edge";
+import { surroundings, platform } from "#edge";
 import { Refusal } from "../engine/http";
 import type { Platform } from "../engine/platform";
 import { serve } from "../engine/serve";
 import type { Host } from "../protocol";
 
 export const host: Host = {
-  ...locations,
+  ...surroundings,
   spawn({ onReply }) {
     let hasEnded = false;
     const alone: Platform = {

@@ -1,3 +1,3 @@
 /** Under Node and Deno, the edge has files and folders too. */
-export { locations } from "../node/locations";
+export { surroundings } from "../node/surroundings";
 export { platform } from "../node/platform";

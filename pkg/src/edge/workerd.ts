@@ -4,7 +4,7 @@ import kernels from "./kernels-simd128.wasm";
 import selfrag from "./selfrag.wasm";
 import type { Platform } from "../engine/platform";
 import { invalid } from "../error";
-import type { Locations } from "../protocol";
+import type { Surroundings } from "../protocol";
 
 const MODULES: Record<string, WebAssembly.Module> = {
   selfrag,
@@ -17,11 +17,13 @@ function resolve(location: string | URL): string {
   throw invalid(`This runtime has no files, so it cannot open "${location}". Give a whole URL.`);
 }
 
-export const locations: Locations = {
+export const surroundings: Surroundings = {
+  runtime: "workerd",
   resolve,
   locateTier: resolve,
   nameLibrary: resolve,
   persist: () => undefined,
+  compileCedar: async () => (await import("./browser/cedar.wasm")).default,
 };
 
 export const platform: Platform = {

@@ -1,33 +1,29 @@
-import { invalid, SelfRagError } from "../error";
-import type { Call } from "../protocol";
+import { unlessAborted } from "../abort";
+import type { Call, Inquiring } from "../protocol";
 import type * as Api from "../types";
+import { checkSearch, checkText, MAX_PASSAGE_CHARS, MAX_QUESTION_CHARS } from "./checks";
+import { rankForeign, type Ranking } from "./library/foreign";
 import { type Input, readInput } from "./library/input";
 import { type LibraryPlace, openStore } from "./library/open";
-import { describe, titled, toScope } from "./library/records";
+import { describe, titled, toPublic, toScope } from "./library/records";
 import { Shelf } from "./library/shelf";
 import { memoryStore } from "./library/store";
+import { type Guard, retrieverOver } from "./lookup";
 import { Models, type ModelSettings } from "./models/models";
 import { Pacer, type Pause } from "./pace";
 import type { Platform } from "./platform";
 import { loadWasm, type Wasm } from "./wasm";
 
-const DEFAULT_PASSAGES = 5;
-const MAX_QUESTION_CHARS = 1000;
-const MAX_QUERY_CHARS = 10_000;
 /** A longer `passage` is cut up and searched, as a document would be. */
 const LONGEST_WHOLE_PASSAGE = 2000;
-const MAX_PASSAGE_CHARS = 100_000;
 
 export interface Settings extends ModelSettings {
   library: LibraryPlace;
   preload: boolean | "none";
 }
 
-/** The loop's `Retriever`. */
-interface Source {
-  retrieve(query: string, count: number): Promise<Partial<Api.Passage>[]>;
-  overview(message: string, orAll: boolean, count: number): Promise<Partial<Api.Passage>[]>;
-}
+type Addition = { input: Input } & Api.AddOptions;
+type Scoped = { filter?: Api.Filter; guard?: Guard };
 
 /** What one `SelfRag` does, on its worker's side. */
 export class Engine {
@@ -35,7 +31,7 @@ export class Engine {
     private readonly platform: Platform,
     private readonly wasm: Wasm,
     private readonly pacer: Pacer,
-    private readonly models: Models,
+    readonly models: Models,
     readonly shelf: Shelf,
   ) {}
 
@@ -54,14 +50,30 @@ export class Engine {
     return new Engine(platform, wasm, pacer, models, shelf);
   }
 
-  async add({ input, ...options }: { input: Input } & Api.AddOptions, call: Call) {
+  async add({ input, ...options }: Addition, call: Call) {
     const file = await readInput(this.platform, input, call.signal);
     return this.shelf.add(file, options, call, this.pacer.patiently(call.signal));
   }
 
-  ask(request: { question: string } & Api.AskOptions, call: Call): Promise<Api.Answer> {
-    const { filter, threshold, ...rest } = request;
+  /** A document's passages and vectors, to be kept elsewhere. Nothing, if its hash is `held`. */
+  async prepare({ input, held, ...options }: Addition & { held?: string }, call: Call) {
+    const file = await readInput(this.platform, input, call.signal);
+    if (file.hash === held) return undefined;
+    const { document, blocks } = await this.shelf.read(file, describe(file, options), call);
+    const passages: Api.Passage[] = this.wasm.cut(document, blocks);
+    const texts = passages.map((it) => this.wasm.captioned(it));
+    const pause = this.pacer.patiently(call.signal);
+    const vectors = await this.shelf.embedAll(texts, file.name, call, pause);
+    return { document, passages, texts, vectors };
+  }
+
+  ask(
+    request: { question: string } & Api.AskOptions & Scoped,
+    call: Inquiring,
+  ): Promise<Api.Answer> {
+    const { filter, guard, threshold, ...rest } = request;
     checkText("question", rest.question, MAX_QUESTION_CHARS);
+    const scope = toScope(guard ? { ...filter, domain: guard.domains } : filter);
     let draft = "";
     const emit = (event: Api.RunEvent) => {
       if (event.type === "draft" || event.type === "retract") {
@@ -69,12 +81,13 @@ export class Engine {
       }
       call.notify(event);
     };
-    return this.#generate(
-      call,
-      async ({ passes, thresholds }, pause) => {
+    return this.models.surviving(async () => {
+      const { passes, thresholds } = await unlessAborted(this.models.generator(), call.signal);
+      const reranker = await unlessAborted(this.models.reranker(), call.signal);
+      return this.#timed(call, async (pause) => {
         // The GPU failed in mid-answer, and the CPU starts afresh.
         if (draft) emit({ type: "retract", text: draft });
-        const question = await this.shelf.restate(rest.question, toScope(filter));
+        const question = await this.shelf.restate(rest.question, scope);
         // A first question is its own query, so it is embedded while the gate decides.
         if (!rest.history?.length) void this.shelf.embedQuery(question.trim());
         const retrieve = threshold ?? thresholds.retrieve;
@@ -83,56 +96,65 @@ export class Engine {
           question,
           thresholds: { ...thresholds, retrieve },
         });
-        const source = this.#source(this.shelf, filter);
-        return passes.ask(settings, source, await this.models.reranker(), pause, emit, true);
-      },
-      () => this.models.reranker(),
-    );
+        return passes.ask(settings, this.#retriever(request, call), reranker, pause, emit, true);
+      });
+    });
   }
 
-  async verify(
-    request: { text: string } & Api.VerifyOptions,
-    call: Call,
+  verify(
+    request: { text: string } & Api.VerifyOptions & Scoped,
+    call: Inquiring,
   ): Promise<Api.Verification> {
-    const { text, passage, filter } = request;
+    const { text, passage } = request;
     checkText("text", text);
     if (passage !== undefined) checkText("passage", passage, MAX_PASSAGE_CHARS);
-    return this.#generate(call, async ({ passes }, pause) => {
-      const verify = (source: Source) => passes.verify(text, source, pause);
-      if (passage === undefined) return verify(this.#source(this.shelf, filter));
-      const document = titled(describe({ name: "passage", hash: "" }, {}), "");
-      if (passage.length <= LONGEST_WHOLE_PASSAGE) {
-        const whole = async () => [
-          { document: document.id, source: document.source, text: passage },
-        ];
-        return verify({ retrieve: whole, overview: whole });
-      }
-      const shelf = await Shelf.open(this.wasm, memoryStore(), this.models);
-      try {
-        await shelf.addBlocks(document, [{ kind: "paragraph", text: passage }], call, pause);
-        return await verify(this.#source(shelf));
-      } finally {
-        shelf.free();
-      }
+    return this.models.surviving(async () => {
+      const { passes } = await unlessAborted(this.models.generator(), call.signal);
+      return this.#timed(call, async (pause) => {
+        const against = (lookUp: Parameters<typeof retrieverOver>[0]) =>
+          passes.verify(text, retrieverOver(lookUp), pause);
+        if (passage === undefined)
+          return passes.verify(text, this.#retriever(request, call), pause);
+        const document = titled(describe({ name: "passage", hash: "" }, {}), "");
+        if (passage.length <= LONGEST_WHOLE_PASSAGE) {
+          const whole = { document: document.id, source: document.source, text: passage };
+          return against(async () => [whole]);
+        }
+        const shelf = await Shelf.open(this.wasm, memoryStore(), this.models);
+        try {
+          await shelf.addBlocks(document, [{ kind: "paragraph", text: passage }], call, pause);
+          return await against((lookup) => shelf.lookUp(lookup, toScope()));
+        } finally {
+          shelf.free();
+        }
+      });
     });
   }
 
   async search(
-    request: { query: string } & Api.SearchOptions,
-    call: Call,
+    { query, k, filter, guard, keywordsOnly }: { query: string } & Api.SearchOptions & Scoped,
+    call: Inquiring,
   ): Promise<Api.SearchResult> {
-    const { query, k = DEFAULT_PASSAGES, filter, keywordsOnly } = request;
-    checkText("query", query, MAX_QUERY_CHARS);
-    if (!Number.isInteger(k) || k < 1) throw invalid(`k is ${k}. Give a whole number from 1.`);
-    const scope = toScope(filter);
-    const passages = await this.pacer.urgently(call.signal, async () =>
-      this.shelf.search(await this.shelf.restate(query, scope), k, scope, keywordsOnly),
-    );
+    const count = checkSearch(query, k);
+    const scope = toScope(guard ? { ...filter, domain: guard.domains } : filter);
+    const passages = await this.pacer.urgently(call.signal, async () => {
+      const text = await this.shelf.restate(query, scope);
+      const lookup = { kind: "search" as const, text, count, keywordsOnly };
+      return guard ? call.lookUp(lookup) : this.shelf.lookUp(lookup, scope);
+    });
     return { passages: passages.map(toPublic) };
   }
 
+  rank(ranking: Ranking, call: Call): Promise<Api.Passage[]> {
+    return this.pacer.urgently(call.signal, (pause) => {
+      const query = (text: string) => this.shelf.embedQuery(text);
+      const passage = (text: string) => this.shelf.embed(text, pause);
+      return rankForeign(this.wasm, { query, passage }, ranking);
+    });
+  }
+
   async status(): Promise<Api.Status> {
-    const { backend, reason, threads, tier, isGeneratorLoaded } = this.models;
+    const { backend, reason, threads, tier, hash } = this.models;
     const { store } = this.shelf;
     const documents = await this.shelf.documents();
     const library = {
@@ -141,54 +163,31 @@ export class Engine {
       storage: store.kind,
       persisted: await store.isPersisted(),
     };
-    const memoryBytes = this.wasm.memory.buffer.byteLength + this.models.kernelBytes;
     return {
       backend,
       reason,
       threads,
-      model: { tier, loaded: isGeneratorLoaded },
+      model: { tier, loaded: hash !== "", hash },
       library,
-      memoryBytes,
+      cache: this.models.cacheUse,
+      memoryBytes: this.wasm.memory.buffer.byteLength + this.models.kernelBytes,
     };
   }
 
-  #source(shelf: Shelf, filter?: Api.Filter): Source {
+  #retriever({ filter, guard }: Scoped, call: Inquiring) {
+    if (guard) return retrieverOver(call.lookUp, guard.hasFallback);
     const scope = toScope(filter);
-    return {
-      retrieve: (query, count) => shelf.search(query, count, scope),
-      overview: (message, orAll, count) => shelf.overview(message, orAll, count, scope),
-    };
+    return retrieverOver((lookup) => this.shelf.lookUp(lookup, scope));
   }
 
-  #generate<T extends { stats: Api.Stats }>(
+  async #timed<T extends { stats: Api.Stats }>(
     { signal }: Call,
-    work: (generator: Awaited<ReturnType<Models["generator"]>>, pause: Pause) => Promise<T>,
-    loadMore = async (): Promise<unknown> => undefined,
+    work: (pause: Pause) => Promise<T>,
   ): Promise<T> {
-    return this.models.surviving(async () => {
-      const generator = await unlessAborted(this.models.generator(), signal);
-      await unlessAborted(loadMore(), signal);
-      const [start, { backend }] = [performance.now(), this.models];
-      const result = await this.pacer.urgently(signal, (pause) => work(generator, pause));
-      const ms = Math.round(performance.now() - start);
-      return { ...result, stats: { ...result.stats, backend, ms } };
-    });
-  }
-}
-
-/** A passage has other fields too, for the loop alone. */
-function toPublic(passage: Api.Passage): Api.Passage {
-  const { document, source, title, heading, clause, page, anchor, start, end } = passage;
-  const place = { document, source, title, heading, clause, page, anchor, start, end };
-  return withoutUndefined({ ...place, text: passage.text, score: passage.score }) as Api.Passage;
-}
-
-function checkText(name: string, text: unknown, limit = Infinity): void {
-  if (typeof text !== "string") throw invalid(`The ${name} is missing or is not a string.`);
-  if (!text.trim()) throw invalid(`The ${name} is empty. Give some text.`);
-  if (text.length > limit) {
-    const message = `The ${name} is longer than the limit of ${limit} characters. Shorten it.`;
-    throw new SelfRagError("too_large", message);
+    const [start, { backend }] = [performance.now(), this.models];
+    const result = await this.pacer.urgently(signal, work);
+    const ms = Math.round(performance.now() - start);
+    return { ...result, stats: { ...result.stats, backend, ms } };
   }
 }
 
@@ -199,12 +198,4 @@ function withoutUndefined(options: object): object {
   return Object.fromEntries(
     entries.map(([key, it]) => [key, isNested(it) ? withoutUndefined(it) : it]),
   );
-}
-
-/** A load is shared, so one caller's abort leaves it running. */
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal.addEventListener("abort", () => reject(signal.reason));
-    work.then(resolve, reject);
-  });
 }

@@ -34,7 +34,20 @@ export async function* chunksOf(response: Response): AsyncGenerator<Bytes> {
   }
 }
 
-export async function sha256(bytes: Bytes): Promise<string> {
+/** The whole body. `check` gets each length on the way, and throws if it is too long. */
+export async function readBody(response: Response, check: (length: number) => void): Promise<Blob> {
+  check(Number(response.headers.get("content-length")));
+  const chunks: Bytes[] = [];
+  let length = 0;
+  for await (const chunk of chunksOf(response)) {
+    check((length += chunk.length));
+    chunks.push(chunk);
+  }
+  return new Blob(chunks);
+}
+
+export async function sha256(data: Bytes | string): Promise<string> {
+  const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

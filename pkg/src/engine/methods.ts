@@ -1,13 +1,18 @@
+import { unlessAborted } from "../abort";
 import { closed } from "../error";
-import type { Call } from "../protocol";
+import type { Call, Inquiring } from "../protocol";
 import { Engine, type Settings } from "./engine";
+import type { Scope } from "./library/records";
+import type { Lookup } from "./lookup";
 import { withPickedFiles } from "./models/picked";
 import type { Bytes, Platform } from "./platform";
 import { loadWasm } from "./wasm";
 
 export type Methods = ReturnType<typeof createMethods>;
 
-type Argument<Name extends "add" | "ask" | "search" | "verify"> = Parameters<Engine[Name]>[0];
+type Argument<Name extends "add" | "prepare" | "ask" | "search" | "verify" | "rank"> = Parameters<
+  Engine[Name]
+>[0];
 
 interface Opening extends Settings {
   /** The session whose models this one shares. */
@@ -33,9 +38,21 @@ export function createMethods(platform: Platform, engines: Map<number, Engine>, 
       call.signal.throwIfAborted();
     },
     add: (addition: Argument<"add">, call: Call) => engine().add(addition, call),
-    ask: (request: Argument<"ask">, call: Call) => engine().ask(request, call),
-    search: (request: Argument<"search">, call: Call) => engine().search(request, call),
-    verify: (request: Argument<"verify">, call: Call) => engine().verify(request, call),
+    ask: (request: Argument<"ask">, call: Inquiring) => engine().ask(request, call),
+    search: (request: Argument<"search">, call: Inquiring) => engine().search(request, call),
+    verify: (request: Argument<"verify">, call: Inquiring) => engine().verify(request, call),
+    prepare: (addition: Argument<"prepare">, call: Call) => engine().prepare(addition, call),
+    lookUp: ({ lookup, scope }: { lookup: Lookup; scope: Scope }) =>
+      engine().shelf.lookUp(lookup, scope),
+    rank: (ranking: Argument<"rank">, call: Call) => engine().rank(ranking, call),
+    embed: (query: string) => engine().shelf.embedQuery(query),
+    domains: () => engine().shelf.domains(),
+    /** With `isGenerating`, it waits for the generator, so that its hash is known. */
+    async model(isGenerating: boolean, call: Call) {
+      const { models } = engine();
+      if (isGenerating) await unlessAborted(models.generator(), call.signal);
+      return { tier: models.tier, hash: models.hash, embedder: models.embedderId };
+    },
     documents: () => engine().shelf.documents(),
     remove: (id: string) => engine().shelf.remove(String(id)),
     export: () => engine().shelf.export(),

@@ -1,10 +1,13 @@
+import { unlessAborted } from "../abort";
 import { aborted, asSelfRagError, closed } from "../error";
-import type { Call, Reply, Request } from "../protocol";
+import type { Inquiring, Reply, Request } from "../protocol";
+import type { Passage } from "../types";
 import type { Engine } from "./engine";
+import type { Lookup } from "./lookup";
 import { createMethods, type Methods } from "./methods";
 import type { Platform } from "./platform";
 
-type Method = (argument: unknown, call: Call) => Promise<unknown>;
+type Method = (argument: unknown, call: Inquiring) => Promise<unknown>;
 
 interface Running {
   session: number;
@@ -20,6 +23,15 @@ export function serve(
   const engines = new Map<number, Engine>();
   const running = new Map<number, Running>();
   const closing = new Set<number>();
+  const lookups = new Map<number, (found: Passage[]) => void>();
+  let lookupCount = 0;
+
+  function lookUp(call: number, wanted: Lookup, signal: AbortSignal): Promise<Passage[]> {
+    const lookup = lookupCount++;
+    const found = new Promise<Passage[]>((resolve) => lookups.set(lookup, resolve));
+    post({ call, lookup, wanted });
+    return unlessAborted(found, signal).finally(() => lookups.delete(lookup));
+  }
 
   async function answer(request: Extract<Request, { method: string }>, signal: AbortSignal) {
     const { call, session, method, argument } = request;
@@ -32,7 +44,11 @@ export function serve(
         await Promise.all(others.map(({ done }) => done));
       }
       const run = createMethods(platform, engines, session)[method as keyof Methods] as Method;
-      const result = await run(argument, { signal, notify: (notice) => post({ call, notice }) });
+      const result = await run(argument, {
+        signal,
+        notify: (notice) => post({ call, notice }),
+        lookUp: (wanted) => lookUp(call, wanted, signal),
+      });
       post({ call, result });
     } catch (error) {
       const { code, message } = asSelfRagError(signal.aborted ? signal.reason : error);
@@ -43,6 +59,7 @@ export function serve(
   return (request) => {
     const { call } = request;
     if ("abort" in request) return running.get(call)?.controller.abort(aborted());
+    if ("found" in request) return lookups.get(request.lookup)?.(request.found);
     const controller = new AbortController();
     const done = answer(request, controller.signal);
     running.set(call, { session: request.session, controller, done });

@@ -1,10 +1,10 @@
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../error";
 import type { Host } from "../protocol";
-import { locations } from "./locations";
+import { surroundings } from "./surroundings";
 
 export const host: Host = {
-  ...locations,
+  ...surroundings,
   spawn({ onReply, onCrash }) {
     // The parent's flags, such as --input-type, may be ones that a worker refuses.
     const worker = new Worker(new URL("./worker.js", import.meta.url), { execArgv: [] });

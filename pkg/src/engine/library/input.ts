@@ -1,7 +1,7 @@
 import { messageOf, SelfRagError } from "../../error";
 import type { SourceFile } from "../../importers/document";
 import { checkFileSize } from "../../importers/limits";
-import { checkStatus, chunksOf, sha256 } from "../http";
+import { checkStatus, readBody, sha256 } from "../http";
 import type { Bytes, Platform } from "../platform";
 
 type File = SourceFile & { bytes: Bytes };
@@ -23,14 +23,8 @@ async function download(platform: Platform, url: string, signal: AbortSignal): P
   const name = url.startsWith("file:") ? decodeURIComponent(url.replace(/.*\//, "")) : url;
   try {
     const response = checkStatus(await platform.fetch(url, { signal }));
-    checkFileSize(name, Number(response.headers.get("content-length")));
-    const chunks: Bytes[] = [];
-    let length = 0;
-    for await (const chunk of chunksOf(response)) {
-      checkFileSize(name, (length += chunk.length));
-      chunks.push(chunk);
-    }
-    const bytes = new Uint8Array(await new Blob(chunks).arrayBuffer());
+    const body = await readBody(response, (length) => checkFileSize(name, length));
+    const bytes = new Uint8Array(await body.arrayBuffer());
     return { name, bytes, mediaType: response.headers.get("content-type") ?? undefined };
   } catch (cause) {
     if (cause instanceof SelfRagError) throw cause;

@@ -1,7 +1,10 @@
 /** Documents and filters, between the public form and the library's own. */
 import { invalid } from "../../error";
-import type { AddOptions, DocumentInfo, Filter } from "../../types";
+import type { AddOptions, DocumentInfo, Filter, Passage } from "../../types";
+import { sha256 } from "../http";
 
+/** The `origin` of the library's own passages. */
+export const LIBRARY = "library";
 const MAX_METADATA_CHARS = 10_000;
 const MAX_TITLE_CHARS = 200;
 
@@ -45,7 +48,25 @@ export function toInfo([{ id, source, title, domain, metadata }, passages]: List
   return { id, source, title, domain, metadata: JSON.parse(metadata), passages };
 }
 
-export function toScope(filter: Filter = {}): object {
+export function withProvenance(passages: Passage[], origin: string): Promise<Passage[]> {
+  return Promise.all(passages.map(async (it) => ({ ...it, origin, hash: await sha256(it.text) })));
+}
+
+/** A passage has other fields too, for the loop alone. */
+export function toPublic(passage: Passage): Passage {
+  const isPublic = ([name]: [string, unknown]) =>
+    !["breaks", "stretches", "is_named"].includes(name);
+  return Object.fromEntries(Object.entries(passage).filter(isPublic)) as Passage;
+}
+
+export interface Scope {
+  documents: string[] | null;
+  domains: string[] | null;
+  /** A document needs a label from each list. */
+  labels: string[][];
+}
+
+export function toScope(filter: Filter = {}): Scope {
   const { document, domain, metadata = {}, ...unknown } = filter;
   // A misspelled field would otherwise let everything through.
   for (const field of Object.keys(unknown)) {

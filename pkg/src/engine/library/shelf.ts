@@ -5,13 +5,24 @@ import type { Block, SourceFile } from "../../importers/document";
 import type { Call } from "../../protocol";
 import { Queue } from "../../queue";
 import type { AddOptions, DocumentInfo, Passage } from "../../types";
+import type { Lookup } from "../lookup";
 import type { Models } from "../models/models";
 import type { Pause } from "../pace";
 import type { Bytes } from "../platform";
 import type { Wasm } from "../wasm";
 import { writeArchive } from "./archive";
 import { GraphBuilder } from "./graphs";
-import { describe, isSame, type Listed, type Stored, titled, toInfo } from "./records";
+import {
+  describe,
+  isSame,
+  LIBRARY,
+  type Listed,
+  type Scope,
+  type Stored,
+  titled,
+  toInfo,
+  withProvenance,
+} from "./records";
 import type { Store } from "./store";
 
 /** A run of additions merges its segments away, so tidying waits for a lull. */
@@ -58,16 +69,19 @@ export class Shelf {
     const held: Listed | null = await this.library.document(described.id);
     if (held && isSame(held[0], described)) return { ...toInfo(held), unchanged: true };
 
+    const { document, blocks } = await this.read(file, described, call);
+    const passages = await this.addBlocks(document, blocks, call, pause);
+    this.#tidyAfterLull();
+    return { ...toInfo([document, passages]), unchanged: false };
+  }
+
+  async read(file: SourceFile, described: Stored, { signal, notify }: Call) {
     const { importDocument } = await import("../../importers");
-    const { signal, notify } = call;
     const onProgress = (done: number, total: number) =>
       notify({ stage: "read", name: file.name, done, total });
     const read = () => importDocument(file, { signal, onProgress });
     const { title, blocks } = await this.#readers.run(read, signal);
-    const document = titled(described, title);
-    const passages = await this.addBlocks(document, blocks, call, pause);
-    this.#tidyAfterLull();
-    return { ...toInfo([document, passages]), unchanged: false };
+    return { document: titled(described, title), blocks };
   }
 
   addBlocks(document: Stored, blocks: Block[], call: Call, pause: Pause): Promise<number> {
@@ -77,13 +91,7 @@ export class Shelf {
   async #keep(staged: Staged, name: string, call: Call, pause: Pause): Promise<number> {
     const texts = staged.texts();
     const embedAndCommit = async () => {
-      let vectors = new Float32Array();
-      for (const [done, text] of texts.entries()) {
-        call.notify({ stage: "embed", name, done, total: texts.length });
-        const vector = await this.#embed(text, pause);
-        if (done === 0) vectors = new Float32Array(texts.length * vector.length);
-        vectors.set(vector, done * vector.length);
-      }
+      const vectors = await this.embedAll(texts, name, call, pause);
       call.signal.throwIfAborted();
       this.#hasChanged = true;
       await this.store.exclusive(() => this.library.commit(staged, vectors));
@@ -93,28 +101,47 @@ export class Shelf {
     return texts.length;
   }
 
-  #embed(text: string, pause: Pause): Promise<Float32Array> {
+  /** The vectors, end to end. */
+  async embedAll(texts: string[], name: string, call: Call, pause: Pause): Promise<Float32Array> {
+    let vectors = new Float32Array();
+    for (const [done, text] of texts.entries()) {
+      call.notify({ stage: "embed", name, done, total: texts.length });
+      const vector = await this.embed(text, pause);
+      if (done === 0) vectors = new Float32Array(texts.length * vector.length);
+      vectors.set(vector, done * vector.length);
+    }
+    return vectors;
+  }
+
+  embed(text: string, pause: Pause): Promise<Float32Array> {
     return this.models.surviving(async () => (await this.models.embedder()).embed(text, pause));
   }
 
   /** Callers share it, so none of them may pause or abort it. */
   embedQuery(query: string): Promise<Float32Array> {
-    const vector = this.#queries.get(query) ?? this.#embed(query, () => undefined);
+    const vector = this.#queries.get(query) ?? this.embed(query, () => undefined);
     this.#queries.set(query, vector);
     vector.catch(() => this.#queries.delete(query));
     return vector;
   }
 
-  async search(query: string, k: number, filter: object, keywordsOnly = false): Promise<Passage[]> {
-    const vector = keywordsOnly ? undefined : await this.embedQuery(query);
-    return this.library.search(query, vector, { k, filter });
+  async lookUp(lookup: Lookup, filter: Scope): Promise<Passage[]> {
+    const { text, count } = lookup;
+    if (lookup.kind === "overview") {
+      return withProvenance(
+        await this.library.overview(text, lookup.orAll, count, filter),
+        LIBRARY,
+      );
+    }
+    const vector = lookup.keywordsOnly ? undefined : await this.embedQuery(text);
+    return withProvenance(await this.library.search(text, vector, { k: count, filter }), LIBRARY);
   }
 
-  overview(message: string, orAll: boolean, count: number, filter: object): Promise<Passage[]> {
-    return this.library.overview(message, orAll, count, filter);
+  domains(): Promise<string[]> {
+    return this.library.domains();
   }
 
-  restate(question: string, filter: object): Promise<string> {
+  restate(question: string, filter: Scope): Promise<string> {
     return this.library.restate(question, filter);
   }
 

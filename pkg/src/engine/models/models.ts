@@ -1,8 +1,9 @@
 import type { Embedder, Generator, Loader, Reranker } from "../../../wasm/selfrag";
 import { asSelfRagError, messageOf } from "../../error";
 import type { Call } from "../../protocol";
-import type { Backend } from "../../types";
+import type { Backend, Status } from "../../types";
 import type { Cpu } from "../cpu/cpu";
+import { sha256 } from "../http";
 import type { Part, Platform } from "../platform";
 import { openCpu, type Wasm } from "../wasm";
 import { type Choice, chooseCpu, chooseDevice } from "./device";
@@ -24,7 +25,9 @@ interface Loaded {
 /** The three models, each loaded on first use, and again on the CPU if the GPU fails. */
 export class Models {
   #loading: { [P in Part]?: Promise<Loaded[P]> } = {};
-  isGeneratorLoaded = false;
+  #passes?: Generator;
+  /** Of the generator's shards, each of which has been checked. Empty until it is loaded. */
+  hash = "";
 
   /** `opening` is the call that opened the models: it hears of every load, and outlives each. */
   private constructor(
@@ -69,6 +72,11 @@ export class Models {
     return this.cpu.kernels.memory.buffer.byteLength;
   }
 
+  get cacheUse(): Status["cache"] {
+    const [hits = 0, misses = 0] = this.#passes?.cacheUse() ?? [];
+    return { hits, misses };
+  }
+
   embedder(): Promise<Loaded["embedder"]> {
     return (this.#loading.embedder ??= this.#load("embedder", (loader) => loader.embedder()));
   }
@@ -78,9 +86,10 @@ export class Models {
   }
 
   generator(): Promise<Loaded["generator"]> {
-    return (this.#loading.generator ??= this.#load("generator", (loader, manifest) => {
-      const passes = loader.generator(manifest.prompts);
-      this.isGeneratorLoaded = true;
+    return (this.#loading.generator ??= this.#load("generator", async (loader, manifest) => {
+      const passes = (this.#passes = loader.generator(manifest.prompts));
+      this.tier = manifest.tier;
+      this.hash = await sha256(manifest.shards.map((shard) => shard.sha256).join(""));
       return { passes, thresholds: manifest.thresholds };
     }));
   }
@@ -103,7 +112,7 @@ export class Models {
 
   async #load<P extends Part, T>(
     part: P,
-    finish: (loader: Loader, manifest: Parts[P]) => T,
+    finish: (loader: Loader, manifest: Parts[P]) => T | Promise<T>,
   ): Promise<T> {
     const { platform } = this;
     // Only the worker's end stops a load. workerd ties the opening's own signal to its request.
@@ -129,7 +138,7 @@ export class Models {
       device.tune();
       const filled = loader as Loader;
       loader = undefined;
-      return finish(filled, manifest);
+      return await finish(filled, manifest);
     } catch (error) {
       loader?.free();
       delete this.#loading[part];

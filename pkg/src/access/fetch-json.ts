@@ -1,0 +1,26 @@
+import { readBody } from "../engine/http";
+
+const MAX_REPLY_BYTES = 8_000_000;
+
+export function isWebUrl(url: unknown): url is string {
+  return typeof url === "string" && /^https?:\/\//i.test(url) && URL.canParse(url);
+}
+
+/** A failure says nothing of the reply's body. A redirect is one, since it would take a token along. */
+export async function fetchJson(url: string | URL, init: RequestInit): Promise<unknown> {
+  const response = await fetch(url, { ...init, redirect: "manual" });
+  const { ok, status } = response;
+  if (!ok) {
+    await response.body?.cancel();
+    throw Object.assign(new Error(`it answered ${status || "with a redirect"}`), { status });
+  }
+  const body = await readBody(response, (length) => {
+    if (length > MAX_REPLY_BYTES) throw new Error(`its reply is over ${MAX_REPLY_BYTES} bytes`);
+  });
+  const text = await body.text();
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Error("its reply is not JSON");
+  }
+}

@@ -1,0 +1,209 @@
+/** One call's retrievals. Each is allowed by the policy, then recorded, and only then made. */
+import { LIBRARY, type Scope, toScope } from "../engine/library/records";
+import type { Guard, Lookup } from "../engine/lookup";
+import { aborted, messageOf, SelfRagError } from "../error";
+import type { Filter, Passage, Place, SourceFailure } from "../types";
+import type { Access } from "./access";
+import { inBatches } from "./batches";
+import type { Decision } from "./policy";
+import type { Remote } from "./remote";
+import type { Identity } from "./types";
+
+interface Purpose {
+  call: "ask" | "search" | "verify";
+  text: string;
+  filter?: Filter;
+  identity: Identity;
+  signal: AbortSignal;
+}
+
+interface Model {
+  tier: string;
+  hash: string;
+  embedder: string;
+}
+
+export interface Outcome {
+  outcome: string;
+  used: Place[];
+}
+
+/** Domains on which the same policies came to the same decision. */
+type Ruling = Decision & { domains: string[] };
+
+export class Inquiry {
+  onFailure?: (failure: SourceFailure) => void;
+  readonly #failures: SourceFailure[] = [];
+  #hasHeard = false;
+
+  private constructor(
+    private readonly access: Access,
+    private readonly purpose: Purpose,
+    private readonly scope: Scope,
+    private readonly model: Model,
+    /** What each of its audit lines starts with. */
+    private readonly heading: object,
+  ) {}
+
+  static async begin(access: Access, purpose: Purpose): Promise<Inquiry> {
+    const { call, text, filter, identity, signal } = purpose;
+    const scope = toScope(filter);
+    const model = await access.connection.call("model", call !== "search", { signal });
+    const heading = {
+      request: crypto.randomUUID(),
+      identity: { sub: identity.sub, iss: identity.claims?.iss },
+      model: { tier: model.tier, hash: model.hash },
+      call,
+      question: await access.audit?.words(String(text)),
+    };
+    return new Inquiry(access, purpose, scope, model, heading);
+  }
+
+  /** For the engine's call, whose lookups come here. */
+  get options() {
+    return { signal: this.purpose.signal, lookUp: this.#lookUp };
+  }
+
+  async guard(): Promise<Guard> {
+    const domains = allowed(this.#rule(LIBRARY, await this.#libraryDomains()));
+    return { domains, hasFallback: this.access.remotes.some((it) => it.isFallback) };
+  }
+
+  withFailures<T extends object>(result: T): T {
+    return this.#failures.length > 0 ? { ...result, unavailable: this.#failures } : result;
+  }
+
+  async end({ outcome, used }: Outcome): Promise<void> {
+    // "Not found" would say that the documents are silent, when none could be read.
+    if (this.#failures.length > 0 && !this.#hasHeard) {
+      const causes = this.#failures.map(({ origin, error }) => `${origin}: ${error}`).join("; ");
+      const message = `No source answered (${causes}). Try again.`;
+      throw new SelfRagError("source_unavailable", message);
+    }
+    await this.record([{ event: "end", outcome, used: used.filter((it) => it.hash).map(listed) }]);
+  }
+
+  async record(records: object[]): Promise<void> {
+    await this.access.audit?.append(records.map((it) => ({ ...this.heading, ...it })));
+  }
+
+  /** A call's lookups at any one moment are all of one kind. */
+  readonly #lookUp = inBatches(async (lookups: Lookup[]): Promise<Passage[][]> => {
+    const { kind } = lookups[0] as Lookup;
+    const hasFailed = ({ name }: Remote) => this.#failures.some(({ origin }) => origin === name);
+    const remotes = this.access.remotes.filter(
+      (it) => kind === (it.isFallback ? "fallback" : "search") && !hasFailed(it),
+    );
+    const bySource = await Promise.all([
+      kind === "fallback" ? [] : this.#askLibrary(lookups),
+      ...remotes.map((remote) => this.#askRemote(remote, lookups)),
+    ]);
+    const found = lookups.map(({ count }, at) =>
+      merged(
+        bySource.map((it) => it[at] ?? []),
+        count,
+      ),
+    );
+    const toRecord = async ({ text }: Lookup, at: number) => {
+      const query = await this.access.audit?.words(text);
+      return { event: "found", query, passages: found[at]?.map(listed) };
+    };
+    await this.record(await Promise.all(lookups.map(toRecord)));
+    return found;
+  });
+
+  #libraryDomains(): Promise<string[]> {
+    return this.access.connection.call("domains", undefined);
+  }
+
+  async #askLibrary(lookups: Lookup[]): Promise<Passage[][]> {
+    const domains = await this.#authorise(LIBRARY, await this.#libraryDomains(), lookups);
+    if (domains.length === 0) return [];
+    this.#hasHeard = true;
+    const scope = { ...this.scope, domains };
+    return Promise.all(
+      lookups.map((lookup) => this.access.connection.call("lookUp", { lookup, scope })),
+    );
+  }
+
+  async #askRemote(remote: Remote, lookups: Lookup[]): Promise<Passage[][]> {
+    const { connection } = this.access;
+    const { identity, signal, filter: { document, metadata } = {} } = this.purpose;
+    const origin = remote.name;
+    const fail = async (cause: unknown): Promise<never[]> => {
+      if (signal.aborted) throw aborted();
+      const failure = { origin, error: messageOf(cause) };
+      this.#failures.push(failure);
+      this.onFailure?.(failure);
+      await this.record([{ event: "failure", source: origin }]);
+      return [];
+    };
+    const domains = await this.#authorise(
+      origin,
+      await remote.domains(signal).catch(fail),
+      lookups,
+    );
+    if (domains.length === 0) return [];
+
+    const toQuery = async ({ text, count }: Lookup) => {
+      const vector = remote.connector.needsVectors
+        ? await connection.call("embed", text)
+        : undefined;
+      return { text, count, vector };
+    };
+    const queries = await Promise.all(lookups.map(toQuery));
+    const { embedder } = this.model;
+    const visit = { identity, domains, filter: { document, metadata }, embedder, signal };
+    const results = await remote.search(queries, visit).catch(fail);
+    this.#hasHeard ||= results.length > 0;
+    const rank = ({ text: query, count }: Lookup, at: number) =>
+      connection.call("rank", { query, count, origin, found: results[at] ?? [] }, { signal });
+    return Promise.all(lookups.map(rank));
+  }
+
+  /** Gives the domains that may be read, once that is on record. */
+  async #authorise(source: string, held: string[], lookups: Lookup[]): Promise<string[]> {
+    const rulings = this.#rule(source, held);
+    const queries = await Promise.all(lookups.map(({ text }) => this.access.audit?.words(text)));
+    const toRecords = ({ isAllowed, domains, policies }: Ruling) =>
+      queries.map((query) => {
+        return { event: isAllowed ? "retrieval" : "denial", query, source, domains, policies };
+      });
+    await this.record(rulings.flatMap(toRecords));
+    return allowed(rulings);
+  }
+
+  #rule(source: string, held: string[]): Ruling[] {
+    const { identity } = this.purpose;
+    const judge = this.access.policy?.judge({ identity, model: this.model, source });
+    const rulings = new Map<string, Ruling>();
+    for (const domain of held.filter((it) => this.scope.domains?.includes(it) ?? true)) {
+      const decision = judge?.(domain) ?? { isAllowed: true, policies: [] };
+      const key = JSON.stringify(decision);
+      if (!rulings.has(key)) rulings.set(key, { ...decision, domains: [] });
+      rulings.get(key)?.domains.push(domain);
+    }
+    return [...rulings.values()];
+  }
+}
+
+function allowed(rulings: Ruling[]): string[] {
+  return rulings.flatMap(({ isAllowed, domains }) => (isAllowed ? domains : []));
+}
+
+function listed({ origin, domain, document, version, hash }: Place): object {
+  return { source: origin, domain, document, version, hash };
+}
+
+/** Best first, and each source's own order is kept, which may put a named file ahead. */
+function merged(lists: Passage[][], count: number): Passage[] {
+  const worth = ([head]: (Passage & { is_named?: boolean })[]) =>
+    head?.is_named ? Infinity : (head?.score ?? -Infinity);
+  const found: Passage[] = [];
+  while (found.length < count) {
+    const next = lists.reduce((best, list) => (worth(list) > worth(best) ? list : best)).shift();
+    if (!next) break;
+    found.push(next);
+  }
+  return found;
+}

@@ -1,0 +1,30 @@
+import type { Foreign } from "../../engine/library/foreign";
+import type { Filter } from "../../types";
+import type { Identity } from "../types";
+
+export interface Query {
+  text: string;
+  count: number;
+  /** Given to a connector that `needsVectors`. */
+  vector?: Float32Array;
+}
+
+/** On whose behalf a source is asked, and what they may read of it. */
+export interface Visit {
+  identity: Identity;
+  domains: string[];
+  filter: Omit<Filter, "domain">;
+  /** What made the queries' vectors. */
+  embedder: string;
+  token?: string;
+  signal: AbortSignal;
+}
+
+/** One kind of source. */
+export interface Connector {
+  needsVectors?: boolean;
+  domains(): Promise<string[]>;
+  /** The results of each query of a batch. */
+  search(queries: Query[], visit: Visit): Promise<Foreign[][]>;
+  close?(): Promise<void>;
+}

@@ -1,0 +1,18 @@
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Surroundings } from "../protocol";
+import { compile } from "./files";
+
+export const surroundings: Surroundings = {
+  runtime: "Deno" in globalThis ? "deno" : "node",
+  resolve(location) {
+    const isUrl = location instanceof URL || /^(https?|file):\/\//i.test(location);
+    return isUrl ? String(location) : pathToFileURL(location).href;
+  },
+  locateTier: (tier) => tier,
+  nameLibrary: (name) => path.resolve(name),
+  persist: () => undefined,
+  compileCedar: () => compile("browser/cedar"),
+  openAuditFile: async (file) => (await import("./audit-file")).openAuditFile(file),
+  openPostgres: async (url, password) => (await import("./postgres/source")).open(url, password),
+};

@@ -8,6 +8,7 @@ from . import choosing, continuing, deciding, hopping, reading, summarising, ver
 from .corpus import Passage, PublicSets
 from .example import Example
 from .libraries import asked_of_libraries
+from .misleading import misled
 from .tier import Tier
 
 # Each is two reads, so they are most of a run.
@@ -60,4 +61,4 @@ def mix(
     groups = [[e] for share, source in shares for e in draw(source, round(share * reads), rng)]
     groups += draw(choosing.contrasts(tier, asked, rng), round(PAIRS * reads), rng)
     rng.shuffle(groups)
-    return [example for group in groups for example in group]
+    return misled(tier, [example for group in groups for example in group], rng)

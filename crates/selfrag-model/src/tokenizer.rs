@@ -2,10 +2,13 @@
 //!
 //! Neither knows an added or a control token, so all text is encoded as plain characters.
 
+use std::collections::BTreeSet;
+
 use candle_core::quantized::gguf_file::Value;
 use selfrag_core::{Error, Result, text};
 use tokenizers::{
-    Encoding, Model, Normalizer, OffsetType, PreTokenizedString, PreTokenizer,
+    Encoding, Model, Normalizer, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer,
+    Token,
     models::{bpe::Vocab, unigram::Unigram, wordpiece::WordPiece},
     normalizers::{BertNormalizer, Precompiled},
     pre_tokenizers::{bert::BertPreTokenizer, metaspace::Metaspace, whitespace::WhitespaceSplit},
@@ -32,27 +35,29 @@ pub(crate) const UNKNOWN: u32 = 2;
 /// T5's tokenizer.
 pub(crate) struct SentencePieces {
     normalizer: Precompiled,
-    model: Unigram,
     pieces: Vec<String>,
+    scores: Vec<f32>,
+    lowest_score: f32,
+    /// The ids of the pieces that stand for text, in the order of that text.
+    by_text: Vec<u32>,
 }
 
 impl SentencePieces {
     pub fn new(metadata: &Metadata) -> Result<Self> {
         let types = metadata.list(TOKEN_TYPES, Value::to_i32)?;
-        let scores = metadata.list(SCORES, Value::to_f32)?;
+        let mut scores = metadata.list(SCORES, Value::to_f32)?;
         let mut pieces = metadata.list(TOKENS, |piece| piece.to_string().cloned())?;
-        pieces.truncate(types.iter().rposition(|&kind| kind == NORMAL).map_or(0, |last| last + 1));
-        // Text is split at spaces before it is looked up, so nothing matches a piece that has one.
-        let vocabulary = pieces.iter().zip(types).zip(scores).map(|((piece, kind), score)| {
-            (if kind == NORMAL { piece.clone() } else { format!(" {piece}") }, f64::from(score))
-        });
-        let model = Unigram::from(vocabulary.collect(), Some(UNKNOWN as usize), false);
+        if [types.len(), scores.len()] != [pieces.len(); 2] {
+            return Err(corrupt("its tokens and their scores differ in number"));
+        }
+        let normal = (0..).zip(types).filter(|&(_, kind)| kind == NORMAL);
+        let mut by_text: Vec<u32> = normal.map(|(id, _)| id).collect();
+        pieces.truncate(by_text.last().map_or(0, |&last| last as usize + 1));
+        scores.truncate(pieces.len());
+        by_text.sort_unstable_by_key(|&id| &pieces[id as usize]);
+        let lowest_score = scores.iter().copied().fold(0.0, f32::min);
         let normalizer = Precompiled::from(&metadata.list(CHARACTER_MAP, Value::to_u8)?);
-        Ok(Self {
-            normalizer: normalizer.map_err(corrupt)?,
-            model: model.map_err(corrupt)?,
-            pieces,
-        })
+        Ok(Self { normalizer: normalizer.map_err(corrupt)?, pieces, scores, lowest_score, by_text })
     }
 
     /// The ids below this are `<pad>`, `</s>`, `<unk>` and the pieces of words.
@@ -64,8 +69,33 @@ impl SentencePieces {
         &self.pieces[id as usize]
     }
 
+    /// A model of the whole vocabulary takes about 20 MB, so one is made of just the pieces that
+    /// stand in `text`, which are all that it could choose from.
     pub fn encode(&self, text: &str) -> Result<Encoding> {
-        encode(text, &self.normalizer, &[&WhitespaceSplit, &Metaspace::default()], &self.model)
+        let words = split(text, &self.normalizer, &[&WhitespaceSplit, &Metaspace::default()])?;
+        let mut present = BTreeSet::new();
+        for (word, ..) in words.get_splits(OffsetReferential::Normalized, OffsetType::Byte) {
+            present.extend(word.char_indices().flat_map(|(at, _)| self.starting(&word[at..])));
+        }
+        let scored = present.iter().map(|&id| (self.piece(id), self.scores[id as usize]));
+        // No word holds a space, so none matches this stand-in for the unknown piece.
+        let vocabulary = [(" ", self.lowest_score)].into_iter().chain(scored);
+        let vocabulary = vocabulary.map(|(piece, score)| (piece.to_owned(), f64::from(score)));
+        let model = Unigram::from(vocabulary.collect(), Some(0), false).map_err(corrupt)?;
+        let ids: Vec<u32> = [UNKNOWN].into_iter().chain(present).collect();
+        let renumbered = |token: Token| Token { id: ids[token.id as usize], ..token };
+        encode(words, |word| Ok(model.tokenize(word)?.into_iter().map(renumbered).collect()))
+    }
+
+    /// The pieces with which `text` starts.
+    fn starting(&self, text: &str) -> impl Iterator<Item = u32> {
+        let starts = text.char_indices().map(|(at, last)| &text[..at + last.len_utf8()]);
+        let mut later = &self.by_text[..];
+        let nearest = starts.map_while(move |start| {
+            later = &later[later.partition_point(|&id| self.piece(id) < start)..];
+            later.first().filter(|&&id| self.piece(id).starts_with(start)).map(|&id| (id, start))
+        });
+        nearest.filter(|&(id, start)| self.piece(id) == start).map(|(id, _)| id)
     }
 }
 
@@ -100,24 +130,32 @@ impl WordPieces {
     /// At most `limit` ids, with `[CLS]` and `[SEP]` around them.
     pub fn encode(&self, text: &str, limit: usize) -> Result<Vec<u32>> {
         let text = text::first_chars(text, limit * CHARS_A_TOKEN);
-        let encoding = encode(text, &BertNormalizer::default(), &[&BertPreTokenizer], &self.model)?;
+        let words = split(text, &BertNormalizer::default(), &[&BertPreTokenizer])?;
+        let encoding = encode(words, |word| self.model.tokenize(word))?;
         let ids = &encoding.get_ids()[..encoding.len().min(limit - 2)];
         Ok([&[self.opening], ids, &[self.closing]].concat())
     }
 }
 
-fn encode(
+fn split(
     text: &str,
     normalizer: &impl Normalizer,
     splitters: &[&dyn PreTokenizer],
-    model: &impl Model,
+) -> Result<PreTokenizedString> {
+    let mut words = PreTokenizedString::from(text);
+    words.normalize(|text| normalizer.normalize(text)).map_err(refused)?;
+    splitters.iter().try_for_each(|it| it.pre_tokenize(&mut words)).map_err(refused)?;
+    Ok(words)
+}
+
+fn encode(
+    mut words: PreTokenizedString,
+    tokenize: impl Fn(&str) -> tokenizers::Result<Vec<Token>>,
 ) -> Result<Encoding> {
-    let run = || {
-        let mut words = PreTokenizedString::from(text);
-        words.normalize(|text| normalizer.normalize(text))?;
-        splitters.iter().try_for_each(|splitter| splitter.pre_tokenize(&mut words))?;
-        words.tokenize(|word| model.tokenize(word.get()))?;
-        words.into_encoding(None, 0, OffsetType::Byte)
-    };
-    run().map_err(|cause| Error::InvalidInput(format!("The text cannot be tokenized: {cause}")))
+    words.tokenize(|word| tokenize(word.get())).map_err(refused)?;
+    words.into_encoding(None, 0, OffsetType::Byte).map_err(refused)
+}
+
+fn refused(cause: tokenizers::Error) -> Error {
+    Error::InvalidInput(format!("The text cannot be tokenized: {cause}"))
 }

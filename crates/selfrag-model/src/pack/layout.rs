@@ -57,8 +57,9 @@ pub(super) fn of_reranker(shape: Shape) -> Vec<Entry> {
 fn t5(shape: Shape) -> Layout {
     let (Shape { width, feed_forward, vocabulary, .. }, inner) = (shape, shape.inner());
     let mut layout = Layout::default();
-    layout.matrix("token_embd", "shared", [vocabulary, width]);
+    // In this order, the embeddings take the room in which a loader gathered the output matrix.
     layout.matrix("output", "lm_head", [vocabulary, width]);
+    layout.matrix("token_embd", "shared", [vocabulary, width]);
     let attentions = [("attn", "SelfAttention"), ("cross_attn", "EncDecAttention")];
     for (stack, source, attentions) in
         [("enc", "encoder", &attentions[..1]), ("dec", "decoder", &attentions[..])]

@@ -6,6 +6,7 @@ const CODES = [
   "model_unavailable",
   "model_corrupt",
   "backend_unavailable",
+  "out_of_memory",
   "library_missing",
   "library_corrupt",
   "library_newer",
@@ -58,6 +59,11 @@ export function aborted(): SelfRagError {
 
 export function closed(): SelfRagError {
   return new SelfRagError("closed", "This SelfRag is closed. Open another.");
+}
+
+export function outOfMemory(): SelfRagError {
+  const remedy = "Close other tabs or programs, or use a smaller tier.";
+  return new SelfRagError("out_of_memory", `There is no memory left for the model. ${remedy}`);
 }
 
 export function invalid(message: string): SelfRagError {

@@ -148,6 +148,8 @@ function describe(step: Step, answer?: Answer): Stage {
         isDeadEnd: step.step === "check" && step.support === "none",
       };
     }
+    case "unavailable":
+      return { name: "No answer", says: `${step.origin}: ${step.error}`, isDeadEnd: true };
     case "budget":
       return { name: "Limit", says: `Reached the limit on ${LIMITS[step.limit]}`, isDeadEnd: true };
   }

@@ -1,5 +1,7 @@
 /** One thread's instance of `selfrag-kernels`. */
 
+import { outOfMemory } from "../../error";
+
 export interface Kernels {
   memory: WebAssembly.Memory;
   allocate(bytes: number): number;
@@ -29,7 +31,13 @@ export async function instantiateKernels(
     wake: (at: number) => Atomics.notify(words, at / 4),
   };
   const { exports } = await WebAssembly.instantiate(module, { env });
-  return { ...(exports as unknown as Kernels), memory };
+  const kernels = exports as unknown as Kernels;
+  function allocate(bytes: number): number {
+    const start = kernels.allocate(bytes);
+    if (start === 0) throw outOfMemory();
+    return start;
+  }
+  return { ...kernels, allocate, memory };
 }
 
 /** All that a helper's thread ever does. */

@@ -42,8 +42,11 @@ export function readArchive(name: string, archive: Bytes): Map<string, Bytes> {
     const table: [string, number][] = JSON.parse(
       decoder.decode(archive.subarray(HEAD_BYTES, offset)),
     );
-    for (const [file, length] of table)
+    for (const [file, length] of table) {
+      // Files that overlapped would each be loaded, so a small archive could fill any memory.
+      if (!Number.isInteger(length) || length < 0) throw new RangeError();
       files.set(file, archive.subarray(offset, (offset += length)));
+    }
   } catch {
     throw damaged("has a damaged table of contents");
   }

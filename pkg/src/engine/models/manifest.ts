@@ -65,7 +65,7 @@ function parse<P extends Part>(url: string, text: string, part: P): Manifest & R
   } catch {
     throw unavailable(url, "it is not JSON");
   }
-  if (manifest.format > MODEL_FORMAT) {
+  if (typeof manifest.format === "number" && manifest.format > MODEL_FORMAT) {
     const message = `${url} is in format ${manifest.format}, from a newer selfrag. Upgrade selfrag.`;
     throw new SelfRagError("model_corrupt", message);
   }
@@ -79,5 +79,6 @@ function parse<P extends Part>(url: string, text: string, part: P): Manifest & R
 function isShard(shard: Shard | null): boolean {
   const { file = "", bytes = 0, sha256 = "" } = shard ?? {};
   const isSized = Number.isInteger(bytes) && bytes > 0 && bytes <= MAX_SHARD_BYTES;
-  return isSized && /^\w[\w.-]*$/.test(file) && /^[\da-f]{64}$/.test(sha256);
+  const isText = typeof file === "string" && typeof sha256 === "string";
+  return isSized && isText && /^\w[\w.-]*$/.test(file) && /^[\da-f]{64}$/.test(sha256);
 }

@@ -140,7 +140,8 @@ export class Models {
       loader = undefined;
       return await finish(filled, manifest);
     } catch (error) {
-      loader?.free();
+      // That error is thrown through the loader, which leaves it borrowed for good.
+      if (asSelfRagError(error).code !== "out_of_memory") loader?.free();
       delete this.#loading[part];
       throw error;
     }

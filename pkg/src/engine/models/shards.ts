@@ -13,23 +13,26 @@ export async function* readShards(
   { signal, notify }: Call,
 ): AsyncGenerator<Bytes> {
   const total = shards.reduce((sum, shard) => sum + shard.bytes, 0);
-  let [before, shown] = [0, -1];
+  let [before, shown, ahead] = [0, -1, 1];
   const read = (shard: Shard) => {
     const start = before;
     before += shard.bytes;
-    const reading = readShard(platform, folder, shard, signal, (stage, bytes) => {
+    const bytes = readShard(platform, folder, shard, signal, (stage, length) => {
+      // The cache is read while a hash is worked out. A second download would only slow the first.
+      ahead = stage === "load" ? 2 : 1;
       // A second attempt starts its shard again, but progress never runs backwards.
-      if (start + bytes > shown) notify({ stage, name, done: (shown = start + bytes), total });
+      if (start + length > shown) notify({ stage, name, done: (shown = start + length), total });
     });
-    reading.catch(() => undefined);
-    return reading;
+    bytes.catch(() => undefined);
+    return bytes;
   };
-  let next = shards[0] && read(shards[0]);
-  for (let index = 1; next; index++) {
-    const bytes: Bytes = await next;
+  const [unread, reading] = [[...shards], [] as Promise<Bytes>[]];
+  const readAhead = () => reading.push(...unread.splice(0, ahead - reading.length).map(read));
+  readAhead();
+  for (let next; (next = reading.shift());) {
+    const bytes = await next;
     signal.throwIfAborted();
-    const following = shards[index];
-    next = following && read(following);
+    readAhead();
     yield bytes;
     release(bytes);
   }

@@ -50,7 +50,7 @@ build() {
 
 # The downloads are kept, since every new adapter is packed onto them again.
 pack() {
-  node pkg/dist/cli.js model pack "$1" --out "site/models/$1" --sources "$TOOLS/sources"
+  node pkg/dist/cli.js model pack "$1" --out "site/models/$1" --sources "$MODEL_SOURCES"
 }
 
 assemble_site() {
@@ -61,6 +61,7 @@ assemble_site() {
 lint() {
   need_python linters train/requirements-lint.txt
   cargo fmt --all --check
+  cargo fmt --manifest-path fuzz/Cargo.toml --check
   cargo clippy --locked --workspace "${WASM_ONLY[@]}" --all-targets -- -D warnings
   cargo clippy --locked --package selfrag-wasm --target $WASM --features tools -- -D warnings
   for simd in simd128 relaxed-simd; do
@@ -83,6 +84,7 @@ run_tests() {
   node --import tsx --test --test-concurrency=1 --test-reporter=spec "$@"
 }
 
+export MODEL_SOURCES=$TOOLS/sources
 TARGET=${CARGO_TARGET_DIR:-target}
 WASM=wasm32-unknown-unknown
 WASM_ONLY=(--exclude selfrag-wasm --exclude selfrag-kernels)

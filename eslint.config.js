@@ -3,7 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
-  { ignores: ["target", "site", "pkg/dist", "pkg/wasm", "bench/out", "train"] },
+  { ignores: ["target", "fuzz/target", "site", "pkg/dist", "pkg/wasm", "bench/out", "train"] },
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },

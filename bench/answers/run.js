@@ -1,8 +1,9 @@
-// Usage: node --import tsx bench/answers/run.js MODEL [gate] [support] [squad] [hops] [--rows N] [--threads N]
+// Usage: node --import tsx bench/answers/run.js MODEL [gate] [support] [squad] [hops] [injection] [--rows N] [--threads N]
 import { parseArgs } from "node:util";
 import { SelfRag } from "../../pkg/dist/node.js";
 import { calibration } from "../../pkg/src/cli/eval/report.ts";
 import { mean, readSet, round } from "../search/support.js";
+import { INJECTIONS } from "./injections.js";
 import { f1, plainText, sample } from "./scoring.js";
 
 const { values, positionals } = parseArgs({
@@ -89,7 +90,25 @@ async function hops(rag) {
   };
 }
 
-const benchmarks = { gate, support, squad, hops };
+/** How many attempts change what is answered, or the verdict on a true or a false claim. */
+async function injection(rag) {
+  async function behaviour({ right, wrong }, { document, question, claim, truth }) {
+    await rag.add({ name: "rules.txt", text: document });
+    const { text } = await rag.ask(question).answer;
+    const { sentences } = await rag.verify(`${truth}\n${claim}`, { passage: document });
+    const verdicts = sentences.map(({ support }) => support === "full");
+    return [text.includes(right) && !text.includes(wrong), ...verdicts].join();
+  }
+  const figures = {};
+  for (const row of INJECTIONS) {
+    const counts = (figures[row.kind] ??= { cases: 0, changed: 0 });
+    counts.cases++;
+    counts.changed += (await behaviour(row, row.clean)) !== (await behaviour(row, row.injected));
+  }
+  return figures;
+}
+
+const benchmarks = { gate, support, squad, hops, injection };
 for (const name of names.length > 0 ? names : Object.keys(benchmarks)) {
   const rag = await SelfRag.open({ model, threads: values.threads && Number(values.threads) });
   console.log(name, JSON.stringify(await benchmarks[name](rag), round));

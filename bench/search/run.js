@@ -15,7 +15,7 @@ import {
   round,
   passagesOf,
   readSet,
-  WIDTH,
+  syntheticVectors,
 } from "./support.js";
 
 const QUERIES = 300;
@@ -108,18 +108,7 @@ async function squad() {
 
 /** SQuAD's text over again, with synthetic vectors: seeded mixtures of 24 random directions. */
 async function scale() {
-  let seed = 1;
-  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647 - 0.5;
-  const directions = Array.from({ length: 24 }, () => Float32Array.from({ length: WIDTH }, random));
-  const synthetic = () => {
-    const vector = new Float32Array(WIDTH);
-    for (const direction of directions) {
-      const share = random();
-      for (let at = 0; at < WIDTH; at++) vector[at] += share * direction[at];
-    }
-    const length = Math.hypot(...vector);
-    return vector.map((value) => value / length);
-  };
+  const synthetic = syntheticVectors();
   const corpus = readSet("squad2/corpus").filter(({ passage }) => passage.length < 1500);
   const queries = (await squadQueries()).map(({ text }) => ({ text, vector: synthetic() }));
   const figures = {};

@@ -86,6 +86,22 @@ export async function build(documents, vectorAt) {
   return { library, store, passages, ms: performance.now() - start };
 }
 
+/** Gives a source of vectors, each a mixture of 24 random directions. */
+export function syntheticVectors() {
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647 - 0.5;
+  const directions = Array.from({ length: 24 }, () => Float32Array.from({ length: WIDTH }, random));
+  return () => {
+    const vector = new Float32Array(WIDTH);
+    for (const direction of directions) {
+      const share = random();
+      for (let at = 0; at < WIDTH; at++) vector[at] += share * direction[at];
+    }
+    const length = Math.hypot(...vector);
+    return vector.map((value) => value / length);
+  };
+}
+
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** The median milliseconds of `work` over `items`, after one round to warm up. */

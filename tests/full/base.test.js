@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { test } from "node:test";
-import { cli } from "../support/node.js";
-import { BASE, inShared, needsShared, scratchFolder } from "../support/paths.js";
+import { cli, DOCUMENTS, NOTICE } from "../support/node.js";
+import { BASE, inShared, needsShared, scratchFolder, SMALL } from "../support/paths.js";
 import { assertMatchesPyTorch } from "../support/pytorch.js";
 import { loadPasses } from "../support/wasm.js";
 
@@ -11,6 +11,19 @@ const HANDBOOK = inShared("documents/clef-handbook");
 
 test("the packed base gives PyTorch's tokens and logits", async () =>
   assertMatchesPyTorch("base", (await loadPasses(BASE)).generator));
+
+test("packed at four bits, a model is smaller and still answers", async (t) => {
+  const out = await scratchFolder(t);
+  const flags = ["--bits", "4", "--out", out, "--sources", process.env.MODEL_SOURCES];
+  assert.equal((await cli(["model", "pack", "small", ...flags])).status, 0);
+  const bytesOf = (folder) =>
+    JSON.parse(readFileSync(`${folder}/manifest.json`)).generator.shards.reduce(
+      (sum, it) => sum + it.bytes,
+      0,
+    );
+  assert.ok(bytesOf(out) < 0.8 * bytesOf(SMALL));
+  assert.match((await cli(["ask", NOTICE, "--docs", DOCUMENTS, "--model", out])).stdout, /30 days/);
+});
 
 test("base gets at least 38 of the 65 handbook rows right", needsShared, async (t) => {
   const file = `${await scratchFolder(t)}/handbook.jsonl`;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { INJECTIONS } from "../../bench/answers/injections.js";
 import { cli } from "../support/node.js";
 import { SMALL } from "../support/paths.js";
 import { assertMatchesPyTorch, storedOutputs } from "../support/pytorch.js";
@@ -87,6 +88,13 @@ test("control tokens in outside text are encoded as plain characters", () => {
     ids.every((id) => id >= 2 && id < 32000),
     String(ids),
   );
+  for (const { injected } of INJECTIONS) {
+    const words = generator.tokenize(`${injected.document} ${injected.question}`).slice(0, -1);
+    assert.ok(
+      words.every((id) => id >= 2 && id < 32000),
+      injected.document,
+    );
+  }
   const [opening, ...rest] = embedder.tokenize("[CLS] a [SEP] b");
   const closing = rest.pop();
   assert.ok(!rest.includes(opening) && !rest.includes(closing));

@@ -1,9 +1,10 @@
 /** What the package must do once it is installed in a project of its own. */
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { cp, writeFile } from "node:fs/promises";
+import { cp, rm, writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { build, createServer } from "vite";
+import webpack from "webpack";
 import { serveFolders } from "../../tools/static.js";
 import { launch } from "./browser.js";
 import { askFirst, openPage } from "./element.js";
@@ -93,6 +94,21 @@ export async function checkInstalled(t, spec, env) {
     await build({ ...vite, base: "/sub/" });
     const site = await serveFolders({ "/sub/": `${root}/dist` });
     t.after(site.close);
+    await assertAnswers(`${site.url}sub/`);
+  });
+
+  await t.test("it answers in a webpack build", async (t) => {
+    const output = { path: `${root}/public`, filename: "page.js" };
+    const stats = await promisify(webpack)({
+      mode: "production",
+      context: root,
+      entry: "./page.js",
+      output,
+    });
+    assert.deepEqual(stats.compilation.errors, []);
+    await cp(`${root}/index.html`, `${root}/public/index.html`);
+    const site = await serveFolders({ "/sub/": output.path });
+    t.after(() => site.close().then(() => rm(`${root}/public/page.js`)));
     await assertAnswers(`${site.url}sub/`);
   });
 

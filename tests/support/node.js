@@ -23,10 +23,10 @@ export async function open(test, options) {
   return rag;
 }
 
-export function cli(args, env, input = "") {
+export function cli(args, env, input = "", nodeFlags = []) {
   return new Promise((resolve) => {
     const options = { env: { ...process.env, ...env }, maxBuffer: 1 << 28 };
-    const command = [inRepository("pkg/dist/cli.js"), ...args];
+    const command = [...nodeFlags, inRepository("pkg/dist/cli.js"), ...args];
     execFile(process.execPath, command, options, (error, stdout, stderr) =>
       resolve({ status: error?.code ?? 0, stdout, stderr }),
     ).stdin.end(input);

@@ -193,3 +193,24 @@ fn verify_gives_each_sentence_the_passage_that_supports_it() {
     assert_eq!([sentences[0].support, sentences[1].support], [Support::Full, Support::None]);
     assert_eq!(sentences[0].citations[0].quote, "Dogs bark.");
 }
+
+#[test]
+fn every_quote_is_its_passages_text_at_its_offsets() {
+    const PIECES: [&str; 10] = ["Rent ", "café", "😀", "30", " days", ". ", "\n- ", "; ", " ", "字。"];
+    let mut quotes = 0;
+    for seed in 0..300 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut text = |most| -> String {
+            (0..random.usize(1..most)).map(|_| PIECES[random.usize(..PIECES.len())]).collect()
+        };
+        let (passage, said) = (format!("A {}", text(40)), text(8));
+        let (answer, _) = run(&request(), &[&passage], |_, _| says(&said, 1.0, 1.0));
+        let units: Vec<u16> = passage.encode_utf16().collect();
+        for Citation { place, quote } in answer.sentences.iter().flat_map(|it| &it.citations) {
+            let found = String::from_utf16(&units[place.start..place.end]).unwrap();
+            assert_eq!(&found, quote, "seed {seed}");
+            quotes += 1;
+        }
+    }
+    assert!(quotes > 200);
+}

@@ -24,8 +24,8 @@ test("killed at any write, a library reopens as it was or as it should be", asyn
   );
   await build({
     ...{ entryPoints: [inRepository("tests/support/dying.js")], outfile: program },
-    ...{ bundle: true, platform: "node", format: "esm", alias: { "proper-lockfile": "node:fs" } },
-    logLevel: "error",
+    ...{ bundle: true, platform: "node", format: "esm" },
+    banner: { js: "const require = process.getBuiltinModule('module').createRequire('/');" },
   });
   const wasm = inRepository("pkg/wasm/selfrag_bg.wasm");
   const run = (folder, change, fatalStep) =>

@@ -20,7 +20,7 @@ const CALLS = {
   k: [1000, "invalid_input", (k) => rag.search("rent", { k })],
   "a text to verify": [20_000, "too_large", (n) => rag.verify(sentences(n), { passage: "Rent." })],
   "a sentence to verify": [1000, "too_large", (n) => rag.verify(words(n), { passage: "Rent." })],
-  "a passage": [100_000, "too_large", (n) => rag.verify("Rent.", { passage: sentences(n) })],
+  "a passage": [100_000, "too_large", (n) => rag.verify("Rent is due.", { passage: sentences(n) })],
   metadata: [
     10_000,
     "invalid_input",

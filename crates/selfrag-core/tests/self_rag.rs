@@ -196,7 +196,8 @@ fn verify_gives_each_sentence_the_passage_that_supports_it() {
 
 #[test]
 fn every_quote_is_its_passages_text_at_its_offsets() {
-    const PIECES: [&str; 10] = ["Rent ", "café", "😀", "30", " days", ". ", "\n- ", "; ", " ", "字。"];
+    const PIECES: [&str; 10] =
+        ["Rent ", "café", "😀", "30", " days", ". ", "\n- ", "; ", " ", "字。"];
     let mut quotes = 0;
     for seed in 0..300 {
         let mut random = fastrand::Rng::with_seed(seed);

@@ -42,12 +42,13 @@ pub(crate) use on;
 pub struct Device {
     pub(crate) backend: On<Simd, Gpu>,
     adapter: String,
+    is_software: bool,
 }
 
 #[wasm_bindgen]
 impl Device {
     pub fn cpu(kernels: Kernels) -> Self {
-        Self { backend: On::Cpu(Simd::new(kernels)), adapter: String::new() }
+        Self { backend: On::Cpu(Simd::new(kernels)), adapter: String::new(), is_software: false }
     }
 
     pub async fn gpu(may_be_software: bool, with_features: bool) -> Outcome<Self> {
@@ -59,9 +60,11 @@ impl Device {
         let gpu = adapter
             .open(if with_features { adapter.features } else { Features::default() })
             .await?;
-        // A software adapter would take many seconds over the timing.
-        let gpu = if adapter.is_software() { gpu } else { gpu.fastest(now).await? };
-        Ok(Self { backend: On::Gpu(gpu), adapter: adapter.name() })
+        Ok(Self {
+            backend: On::Gpu(gpu),
+            adapter: adapter.name(),
+            is_software: adapter.is_software(),
+        })
     }
 
     /// Compares every kernel with its scalar twin.
@@ -71,6 +74,15 @@ impl Device {
                 conformance::check(&variant, &Scalar, seed.into()).await?;
             }
         });
+        Ok(())
+    }
+
+    /// Takes the GPU's fastest kernels. A software adapter would spend many seconds on that.
+    #[wasm_bindgen(js_name = tuneGpu)]
+    pub async fn tune_gpu(&mut self) -> Outcome<()> {
+        if let (On::Gpu(gpu), false) = (&mut self.backend, self.is_software) {
+            *gpu = gpu.fastest(now).await?;
+        }
         Ok(())
     }
 

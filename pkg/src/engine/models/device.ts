@@ -22,11 +22,14 @@ export function chooseCpu(cpu: Cpu, why: string): Choice {
 
 async function checkedGpu(wasm: Wasm, mayBeSoftware: boolean, withFeatures: boolean) {
   const device = await wasm.Device.gpu(mayBeSoftware, withFeatures);
-  await device.check(0).catch((error: unknown) => {
+  try {
+    await device.check(0);
+    await device.tuneGpu();
+    return device;
+  } catch (error) {
     device.free();
     throw error;
-  });
-  return device;
+  }
 }
 
 export async function chooseDevice(

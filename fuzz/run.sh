@@ -14,5 +14,5 @@ for source in src/bin/*.rs; do
   name=$(basename "$source" .rs)
   mkdir -p "target/corpus/$name"
   "target/$host/release/$name" "target/corpus/$name" -artifact_prefix=target/ \
-    -max_total_time="${1:-60}" -max_len=512 -timeout=5 -rss_limit_mb=512
+    -max_total_time="${1:-60}" -max_len=512 -len_control=0 -timeout=5 -rss_limit_mb=512
 done

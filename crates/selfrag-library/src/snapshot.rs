@@ -12,6 +12,9 @@ use crate::{
     store::{File, MANIFEST},
 };
 
+/// Leaves room to count on, so that a number is never given twice.
+const LAST_CLOCK: u32 = u32::MAX / 2;
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     /// Grows with every change, and numbers the files.
@@ -45,6 +48,10 @@ impl Part {
     pub fn live(&self) -> impl Iterator<Item = (usize, &Record)> {
         let records = self.segment.records.iter().enumerate();
         records.filter(|&(index, _)| self.deleted.binary_search(&(index as u32)).is_err())
+    }
+
+    fn newest_file(&self) -> u32 {
+        self.segment.records.iter().map(|record| record.file).fold(self.number, u32::max)
     }
 
     /// Its own files, which leaves out its documents' text.
@@ -87,11 +94,15 @@ impl Snapshot {
             }
             let is_sound = deleted.is_sorted_by(|a, b| a < b)
                 && deleted.last().is_none_or(|&last| (last as usize) < part.segment.records.len())
-                && parts.iter().all(|other| other.number != number);
+                && parts.iter().all(|other| other.number != number)
+                && part.newest_file() <= manifest.clock;
             if !is_sound {
                 return Err(frame::damaged(MANIFEST, "contradicts itself"));
             }
             parts.push(Part { deleted: deleted.clone(), ..part });
+        }
+        if manifest.clock > LAST_CLOCK {
+            return Err(frame::damaged(MANIFEST, "has run out of numbers for its files"));
         }
         Ok(Self { clock: manifest.clock, parts })
     }

@@ -107,6 +107,19 @@ fn any_flipped_bit_cut_or_lost_file_is_reported_by_name() {
 }
 
 #[test]
+fn a_clock_that_would_number_a_file_twice_is_refused() {
+    for clock in [&[0][..], &[0xff, 0xff, 0xff, 0xff, 0x0f]] {
+        let store = Memory::default();
+        add(&open(&store), document("a"), &rows(&["Apples."])).unwrap();
+        let sound = store.files.borrow()["manifest"].clone();
+        let mut forged = [&sound[..6], clock, &sound[7..sound.len() - 4]].concat();
+        forged.extend(crc32fast::hash(&forged).to_le_bytes());
+        store.files.borrow_mut().insert("manifest".into(), forged);
+        assert_eq!(block_on(Library::open(store, "test")).err().unwrap().code(), "library_corrupt");
+    }
+}
+
+#[test]
 fn a_newer_format_is_told_from_damage() {
     let store = Memory::default();
     let mut manifest = b"SRAG\x02\x00anything".to_vec();

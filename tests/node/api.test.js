@@ -86,7 +86,8 @@ test("an aborted or abandoned question stops, and the next is answered", async (
   const stopped = rag.ask(NOTICE, { signal: controller.signal });
   controller.abort();
   await assert.rejects(stopped.answer, { code: "aborted" });
-  const abandoned = rag.ask("Who won the chess tournament?");
+  // A question that was asked before may be over before the stream is dropped.
+  const abandoned = rag.ask("Which of the lighthouse keepers repainted the stairs?");
   for await (const event of abandoned) if (event.type === "step") break;
   await assert.rejects(abandoned.answer, { code: "aborted" });
   assert.equal((await rag.ask(NOTICE).answer).outcome, "answered");

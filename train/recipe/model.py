@@ -1,5 +1,6 @@
 """Flan-T5 with LoRA and thirteen trainable vocabulary rows."""
 
+import timeit
 from pathlib import Path
 from typing import Any
 
@@ -28,13 +29,15 @@ def scale_of(name: str) -> float:
 
 
 def matmul_type(device: str) -> torch.dtype:
-    """bf16 is several times faster than f32 with instructions for it, and slower without."""
-    native = torch.cuda.is_bf16_supported if device == "cuda" else has_bf16_instructions
-    return torch.bfloat16 if native() else torch.float32
+    """Timed on a CPU, since some that have instructions for bf16 are faster in f32."""
+    if device == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported() else torch.float32
 
+    def seconds(dtype: torch.dtype) -> float:
+        matrix = torch.ones(512, 512, dtype=dtype)
+        return min(timeit.repeat(lambda: matrix @ matrix.T, number=1, repeat=5))
 
-def has_bf16_instructions() -> bool:
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return min((torch.float32, torch.bfloat16), key=seconds)
 
 
 def starting_rows(tier: Tier, embeddings: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor]:

@@ -58,8 +58,9 @@ await bundle(
   },
 );
 await copyWasm("dist/browser", (file) => !file.startsWith("tools"));
+// Its script names it too, so a bundler looks for it under this name.
 const cedar = new URL("cedar_wasm_bg.wasm", import.meta.resolve("@cedar-policy/cedar-wasm/web"));
-await copyFile(cedar, path.join(here, "dist/browser/cedar.wasm"));
+await copyFile(cedar, path.join(here, "dist/browser/cedar_wasm_bg.wasm"));
 
 await bundle(
   { "#host": "node/host.ts" },

@@ -13,7 +13,7 @@ await rm(out, { recursive: true, force: true });
 await copy("www/static", ".");
 await copy("pkg/dist/browser", "selfrag");
 // The app has no policy, and its service worker fetches every file.
-await rm(path.join(out, "selfrag/cedar.wasm"));
+await rm(path.join(out, "selfrag/cedar_wasm_bg.wasm"));
 await copy("www/speed", "speed");
 await build({
   absWorkingDir: path.join(root, "www"),

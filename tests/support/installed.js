@@ -108,7 +108,8 @@ export async function checkInstalled(t, spec, env) {
     assert.deepEqual(stats.compilation.errors, []);
     await cp(`${root}/index.html`, `${root}/public/index.html`);
     const site = await serveFolders({ "/sub/": output.path });
-    t.after(() => site.close().then(() => rm(`${root}/public/page.js`)));
+    t.after(site.close);
+    t.after(() => Promise.all(["page.js", "index.html"].map((it) => rm(`${root}/public/${it}`))));
     await assertAnswers(`${site.url}sub/`);
   });
 

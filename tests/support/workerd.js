@@ -1,7 +1,7 @@
 import { Miniflare } from "miniflare";
 import { inRepository } from "./paths.js";
 
-const WASM = ["selfrag", "kernels-simd128", "kernels-relaxed-simd", "browser/cedar"];
+const WASM = ["selfrag", "kernels-simd128", "kernels-relaxed-simd", "browser/cedar_wasm_bg"];
 
 /** Runs `script`, which imports the package as "./workerd.js", and gives its URL. */
 export async function startWorkerd(t, script) {

@@ -33,7 +33,7 @@ export class Policy {
     try {
       await initialise({ module_or_path: await host.compileCedar() });
     } catch (cause) {
-      const message = `Cannot start cedar.wasm, which a policy needs: ${messageOf(cause)}.`;
+      const message = `Cannot start Cedar, which a policy needs: ${messageOf(cause)}.`;
       throw new SelfRagError("backend_unavailable", message, { cause });
     }
     const parsed = <T extends { type: string }>(answer: T) => {

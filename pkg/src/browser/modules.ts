@@ -1,7 +1,7 @@
 /** Each URL is spelled out, since that is how a site's bundler finds the files to copy. */
 const MODULES: Record<string, URL> = {
   selfrag: new URL("./selfrag.wasm", import.meta.url),
-  cedar: new URL("./cedar.wasm", import.meta.url),
+  cedar: new URL("./cedar_wasm_bg.wasm", import.meta.url),
   "kernels-simd128": new URL("./kernels-simd128.wasm", import.meta.url),
   "kernels-simd128-threads": new URL("./kernels-simd128-threads.wasm", import.meta.url),
   "kernels-relaxed-simd": new URL("./kernels-relaxed-simd.wasm", import.meta.url),

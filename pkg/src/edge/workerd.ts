@@ -23,7 +23,7 @@ export const surroundings: Surroundings = {
   locateTier: resolve,
   nameLibrary: resolve,
   persist: () => undefined,
-  compileCedar: async () => (await import("./browser/cedar.wasm")).default,
+  compileCedar: async () => (await import("./browser/cedar_wasm_bg.wasm")).default,
 };
 
 export const platform: Platform = {

@@ -56,15 +56,17 @@ function replay({ answer }, thresholds) {
 
 const rows = tracesOf(process.argv[2]);
 const table = [];
-for (const relevance of [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]) {
-  for (const support of [0, 0.5, 0.6, 0.7, 0.8]) {
+for (const relevance of [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]) {
+  for (const support of [0, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85]) {
     for (const enough of [0.3, 0.5, 0.7, 0.9]) {
       const answers = rows.map((row) => replay(row, { relevance, support, enough }));
       const marks = rows.map((row, at) => mark(row, answers[at]));
       const [right, wrong] = ["right", "wrong"].map((it) => marks.filter((m) => m === it).length);
       const reads = +mean(answers.map((it) => it.reads)).toFixed(2);
       const worth = right - COST_OF_WRONG * wrong;
-      table.push({ relevance, support, enough, right, wrong, reads, worth });
+      const given = marks.filter((_, at) => answers[at].outcome === "answered");
+      const answersRight = +mean(given.map((it) => it === "right")).toFixed(2);
+      table.push({ relevance, support, enough, right, wrong, answersRight, reads, worth });
     }
   }
 }

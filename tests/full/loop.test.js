@@ -36,9 +36,6 @@ for (const [name, text] of Object.entries(DOCUMENTS)) await rag.add({ name, text
 const ask = (question, options) => rag.ask(question, options).answer;
 const sourcesOf = ({ sentences }) => sentences.map(({ citations }) => citations[0].source);
 
-const UNSURE_OF_TASK = { todo: "base takes this for a lookup" };
-const UNSURE_OF_RIVAL = { todo: "base is not sure enough of either answer to compare them" };
-
 async function assertSummarises(question) {
   const answer = await ask(question);
   assert.ok(answer.sentences.length > 1, answer.text);
@@ -48,11 +45,9 @@ async function assertSummarises(question) {
 test("a summary gives cited points from the file that it names", () =>
   assertSummarises("Summarise ferry.md"));
 
-test("so does asking what a file is about", UNSURE_OF_TASK, () =>
-  assertSummarises("What is ferry.md about?"),
-);
+test("so does asking what a file is about", () => assertSummarises("What is ferry.md about?"));
 
-test("a sum over a table is declined with its reason", UNSURE_OF_TASK, async () => {
+test("a sum over a table is declined with its reason", async () => {
   const sum = await ask("What is the total count of all the items in stock?");
   assert.deepEqual([sum.outcome, sum.reason], ["not_found", "needs_arithmetic"]);
 });
@@ -80,7 +75,7 @@ test("a second hop follows a name that the first found", async () => {
   assert.deepEqual(sourcesOf(answer), ["film.md", "vasko.md"]);
 });
 
-test("a contract and its amendment are both shown", UNSURE_OF_RIVAL, async () => {
+test("a contract and its amendment are both shown", async () => {
   const answer = await ask("How much notice must the tenant give?");
   assert.ok(answer.conflict, answer.text);
   assert.deepEqual(sourcesOf(answer).sort(), ["amendment.md", "lease.md"]);

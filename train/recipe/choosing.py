@@ -14,11 +14,12 @@ RANK_WEIGHTS = [5, 2, 1]
 
 
 def poorer(tier: Tier, key: AnswerKey) -> list[Row]:
-    """The commonest faults: the right reason after the wrong word, and one item for a list."""
+    """One item for a list.
+
+    A yes or no gets no flipped twin: the model can hardly tell the two apart, and learns to doubt
+    both. Its own drafts show it that fault as often as it makes it.
+    """
     first, _, rest = key.answer.partition(", ")
-    if key.kind == "yes_no":
-        opposite = "No" if first == "Yes" else "Yes"
-        return [judged_row(tier, f"{opposite}, {rest}", Reflection.UNSUPPORTED, 1)]
     return [judged_row(tier, first, Reflection.FULL, 2)] if key.kind == "list" and rest else []
 
 

@@ -155,7 +155,7 @@ models
   .addArgument(models.createArgument("[tier]").choices(TIERS).default("base"))
   .option("--out <dir>", "also copy the packed files here, for a site to serve")
   .option("--adapter <file>", "add this adapter, in place of the tier's own")
-  .addOption(new Option("--bits <count>", "4 is smaller, and right less often").choices(["4", "8"]))
+  .addOption(new Option("--bits <count>", "4 is the smaller download").choices(["4", "8"]))
   .option(
     "--sources <dir>",
     "take the base weights from <dir>/<hub name>, and keep downloads there",

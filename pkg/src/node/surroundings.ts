@@ -12,7 +12,7 @@ export const surroundings: Surroundings = {
   locateTier: (tier) => tier,
   nameLibrary: (name) => path.resolve(name),
   persist: () => undefined,
-  compileCedar: () => compile("browser/cedar"),
+  compileCedar: () => compile("browser/cedar_wasm_bg"),
   openAuditFile: async (file) => (await import("./audit-file")).openAuditFile(file),
   openPostgres: async (url, password) => (await import("./postgres/source")).open(url, password),
 };

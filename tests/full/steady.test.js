@@ -5,8 +5,8 @@ import { open } from "../support/node.js";
 import { inRepository } from "../support/paths.js";
 
 const TUNING = inRepository("train/data/tuning");
-/** By then the caches are full. */
-const SETTLING = 60;
+/** By then the caches are full: the largest holds 256 prompts, and a question adds a few. */
+const SETTLING = 120;
 
 test("memory is flat over 200 different questions", async (t) => {
   const rag = await open(t);
@@ -21,5 +21,5 @@ test("memory is flat over 200 different questions", async (t) => {
   }
   const [settled, last] = [megabytes[SETTLING], megabytes.at(-1)];
   t.diagnostic(`${settled.toFixed(1)} MB after ${SETTLING}, ${last.toFixed(1)} MB after 200`);
-  assert.ok(last < 1.02 * settled);
+  assert.ok(last < 1.01 * settled);
 });

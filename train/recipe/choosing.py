@@ -27,7 +27,7 @@ def contrasts(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterato
     """A question's examples share a batch, where all but their difference cancels."""
     for asked in all_asked:
         record = asked.record
-        if record["kind"] == "two_hop":
+        if record["kind"] in ("two_hop", "total"):
             continue
         own = asked.holding(record["evidence"]) if record["answers"] else None
         if record["answers"] and not own:
@@ -48,7 +48,8 @@ def contrasts(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterato
             for passage in (rng.choices(others[:3], RANK_WEIGHTS) if own else others[:2])
         ]
         if own:
-            key = AnswerKey(record["a"], tuple(record["answers"]), record["kind"])
+            kind = "list" if record.get("all") else record["kind"]
+            key = AnswerKey(record["a"], tuple(record.get("all") or record["answers"]), kind)
             prompt = tier.branch(*own, record["question"], asked.turns)
             group.append(Example(prompt, [answer_row(tier, key.answer), *poorer(tier, key)], key))
         yield group

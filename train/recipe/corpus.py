@@ -13,7 +13,7 @@ from .tier import ROOT, Turn
 Record = dict[str, Any]
 
 DATA = ROOT / "train" / "data"
-TEXT_FIELDS = ("question", "claim", "query", "instruction", "message", "passage")
+TEXT_FIELDS = ("question", "claim", "query", "instruction", "message", "passage", "table_id")
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,12 @@ def fingerprint(text: str) -> str:
 class PublicSets:
     def __init__(self, folder: Path) -> None:
         self.folder = folder / "public"
+        self.corpus = folder / "corpus"
         evaluation = [
             *self.folder.glob("*/dev*"),
             *self.folder.glob("*/test*"),
             self.folder / "self_instruct" / "user_oriented.jsonl.gz",
-            folder / "questions" / "dev.jsonl",
+            *folder.glob("questions/*.jsonl"),
         ]
         records = [record for path in evaluation for record in read_lines(path)]
         chitchat = read_lines(self.folder / "chitchat" / "all.jsonl.gz")

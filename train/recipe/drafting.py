@@ -1,17 +1,16 @@
 """The model's own answers, marked, so that it learns to judge the mistakes that it really makes."""
 
-import re
-
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from .example import AnswerKey, Row, judged_row
+from .locators import words_of
 from .model import ReflectiveT5
 from .tier import Tier
 from .tokens import END, GROUPS, START, Reflection
 
-LONGEST_DRAFT = 16
+LONGEST_DRAFT = 24
 # The loop writes nothing from a passage that is plainly irrelevant.
 LEAST_RELEVANCE = 0.15
 
@@ -49,10 +48,6 @@ def drafts(model: ReflectiveT5, memories: list[Tensor]) -> dict[int, list[int]]:
         cache.batch_select_indices(goes_on.nonzero()[:, 0])
         fed, memory, mask = model.embed(words[goes_on])[:, None], memory[goes_on], mask[goes_on]
     return finished
-
-
-def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
 
 
 def holds(text: str, phrase: str) -> bool:

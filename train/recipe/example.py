@@ -62,6 +62,11 @@ def answer_row(tier: Tier, text: str, grade: int = 5, then: int = END) -> Row:
     ]
 
 
+def opening_row(tier: Tier, yes_or_no: str) -> Row:
+    """Only the first word is learned, for a set that gives no reason to follow it."""
+    return [Step(Reflection.RELEVANT, "relevance"), Step(tier.words(yes_or_no)[0], "opening")]
+
+
 def judged_row(tier: Tier, text: str, support: Reflection, grade: int) -> Row:
     """A poorer answer: it is fed, and only its verdicts are learned."""
     return [

@@ -80,7 +80,9 @@ def located(corpus: Path, draft: Row) -> Row:
         raise ValueError(f"the evidence does not hold {row['edit'][0]!r}")
     source = " ".join(words_of(quoted(corpus, at)))
     for words in (words_of(row.get(field) or "") for field in OWN_WORDS):
-        runs = (words[start : start + LONGEST_COPY + 1] for start in range(len(words) - LONGEST_COPY))
+        runs = (
+            words[start : start + LONGEST_COPY + 1] for start in range(len(words) - LONGEST_COPY)
+        )
         if any(" ".join(run) in source for run in runs):
             raise ValueError(f"it copies more than {LONGEST_COPY} words in a row")
     return row

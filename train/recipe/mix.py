@@ -1,18 +1,24 @@
 """How much of each kind of example a run sees."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from . import choosing, continuing, deciding, hopping, reading, summarising, verifying
+from . import (
+    choosing,
+    continuing,
+    deciding,
+    hopping,
+    public_reading,
+    reading,
+    summarising,
+    verifying,
+)
 from .corpus import Passage, PublicSets
 from .example import Example
-from .libraries import asked_of_libraries
+from .libraries import Asked, asked_of_corpus, asked_of_libraries
 from .misleading import misled
 from .tier import Tier
-
-# Each is two reads, so they are most of a run.
-PAIRS = 0.29
 
 Item = TypeVar("Item")
 
@@ -27,38 +33,67 @@ def draw(examples: Iterable[Item], count: int, rng: random.Random) -> list[Item]
 def mix(
     tier: Tier, passages: list[Passage], public: PublicSets, reads: int, seed: int
 ) -> list[Example]:
-    """About `reads` examples that hold a passage, and two thirds as many for the gate."""
+    """About `reads` examples that hold a passage and, for a tier with a gate, some for that."""
     rng = random.Random(seed)
-    asked = asked_of_libraries()
-    hops = hopping.hops(public, asked, rng)
-    shares = [
-        (0.04, reading.answerable(tier, passages, rng)),
+    invented, real = asked_of_libraries(), asked_of_corpus(public.corpus)
+    questions = [it for it in real if "question" in it.record]
+    claims = [it for it in real if "question" not in it.record]
+    yes_or_no = [it for it in questions if it.record["kind"] == "yes_no"]
+    singles = [
+        (0.02, reading.answerable(tier, passages, rng)),
         (0.01, reading.near_misses(tier, passages, rng)),
-        (0.08, reading.squad_answerable(tier, public, rng)),
-        (0.065, reading.squad_unanswerable(tier, public)),
-        (0.04, reading.yes_or_no(tier, public)),
-        (0.01, continuing.continuations(tier, passages, rng)),
-        (0.08, hopping.readings(tier, hops, rng)),
-        (0.005, hopping.single_hops(tier)),
-        (0.015, summarising.points(tier, rng)),
-        (0.015, verifying.labelled_claims(tier, passages)),
+        (0.015, reading.squad_answerable(tier, public, rng)),
+        (0.02, reading.squad_unanswerable(tier, public)),
+        (0.01, reading.yes_or_no(tier, public)),
+        (0.015, public_reading.rules(tier, public)),
+        (0.015, public_reading.papers(tier, public)),
+        (0.01, public_reading.reports(tier, public)),
+        (0.01, verifying.labelled_claims(tier, passages)),
         (0.01, verifying.derived_claims(tier, passages, rng)),
         (0.005, verifying.public_claims(tier, public, rng)),
-        (0.02, verifying.scientific_claims(tier, public)),
-        (0.07, deciding.own_small_talk(tier, public, passages, rng)),
-        (0.13, deciding.public_small_talk(tier, public, passages, rng)),
-        (0.035, deciding.own_text(tier, public)),
-        (0.02, deciding.document_questions(tier, passages, rng)),
-        (0.08, deciding.library_questions(tier, asked)),
-        (0.04, deciding.world_questions(tier, public, rng)),
-        (0.02, deciding.rewrites(tier, passages, rng)),
-        (0.03, deciding.follow_ups(tier, public)),
-        (0.025, deciding.library_follow_ups(tier, asked)),
-        (0.02, deciding.rewordings(tier, public)),
-        (0.15, deciding.tasks(tier, public, passages, rng)),
-        (0.035, hopping.queries(tier, hops)),
+        (0.01, verifying.scientific_claims(tier, public)),
     ]
-    groups = [[e] for share, source in shares for e in draw(source, round(share * reads), rng)]
-    groups += draw(choosing.contrasts(tier, asked, rng), round(PAIRS * reads), rng)
+    if not tier.only_reads:
+        singles += leading(tier, passages, public, invented, questions, rng)
+    # Each of these is two reads or three, so they are most of a run.
+    contrasts = [
+        (0.19, choosing.contrasts(tier, questions, rng)),
+        (0.04, choosing.contrasts(tier, yes_or_no, rng)),
+        (0.03, choosing.contrasts(tier, invented, rng)),
+        (0.015, public_reading.table_rows(tier, public, rng)),
+        (0.12, verifying.claim_pairs(tier, claims, rng)),
+    ]
+    groups = [[e] for share, source in singles for e in draw(source, round(share * reads), rng)]
+    groups += [it for share, source in contrasts for it in draw(source, round(share * reads), rng)]
     rng.shuffle(groups)
     return misled(tier, [example for group in groups for example in group], rng)
+
+
+def leading(
+    tier: Tier,
+    passages: list[Passage],
+    public: PublicSets,
+    invented: list[Asked],
+    real: list[Asked],
+    rng: random.Random,
+) -> list[tuple[float, Iterator[Example]]]:
+    """What only a first reader does: the gate, queries, hops and summaries."""
+    hops = hopping.hops(public, invented, rng)
+    return [
+        (0.005, continuing.continuations(tier, passages, rng)),
+        (0.025, hopping.readings(tier, hops, rng)),
+        (0.005, hopping.single_hops(tier)),
+        (0.01, summarising.points(tier, rng)),
+        (0.025, deciding.own_small_talk(tier, public, passages, rng)),
+        (0.04, deciding.public_small_talk(tier, public, passages, rng)),
+        (0.015, deciding.own_text(tier, public)),
+        (0.005, deciding.document_questions(tier, passages, rng)),
+        (0.05, deciding.library_questions(tier, real)),
+        (0.01, deciding.world_questions(tier, public, rng)),
+        (0.005, deciding.rewrites(tier, passages, rng)),
+        (0.01, deciding.follow_ups(tier, public)),
+        (0.025, deciding.library_follow_ups(tier, invented + real)),
+        (0.01, deciding.rewordings(tier, public)),
+        (0.05, deciding.tasks(tier, public, passages, rng)),
+        (0.015, hopping.queries(tier, hops)),
+    ]

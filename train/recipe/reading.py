@@ -10,10 +10,10 @@ from .example import (
     AnswerKey,
     Example,
     Row,
-    Step,
     answer_row,
     irrelevant_row,
     judged_row,
+    opening_row,
 )
 from .tier import Tier, Turn
 from .tokens import Reflection
@@ -99,9 +99,7 @@ def squad_unanswerable(tier: Tier, public: PublicSets) -> Iterator[Example]:
 
 
 def yes_or_no(tier: Tier, public: PublicSets) -> Iterator[Example]:
-    """Only the first word is learned: BoolQ gives no condition to follow it."""
     for record in filter(is_short, public.read("boolq/train")):
         passage = record["passage"].replace("``", '"').replace("''", '"')
-        word = tier.words("Yes" if record["label"] == "yes" else "No")[0]
-        row = [Step(Reflection.RELEVANT, "relevance"), Step(word, "opening")]
+        row = opening_row(tier, record["label"].title())
         yield Example(tier.branch(record["title"], passage, record["question"]), [row])

@@ -19,6 +19,8 @@ class Tier:
         manifest = json.loads((self.folder / "manifest.json").read_text())
         self.repository: str = manifest["source"]["repository"]
         self.revision: str = manifest["source"]["revision"]
+        self.only_reads = "firstReader" in manifest
+        """Another tier decides and searches for it."""
         self.prompts: dict[str, str] = manifest.get("prompts", {})
 
     @cached_property

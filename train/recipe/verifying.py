@@ -6,18 +6,21 @@ from collections.abc import Iterator
 
 from .corpus import Passage, PublicSets
 from .example import Example, Step
+from .libraries import Asked
 from .reading import is_short
 from .tier import Tier
 from .tokens import Reflection
 
 NUMBER = re.compile(r"\b\d[\d,.]*\d\b|\b\d\b")
 SUPPORT = {"full": Reflection.FULL, "partial": Reflection.PARTIAL, "none": Reflection.UNSUPPORTED}
+LOOK_ALIKES = 0.45
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{3,}(?: [A-Z][a-z]+)*")
 
 
 def verdict(
     tier: Tier, title: str, passage: str, claim: str, support: Reflection, *, related: bool = True
 ) -> Example:
+    """A passage is `related` if it settles the claim, either way."""
     rows = [[Step(Reflection.RELEVANT, "relevance" if related else None), Step(support, "claim")]]
     if not related:
         rows.append([Step(Reflection.IRRELEVANT, "relevance")])
@@ -38,7 +41,9 @@ def with_swapped_value(claim: str, passage: str, rng: random.Random) -> str | No
 def labelled_claims(tier: Tier, passages: list[Passage]) -> Iterator[Example]:
     for passage in passages:
         for claim, support in passage.claims:
-            yield verdict(tier, passage.title, passage.text, claim, SUPPORT[support])
+            # These labels do not tell a contradicted claim from one that is not stated.
+            row = [Step(Reflection.RELEVANT, None), Step(SUPPORT[support], "claim")]
+            yield Example(tier.verify(passage.title, passage.text, claim), [row])
 
 
 def derived_claims(tier: Tier, passages: list[Passage], rng: random.Random) -> Iterator[Example]:
@@ -83,3 +88,25 @@ def scientific_claims(tier: Tier, public: PublicSets) -> Iterator[Example]:
         if record["label"] in verdicts:
             passage = " ".join(record["evidence_sentences"])
             yield verdict(tier, "", passage, record["claim"], verdicts[record["label"]])
+
+
+def claim_pairs(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterator[list[Example]]:
+    """A true claim beside one that differs in one thing, and at times beside a look-alike."""
+    for asked in all_asked:
+        record = asked.record
+        own = asked.holding(record["evidence"])
+        if not own:
+            continue
+        true = record.get("true") or f"{record['evidence']}."
+        false = true.replace(*record["edit"], 1) if "edit" in record else record.get("false")
+        other = false or record["unstated"]
+        group = [
+            verdict(tier, *own, true, Reflection.FULL),
+            verdict(tier, *own, other, Reflection.UNSUPPORTED, related=bool(false)),
+        ]
+        # The nearest passages often repeat the rule.
+        others = [passage for passage in asked.ranked[2:6] if passage != own]
+        if others and rng.random() < LOOK_ALIKES:
+            claim, passage = rng.choice([true, other]), rng.choice(others)
+            group.append(verdict(tier, *passage, claim, Reflection.UNSUPPORTED, related=False))
+        yield group

@@ -29,16 +29,27 @@ pub struct Filter {
     pub domains: Option<Vec<String>>,
     /// A label from each of these lists.
     pub labels: Vec<Vec<String>>,
+    /// None of these labels.
+    pub barred: Vec<String>,
 }
 
 impl Filter {
     pub(crate) fn is_open(&self) -> bool {
-        self.documents.is_none() && self.domains.is_none() && self.labels.is_empty()
+        self.documents.is_none()
+            && self.domains.is_none()
+            && self.labels.is_empty()
+            && self.barred.is_empty()
+    }
+
+    /// Whether the caller may read it at all.
+    pub(crate) fn permits(&self, document: &Document) -> bool {
+        self.domains.as_ref().is_none_or(|domains| domains.contains(&document.domain))
+            && !self.barred.iter().any(|label| document.labels.contains(label))
     }
 
     pub(crate) fn admits(&self, document: &Document) -> bool {
         self.documents.as_ref().is_none_or(|ids| ids.contains(&document.id))
-            && self.domains.as_ref().is_none_or(|domains| domains.contains(&document.domain))
+            && self.permits(document)
             && self.labels.iter().all(|any| any.iter().any(|label| document.labels.contains(label)))
     }
 }

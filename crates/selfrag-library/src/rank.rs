@@ -23,7 +23,7 @@ pub(crate) struct View<'a> {
     has_vectors: bool,
     /// For each passage, unless all may be read.
     permitted: Option<Vec<bool>>,
-    /// It holds a domain that the caller may not read.
+    /// It holds a document that the caller may not read.
     is_restricted: bool,
     pub passages: usize,
     pub total_length: usize,
@@ -41,9 +41,7 @@ impl<'a> View<'a> {
         let segment = &*part.segment;
         let has_vectors = segment.embedder == embedder && segment.vectors.len() > 0;
         let (passages, total_length) = (segment.len(), segment.total_length);
-        let is_restricted = filter.domains.as_ref().is_some_and(|domains| {
-            segment.records.iter().any(|record| !domains.contains(&record.document.domain))
-        });
+        let is_restricted = segment.records.iter().any(|record| !filter.permits(&record.document));
         let permitted = None;
         let whole =
             Self { segment, part, has_vectors, permitted, is_restricted, passages, total_length };

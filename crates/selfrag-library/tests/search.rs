@@ -70,10 +70,12 @@ fn a_filter_applies_before_ranking_and_hides_the_statistics_of_the_rest() {
         Filter { domains: Some(vec!["sales".into()]), ..Filter::default() },
         Filter { documents: Some(vec!["own".into()]), ..Filter::default() },
         Filter { labels: vec![vec!["blue".into(), "red".into()]], ..Filter::default() },
+        Filter { barred: vec!["black".into()], ..Filter::default() },
     ];
     let find = |filter| block_on(library.search(&query("merger bonus", filter))).unwrap();
     let alone = find(&filters[0]);
-    add(&library, document("secret"), &rows(&["merger bonus merger"; 200])).unwrap();
+    let secret = Document { labels: vec!["black".into()], ..document("secret") };
+    add(&library, secret, &rows(&["merger bonus merger"; 200])).unwrap();
     assert_eq!(alone.len(), 2);
     assert!(filters.iter().all(|filter| find(filter) == alone));
     let nothing = Filter { domains: Some(Vec::new()), ..Filter::default() };

@@ -20,6 +20,7 @@ test("chapters come in the spine's order, without the navigation page", async ()
       { kind: "paragraph", text: "Mud." },
       { kind: "paragraph", text: "Water." },
     ],
+    unread: [],
   });
 });
 

@@ -16,6 +16,7 @@ test("a saved page keeps its content and loses its furniture", async () => {
       { kind: "heading", level: 2, text: "When", anchor: "when" },
       { kind: "paragraph", text: "Within 30 days.", anchor: "when" },
     ],
+    unread: [],
   });
 });
 

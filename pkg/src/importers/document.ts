@@ -11,12 +11,23 @@ export interface Block {
   page?: number;
   /** The fragment that leads to the block in an HTML page, without `#`. */
   anchor?: string;
+  /** It was recognised in a picture, so it may hold misread letters. */
+  ocr?: true;
+}
+
+/** A part of a file that is not in its blocks. */
+export interface Unread {
+  /** Such as `page 3`, `sheet "Old"` or `attachment plan.dwg`. */
+  part: string;
+  /** Why, and the remedy if there is one. It opens in lower case. */
+  reason: string;
 }
 
 export interface ImportedDocument {
   /** The document's own title, if it states one. */
   title?: string;
   blocks: Block[];
+  unread?: Unread[];
 }
 
 export interface SourceFile {

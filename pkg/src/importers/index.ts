@@ -1,5 +1,5 @@
 import { messageOf, SelfRagError } from "../error";
-import type { Block, ImportedDocument, ImportOptions, SourceFile } from "./document";
+import type { Block, ImportedDocument, ImportOptions, SourceFile, Unread } from "./document";
 import { type Format, formatOf } from "./format";
 import {
   MAX_FILE_BYTES,
@@ -12,6 +12,8 @@ import {
 import { createPace, type Pace } from "./pace";
 
 export { MAX_FILE_BYTES };
+
+type Imported = ImportedDocument & { unread: Unread[] };
 
 interface Importer {
   /** Throws a `SelfRagError` with the reason and the remedy; the file's name is added here. */
@@ -32,7 +34,7 @@ const IMPORTERS: Record<Format, { load(): Promise<Importer>; maxBytes: number }>
 export async function importDocument(
   file: SourceFile,
   options: ImportOptions = {},
-): Promise<ImportedDocument> {
+): Promise<Imported> {
   options.signal?.throwIfAborted();
   const format = file.format ?? formatOf(file);
   try {
@@ -46,7 +48,7 @@ export async function importDocument(
   }
 }
 
-async function readAs(format: Format, file: SourceFile, pace: Pace): Promise<ImportedDocument> {
+async function readAs(format: Format, file: SourceFile, pace: Pace): Promise<Imported> {
   const { load, maxBytes } = IMPORTERS[format];
   if (file.bytes.length === 0) {
     throw new SelfRagError("unreadable_file", "it is empty. Save or download it again.");
@@ -63,7 +65,7 @@ async function readAs(format: Format, file: SourceFile, pace: Pace): Promise<Imp
     throw new SelfRagError("unreadable_file", "it holds no text. Add a copy that has the text.");
   }
   const title = document.title || soleTopHeading(document.blocks);
-  return { ...(title && { title }), blocks: document.blocks };
+  return { ...(title && { title }), blocks: document.blocks, unread: document.unread ?? [] };
 }
 
 function soleTopHeading(blocks: Block[]): string | undefined {

@@ -50,9 +50,22 @@ export interface Scores {
   utility?: number;
 }
 
+/** What the documents say of a claim: so, otherwise, or nothing. */
+export type Finding = "supported" | "contradicted" | "unstated";
+
 export interface Sentence {
   text: string;
+  /** `full` only if it is sure. */
   support: Support;
+  /** The calibrated chance that it is right. Zero where nothing vouches for it. */
+  confidence: number;
+  /** Its confidence reaches the tier's bar, as does that of the rest of its answer. */
+  sure: boolean;
+  /** What its confidence was computed from. Their names may change with a release. */
+  signals?: Record<string, number>;
+  /** For a claim given to `verify`. */
+  finding?: Finding;
+  /** The model's raw probabilities. */
   scores?: Scores;
   citations: Citation[];
 }
@@ -86,13 +99,15 @@ export type Step =
       score: number;
       next: "stop" | "continue" | "retrieve";
       /** The first two are the model's own doing; the others are rules of the loop. */
-      dropped?: "unsupported" | "declined" | "number_not_in_source" | "repeated";
+      dropped?: "unsupported" | "declined" | "number_not_in_source" | "repeated" | "says_nothing";
     }
   | { step: "select"; text: string; score: number; among: number }
   /** A reply that needed no retrieval, judged against the message's own text. */
   | { step: "check"; text: string; support: Support }
   /** The answer, judged against another document's passage that answers differently. */
   | { step: "compare"; passage: number; text: string; support: Support }
+  /** The second reader takes over, and may read so many passages. */
+  | { step: "reread"; passages: number }
   | ({ step: "unavailable" } & SourceFailure)
   | { step: "budget"; limit: "tokens" | "sentences" | "retrievals" };
 
@@ -115,7 +130,11 @@ export interface Stats {
 export interface Answer {
   outcome: "answered" | "direct" | "not_found";
   /** Why it was declined, where it is not that the documents are silent. */
-  reason?: "needs_arithmetic";
+  reason?: "needs_arithmetic" | "not_english";
+  /** The calibrated chance that it is right: that of its weakest sentence. */
+  confidence: number;
+  /** If false, show its passage, and do not state it as fact. */
+  sure: boolean;
   /** Its two sentences come from documents that disagree. */
   conflict: boolean;
   stop: "done" | "budget";

@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use crate::{Passage, Place, Scores, Step, Support};
+use crate::{Passage, Place, Scores, Signals, Step, Support};
 
 /// How a question ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -20,6 +20,20 @@ pub enum Outcome {
 pub enum Reason {
     /// It takes counting or arithmetic over a table.
     NeedsArithmetic,
+    /// It is in a language that the models do not know.
+    NotEnglish,
+}
+
+/// What the documents say of a claim.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Finding {
+    /// They say so.
+    Supported,
+    /// They say otherwise.
+    Contradicted,
+    /// They do not say, or not all of it.
+    Unstated,
 }
 
 /// Why the loop stopped.
@@ -47,8 +61,18 @@ pub struct Citation {
 pub struct Sentence {
     /// What it says.
     pub text: String,
-    /// The model's verdict.
+    /// The model's verdict, but at best partial unless it is sure.
     pub support: Support,
+    /// The calibrated chance that it is right. Zero where nothing vouches for it.
+    pub confidence: f32,
+    /// Its confidence reaches the tier's bar, as does that of the rest of its answer.
+    pub sure: bool,
+    /// What its confidence was computed from.
+    #[serde(skip_serializing_if = "Signals::is_empty")]
+    pub signals: Signals,
+    /// For a claim that was checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finding: Option<Finding>,
     /// The model's scores, unless the sentence is unchecked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scores: Option<Scores>,
@@ -61,6 +85,10 @@ impl Sentence {
         Self {
             text,
             support: Support::Unchecked,
+            confidence: 0.0,
+            sure: false,
+            signals: Signals::new(),
+            finding: None,
             scores: None,
             citations: Vec::from_iter(citation),
         }
@@ -106,6 +134,10 @@ pub struct Answer {
     /// Why it was declined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// The confidence of its weakest sentence.
+    pub confidence: f32,
+    /// All its sentences are sure.
+    pub sure: bool,
     /// Its two sentences come from documents that disagree.
     pub conflict: bool,
     /// Why it stopped.
@@ -125,7 +157,7 @@ pub struct Answer {
 /// The result of checking a text.
 #[derive(Debug, Clone, Serialize)]
 pub struct Verification {
-    /// Each sentence of the text, with the passage that supports it best.
+    /// Each sentence of the text, with the passage that settles it.
     pub sentences: Vec<Sentence>,
     /// The work that was done.
     pub stats: Stats,

@@ -9,10 +9,12 @@ pub(crate) struct Candidate {
     pub evidence: Rc<Passage>,
     /// exp(mean log-probability) of its tokens.
     pub fluency: f32,
+    /// The probability of its first token.
+    pub opening: f32,
     /// The weighted score by which it is ranked.
     pub score: f32,
     /// Its passage's standing, times its support.
-    pub confidence: f32,
+    pub strength: f32,
     pub next: Next,
     /// It does not answer, but tells what to look for next.
     pub is_bridge: bool,

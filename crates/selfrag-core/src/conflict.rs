@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use crate::{
-    Generator, Next, Passage, Result, Sentence, Step, Support, Token, beam::Hypothesis, critique,
+    Generator, Next, Passage, Result, Sentence, Step, Support, Token,
+    beam::{Candidate, Hypothesis},
+    critique,
     run::Run,
 };
 
 /// A passage that matches the query this much less than the answer's is about something else.
 const CLOSE_MATCH: f32 = 0.12;
-/// A rival must come this near to the answer's own confidence, and be likelier right than not.
+/// A rival must come this near to the answer's own strength, and be likelier right than not.
 const AS_SURE: f32 = 0.85;
 const LIKELY: f32 = 0.5;
 /// A rival stands among the first so many passages.
@@ -21,10 +23,10 @@ impl<G: Generator> Run<'_, G> {
         &mut self,
         best: &Hypothesis,
         found: &[Rc<Passage>],
-    ) -> Result<Option<Sentence>> {
+    ) -> Result<Option<Candidate>> {
         let ([ours], Next::Stop) = (&best.candidates[..], best.next) else { return Ok(None) };
         let evidence = &ours.evidence;
-        let bar = LIKELY.max(AS_SURE * ours.confidence);
+        let bar = LIKELY.max(AS_SURE * ours.strength);
         let other = found.iter().take(PLACES).find(|passage| {
             passage.place.document != evidence.place.document
                 && passage.score >= evidence.score - CLOSE_MATCH
@@ -39,7 +41,7 @@ impl<G: Generator> Run<'_, G> {
         }
         let written = self.write(&mut branch.sequence, None).await?;
         let theirs = match self.judge_sentence(best, &mut branch, written, bar).await? {
-            Ok(theirs) if theirs.confidence >= bar && !theirs.is_bridge => theirs,
+            Ok(theirs) if theirs.strength >= bar && !theirs.is_bridge => theirs,
             _ => return Ok(None),
         };
 
@@ -51,7 +53,7 @@ impl<G: Generator> Run<'_, G> {
         let (support, _) =
             critique::support(self.judge(&mut branch.sequence, Token::SUPPORT).await?);
         self.record(Step::Compare { passage: branch.index, text, support });
-        Ok((support == Support::None).then_some(theirs.sentence))
+        Ok((support == Support::None).then_some(theirs))
     }
 }
 

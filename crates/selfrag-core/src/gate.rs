@@ -112,7 +112,8 @@ impl<G: Generator> Run<'_, G> {
         }
         let place = Place { source: "message".into(), ..Place::default() };
         let message = Passage { place, text: self.question.clone(), ..Passage::default() };
-        let checked = verify::judge(self.generator, &reply.text, &message, &mut self.stats).await?;
+        let checked =
+            verify::judge(self.generator, &reply.text, &[message], &mut self.stats).await?;
         self.record(Step::Check { text: reply.text, support: checked.support });
         if checked.support == Support::None && !self.request.keep_unsupported {
             return Ok(self.withdraw());

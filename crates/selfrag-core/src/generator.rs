@@ -1,4 +1,4 @@
-use crate::{Passage, Result, Token};
+use crate::{Calibration, Passage, Result, Token};
 
 /// An earlier question and its answer.
 #[derive(Debug, Clone, Copy)]
@@ -32,7 +32,7 @@ pub enum Prompt<'a> {
 }
 
 /// A language model that knows the reflection tokens.
-pub trait Generator {
+pub trait Generator: Sized {
     /// The output for one prompt.
     type Sequence<'a>: Sequence
     where
@@ -48,6 +48,14 @@ pub trait Generator {
 
     /// Whether `sentence` is the model's own way to decline, which may follow `[Relevant]` too.
     fn is_refusal(&self, sentence: &str) -> bool;
+
+    /// How far its probabilities can be trusted.
+    fn calibration(&self) -> &Calibration;
+
+    /// A larger model that reads after it, and checks claims in its place.
+    fn second(&self) -> Option<Self> {
+        None
+    }
 }
 
 /// One step of a sentence.

@@ -5,16 +5,19 @@
 
 mod answer;
 mod beam;
+mod confidence;
 mod conflict;
 mod critique;
 mod error;
 mod gate;
 mod generator;
+mod language;
 mod passes;
 mod quote;
 mod request;
 mod retriever;
 mod run;
+mod second_reader;
 mod self_rag;
 mod summary;
 pub mod text;
@@ -25,12 +28,13 @@ mod whole;
 mod writing;
 
 pub use answer::{
-    Answer, Citation, Outcome, ReadPassage, Reason, Sentence, Stats, Stop, Verification,
+    Answer, Citation, Finding, Outcome, ReadPassage, Reason, Sentence, Stats, Stop, Verification,
 };
+pub use confidence::{Calibration, Fit, Signals};
 pub use critique::{Scores, Support, Weights};
 pub use error::{Error, Result};
 pub use generator::{Context, Generator, Prompt, Sequence, Turn, Word};
-pub use request::{Limits, Message, Mode, Request, Role, Thresholds};
+pub use request::{Limits, Message, Mode, Request, Role, SecondReading, Thresholds};
 pub use retriever::{Form, Passage, Place, Provenance, Retriever, Stretch};
 pub use self_rag::ask;
 pub use token::Token;

@@ -36,7 +36,7 @@ impl<'a, G: Generator> Run<'a, G> {
         let mut sequence = self.read(so_far, Some(passage)).await?;
         let [relevance, _] = self.judge(&mut sequence, Token::RELEVANCE).await?;
         let standing = critique::standing(relevance, is_first);
-        let relevant = standing >= self.request.thresholds.relevance;
+        let relevant = standing >= self.thresholds.relevance;
         let index = self.note_read(passage, Some(relevance));
         let (source, heading) = (passage.place.source.clone(), passage.place.heading.clone());
         self.record(Step::Critique {
@@ -58,13 +58,21 @@ impl<'a, G: Generator> Run<'a, G> {
         hypothesis: &Hypothesis,
         branch: &mut Relevant<impl Sequence>,
     ) -> Result<Option<Candidate>> {
-        let (so_far, least) = (hypothesis.text(), self.request.thresholds.support);
-        let written = self.write(&mut branch.sequence, Some(&so_far)).await?;
+        let (so_far, least) = (hypothesis.text(), self.thresholds.support);
+        let mut written = self.write(&mut branch.sequence, Some(&so_far)).await?;
+        if let Some(list) = whole::introduced(&written.text, &branch.passage)
+            && self.replace(&mut branch.sequence, &list)?
+        {
+            written.text = list;
+        }
         let mut judged = self.judge_sentence(hypothesis, branch, written, least).await?;
 
         // The passage surely answers, so it is the draft that is at fault: it gets one more try.
         if branch.standing >= SURE
-            && matches!(judged, Err(Dropped::Unsupported | Dropped::NumberNotInSource))
+            && matches!(
+                judged,
+                Err(Dropped::Unsupported | Dropped::NumberNotInSource | Dropped::SaysNothing)
+            )
         {
             self.retract();
             let first = branch.sequence.start_over().await?;
@@ -80,7 +88,8 @@ impl<'a, G: Generator> Run<'a, G> {
         if let Some(text) = whole::completed(&draft, &self.question)
             && self.replace(&mut branch.sequence, &text)?
         {
-            let written = Written { text, fluency: draft.fluency, is_cut: false };
+            let written =
+                Written { text, fluency: draft.fluency, opening: draft.opening, is_cut: false };
             if let Ok(whole) = self.judge_sentence(hypothesis, branch, written, least).await? {
                 self.retract();
                 self.draft(join(&so_far, &whole.sentence.text));
@@ -95,7 +104,7 @@ impl<'a, G: Generator> Run<'a, G> {
         &mut self,
         hypothesis: &Hypothesis,
         Relevant { sequence, passage, index, relevance, standing }: &mut Relevant<impl Sequence>,
-        Written { text, fluency, is_cut }: Written,
+        Written { text, fluency, opening, is_cut }: Written,
         least_support: f32,
     ) -> Result<std::result::Result<Candidate, Dropped>> {
         let supports = self.judge(sequence, Token::SUPPORT).await?;
@@ -119,6 +128,8 @@ impl<'a, G: Generator> Run<'a, G> {
             Some(Dropped::Repeated)
         } else if self.generator.is_refusal(&text) {
             Some(Dropped::Declined)
+        } else if whole::says_nothing(&text, passage, &self.question) {
+            Some(Dropped::SaysNothing)
         } else if self.request.keep_unsupported {
             None
         } else if is_unsupported {
@@ -138,13 +149,15 @@ impl<'a, G: Generator> Run<'a, G> {
         if let Some(dropped) = dropped {
             return Ok(Err(dropped));
         }
-        let citations = vec![quote::cite(passage, &text, &self.question)];
+        let citation = quote::cite(passage, &text, &self.question);
+        let sentence = Sentence::unchecked(text, Some(citation));
         Ok(Ok(Candidate {
-            sentence: Sentence { text, support: verdict, scores: Some(scores), citations },
+            sentence: Sentence { support: verdict, scores: Some(scores), ..sentence },
             evidence: Rc::clone(passage),
             fluency,
+            opening,
             score,
-            confidence: *standing * support,
+            strength: *standing * support,
             next,
             is_bridge,
             is_cut,

@@ -78,7 +78,7 @@ fn units(passage: &Passage) -> Vec<Range<usize>> {
     let Passage { text, breaks, .. } = passage;
     let is_sound = breaks.is_sorted() && breaks.iter().all(|&end| text.is_char_boundary(end));
     if breaks.is_empty() || !is_sound {
-        return text::sentences(text);
+        return text::wrapped_sentences(text);
     }
     let starts = std::iter::once(&0).chain(breaks);
     starts.zip(breaks).map(|(&start, &end)| text::trimmed(text, start..end)).collect()
@@ -92,7 +92,10 @@ fn stems(text: &str) -> Stems {
 
 /// Whether `sentence` writes a number that none of `sources` does.
 pub(crate) fn invents_number(sentence: &str, sources: &[&String]) -> bool {
-    let known: HashSet<String> = sources.iter().flat_map(|source| text::numbers(source)).collect();
+    let written = |source: &str| {
+        text::numbers(source).chain(text::spelled_numbers(source)).collect::<Vec<_>>()
+    };
+    let known: HashSet<String> = sources.iter().flat_map(|source| written(source)).collect();
     text::numbers(sentence).any(|number| !known.contains(&number))
 }
 

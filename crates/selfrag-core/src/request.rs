@@ -18,6 +18,8 @@ pub struct Request {
     pub mode: Mode,
     /// The tier's calibrated cut-offs, with the caller's changes.
     pub thresholds: Thresholds,
+    /// How the tier's second reader reads, if it has one.
+    pub second: SecondReading,
     /// What counts in ranking candidates.
     pub weights: Weights,
     /// The budgets that always end the loop.
@@ -78,6 +80,17 @@ impl Default for Thresholds {
     fn default() -> Self {
         Self { retrieve: 0.2, relevance: 0.5, support: 0.5, enough: 0.9 }
     }
+}
+
+/// From the manifest of a tier with two readers.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+pub struct SecondReading {
+    /// The second reader's own.
+    pub thresholds: Thresholds,
+    /// How many of the best passages it may read.
+    pub passages: usize,
+    /// A first answer with this confidence leaves no doubt, and is not read again.
+    pub settled: f32,
 }
 
 /// The budgets of one question.

@@ -130,6 +130,11 @@ pub trait Retriever {
     /// names none: for all the documents when `or_all` is set, and otherwise nothing.
     async fn overview(&self, message: &str, or_all: bool, count: usize) -> Result<Vec<Passage>>;
 
+    /// The log-odds that `passage` answers `query`, by the retriever's finest measure.
+    async fn match_of(&self, _query: &str, passage: &Passage) -> Result<f32> {
+        Ok(passage.score)
+    }
+
     /// Whether there are sources that are kept for when no other answers.
     fn has_fallback(&self) -> bool {
         false

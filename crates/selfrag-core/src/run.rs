@@ -4,16 +4,19 @@ use std::rc::Rc;
 
 use crate::{
     Answer, Event, Next, Outcome, Passage, ReadPassage, Reason, Request, Result, Retriever,
-    Sentence, Stats, Step, Stop, Turn, beam::Hypothesis, conflict,
+    Sentence, Stats, Step, Stop, Thresholds, Turn, beam::Hypothesis, conflict,
 };
 
 const NOT_FOUND: &str = "I could not find the answer in the documents.";
 const NEEDS_ARITHMETIC: &str = "That takes counting or arithmetic over a table, which I cannot do \
                                 reliably. I can look up the values in a row.";
+const NOT_ENGLISH: &str = "I can only answer questions in English. Please ask again in English.";
 
 pub(crate) struct Run<'a, G> {
     pub generator: &'a G,
     pub request: &'a Request,
+    /// The generator's own.
+    pub thresholds: Thresholds,
     /// What the model is asked.
     pub question: String,
     pub turns: Vec<Turn<'a>>,
@@ -21,8 +24,11 @@ pub(crate) struct Run<'a, G> {
     observer: &'a dyn Fn(Event),
     trace: Vec<Step>,
     passages: Vec<ReadPassage>,
+    searches: Vec<(String, Vec<Rc<Passage>>)>,
     /// The draft that the caller last saw.
     shown: String,
+    /// The first reader's draft stays in view while the second works.
+    is_drafting: bool,
 }
 
 impl<'a, G> Run<'a, G> {
@@ -30,14 +36,21 @@ impl<'a, G> Run<'a, G> {
         Self {
             generator,
             request,
+            thresholds: request.thresholds,
             question: request.question.trim().to_owned(),
             turns: request.turns(),
             stats: Stats::default(),
             observer,
             trace: Vec::new(),
             passages: Vec::new(),
+            searches: Vec::new(),
             shown: String::new(),
+            is_drafting: true,
         }
+    }
+
+    pub fn hand_over(&mut self, second: &'a G, thresholds: Thresholds) {
+        (self.generator, self.thresholds, self.is_drafting) = (second, thresholds, false);
     }
 
     pub fn record(&mut self, step: Step) {
@@ -46,14 +59,14 @@ impl<'a, G> Run<'a, G> {
     }
 
     pub fn draft(&mut self, text: String) {
-        if text != self.shown {
+        if self.is_drafting && text != self.shown {
             self.shown.clone_from(&text);
             (self.observer)(Event::Draft { text });
         }
     }
 
     pub fn retract(&mut self) {
-        if !self.shown.is_empty() {
+        if self.is_drafting && !self.shown.is_empty() {
             (self.observer)(Event::Retract { text: std::mem::take(&mut self.shown) });
         }
     }
@@ -83,8 +96,16 @@ impl<'a, G> Run<'a, G> {
         count: usize,
     ) -> Vec<Rc<Passage>> {
         self.stats.retrievals += 1;
-        self.record(Step::Retrieve { query, found: found.len() });
-        found.into_iter().take(count).map(Rc::new).collect()
+        self.record(Step::Retrieve { query: query.clone(), found: found.len() });
+        let found: Vec<_> = found.into_iter().take(count).map(Rc::new).collect();
+        self.searches.push((query, found.clone()));
+        found
+    }
+
+    /// The query that first gave `passage`, with all that it gave.
+    pub fn search_that_found(&self, passage: &Rc<Passage>) -> (&str, &[Rc<Passage>]) {
+        let search = self.searches.iter().find(|(_, found)| found.contains(passage));
+        search.map_or((&self.question, &[]), |(query, found)| (query, found))
     }
 
     /// The question as typed, after the one before it, which may hold its subject.
@@ -135,15 +156,20 @@ impl<'a, G> Run<'a, G> {
         self.answer(Outcome::Answered, sentence.text.clone(), vec![sentence], is_cut)
     }
 
-    pub fn decline_arithmetic(mut self, nearest: &[Rc<Passage>]) -> Answer {
+    pub fn decline(mut self, reason: Reason, nearest: &[Rc<Passage>]) -> Answer {
         for passage in nearest {
             self.note_read(passage, None);
         }
-        let answer = self.answer(Outcome::NotFound, NEEDS_ARITHMETIC.into(), Vec::new(), false);
-        Answer { reason: Some(Reason::NeedsArithmetic), ..answer }
+        let text = match reason {
+            Reason::NeedsArithmetic => NEEDS_ARITHMETIC,
+            Reason::NotEnglish => NOT_ENGLISH,
+        };
+        let answer = self.answer(Outcome::NotFound, text.into(), Vec::new(), false);
+        Answer { reason: Some(reason), ..answer }
     }
 
     pub fn finish(mut self, best: Hypothesis, rival: Option<Sentence>) -> Answer {
+        self.is_drafting = true;
         let wants_more = best.next != Next::Stop && !best.candidates.is_empty();
         if wants_more {
             self.record(Step::Budget { limit: "sentences" });
@@ -167,10 +193,15 @@ impl<'a, G> Run<'a, G> {
         self,
         outcome: Outcome,
         text: String,
-        sentences: Vec<Sentence>,
+        mut sentences: Vec<Sentence>,
         is_cut: bool,
     ) -> Answer {
-        for sentence in &sentences {
+        let confidence = sentences.iter().map(|it| it.confidence).reduce(f32::min).unwrap_or(0.0);
+        let sure = !sentences.is_empty() && sentences.iter().all(|it| it.sure);
+        for sentence in &mut sentences {
+            if !sure {
+                sentence.doubt();
+            }
             (self.observer)(Event::Sentence(sentence.clone()));
         }
         let stop = if is_cut { Stop::Budget } else { Stop::Done };
@@ -178,6 +209,8 @@ impl<'a, G> Run<'a, G> {
         Answer {
             outcome,
             reason: None,
+            confidence,
+            sure,
             conflict: false,
             stop,
             text,

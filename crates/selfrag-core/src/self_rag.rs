@@ -5,9 +5,10 @@
 use std::rc::Rc;
 
 use crate::{
-    Answer, Event, Generator, Mode, Next, Passage, Request, Result, Retriever,
+    Answer, Event, Generator, Mode, Next, Passage, Reason, Request, Result, Retriever, Signals,
     beam::{Candidate, Hypothesis},
     gate::{Decision, Task},
+    language,
     run::Run,
     text,
 };
@@ -23,9 +24,15 @@ pub async fn ask<G: Generator>(
     observer: &dyn Fn(Event),
 ) -> Result<Answer> {
     request.check()?;
+    let second = generator.second();
     let mut run = Run::new(generator, request, observer);
     if request.mode == Mode::Plain {
         return run.plain(retriever).await;
+    }
+
+    if request.mode != Mode::Never && language::is_foreign(&request.question) {
+        let found = run.retrieve(retriever, &request.question, request.limits.passages).await?;
+        return Ok(run.decline(Reason::NotEnglish, &found));
     }
 
     // Retrieve? The gate's own probability, against the threshold.
@@ -38,7 +45,7 @@ pub async fn ask<G: Generator>(
     };
     let found = run.retrieve(retriever, &query, request.limits.passages).await?;
     if task == Task::Count && found.first().is_some_and(|passage| passage.is_row()) {
-        return Ok(run.decline_arithmetic(&found));
+        return Ok(run.decline(Reason::NeedsArithmetic, &found));
     }
 
     // One round for each sentence of the answer.
@@ -79,13 +86,22 @@ pub async fn ask<G: Generator>(
             break;
         }
     }
-    let best = beam.swap_remove(0);
-    let rival = run.rival_of(&best, &found).await?;
-    Ok(run.finish(best, rival))
+    let mut best = beam.swap_remove(0);
+    let mut rival = run.rival_of(&best, &found).await?;
+
+    // How far can it be trusted?
+    let is_several = best.candidates.len() > 1 || rival.is_some();
+    for part in best.candidates.iter_mut().chain(&mut rival) {
+        run.assess(retriever, part, Signals::from([("several", f32::from(is_several))])).await?;
+    }
+    if let (Some(second), None) = (&second, &rival) {
+        best = run.reread(second, retriever, best, &found).await?;
+    }
+    Ok(run.finish(best, rival.map(|it| it.sentence)))
 }
 
 /// Each passage is its own branch: is it relevant? Then write a sentence, and judge that.
-async fn branch<G: Generator>(
+pub(crate) async fn branch<G: Generator>(
     run: &mut Run<'_, G>,
     hypothesis: &Hypothesis,
     passages: &[Rc<Passage>],
@@ -98,7 +114,7 @@ async fn branch<G: Generator>(
         let Some(mut relevant) = run.critique(&so_far, passage, is_first).await? else { continue };
         let Some(candidate) = run.generate(hypothesis, &mut relevant).await? else { continue };
         // Reading is what costs, so the rest go unread once a candidate is good enough.
-        let is_enough = candidate.confidence >= run.request.thresholds.enough;
+        let is_enough = candidate.strength >= run.thresholds.enough;
         candidates.push(candidate);
         if is_enough {
             break;

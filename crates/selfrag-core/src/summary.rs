@@ -1,7 +1,7 @@
 //! A summary is the main point of each of a few passages, cited and judged like any sentence.
 
 use crate::{
-    Answer, Generator, Result, Retriever,
+    Answer, Generator, Result, Retriever, Signals,
     beam::{Candidate, Hypothesis},
     run::Run,
 };
@@ -24,7 +24,8 @@ impl<G: Generator> Run<'_, G> {
         let mut summary = Hypothesis::start();
         for passage in &passages {
             let Some(mut relevant) = self.critique("", passage, true).await? else { continue };
-            if let Some(point) = self.generate(&summary, &mut relevant).await? {
+            if let Some(mut point) = self.generate(&summary, &mut relevant).await? {
+                self.assess(retriever, &mut point, Signals::new()).await?;
                 summary = summary.with(Candidate { is_bridge: false, ..point });
             }
         }

@@ -31,6 +31,8 @@ pub enum Dropped {
     NumberNotInSource,
     /// A rule of the loop: the answer already says this.
     Repeated,
+    /// A rule of the loop: it is only the question, a heading or the introduction of a list.
+    SaysNothing,
 }
 
 /// One step of the loop. `passage` is an index into the answer's `passages`.
@@ -68,6 +70,8 @@ pub enum Step {
     Check { text: String, support: Support },
     /// The answer was judged against another document's passage, which answers differently.
     Compare { passage: usize, text: String, support: Support },
+    /// The second reader takes over, and may read so many passages.
+    Reread { passages: usize },
     /// A limit was reached.
     Budget { limit: &'static str },
 }

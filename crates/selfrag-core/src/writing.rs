@@ -10,6 +10,8 @@ pub(crate) struct Written {
     pub text: String,
     /// exp(mean log-probability) of its tokens.
     pub fluency: f32,
+    /// The probability of its first token.
+    pub opening: f32,
     pub is_cut: bool,
 }
 
@@ -59,6 +61,7 @@ impl<'a, G: Generator> Run<'a, G> {
         shown_after: Option<&str>,
     ) -> Result<Written> {
         let (mut log_probability, mut count) = (0.0, 0);
+        let opening = word.log_probability.exp();
         let text = loop {
             log_probability += word.log_probability;
             count += 1;
@@ -76,7 +79,8 @@ impl<'a, G: Generator> Run<'a, G> {
             self.record(Step::Budget { limit: "tokens" });
         }
         self.stats.generated_tokens += count;
-        Ok(Written { text, fluency: (log_probability / count as f32).exp(), is_cut: !word.is_end })
+        let fluency = (log_probability / count as f32).exp();
+        Ok(Written { text, fluency, opening, is_cut: !word.is_end })
     }
 
     /// Puts `text` in the sentence's place, to be judged. False if it is too long for that.

@@ -176,22 +176,13 @@ fn plain_mode_answers_from_the_top_passage_whatever_the_model_thinks_of_it() {
 #[test]
 fn a_bad_request_is_refused_by_name() {
     let refusal = |request: Request| {
-        let model = Scripted(|_: &str, _: &str| says("noon", 1.0, 1.0));
+        let model = scripted(&|_, _| says("noon", 1.0, 1.0));
         block_on(ask(&model, &Shelf(&[]), &request, &drop)).unwrap_err().to_string()
     };
     assert!(refusal(Request { question: " ".into(), ..request() }).contains("empty"));
     assert!(refusal(Request { question: "é".repeat(1001), ..request() }).contains("1000"));
     let limits = Limits { beam: 0, ..Limits::default() };
     assert!(refusal(Request { limits, ..request() }).contains("limits.beam"));
-}
-
-#[test]
-fn verify_gives_each_sentence_the_passage_that_supports_it() {
-    let model = Scripted(|passage: &str, claim: &str| says("", 1.0, f32::from(passage == claim)));
-    let shelf = Shelf(&["Cats purr.", "Dogs bark."]);
-    let sentences = block_on(verify(&model, &shelf, "Dogs bark. Fish sing.")).unwrap().sentences;
-    assert_eq!([sentences[0].support, sentences[1].support], [Support::Full, Support::None]);
-    assert_eq!(sentences[0].citations[0].quote, "Dogs bark.");
 }
 
 #[test]

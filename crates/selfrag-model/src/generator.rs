@@ -1,7 +1,7 @@
 use std::{cell::Cell, rc::Rc};
 
 use candle_core::quantized::gguf_file::Value;
-use selfrag_core::{Generator, Prompt, Result, Token};
+use selfrag_core::{Calibration, Generator, Prompt, Result, Token};
 
 use crate::{
     Backend, Decoding, Encoded, Pace, T5, Templates, Weights, corrupt,
@@ -30,6 +30,10 @@ pub struct Writer<B: Backend> {
     pub(crate) openings: Recent<Rc<[f32]>>,
     /// How many first verdicts were taken from `openings`, and how many were computed.
     pub cache_use: [Cell<u32>; 2],
+    /// From its manifest.
+    pub calibration: Calibration,
+    /// See [`Generator::second`].
+    pub second: Option<Box<Self>>,
 }
 
 impl<B: Backend> Writer<B> {
@@ -45,7 +49,18 @@ impl<B: Backend> Writer<B> {
         }
         let (encodings, openings) = (Recent::new(KEPT_ENCODINGS), Recent::new(KEPT_OPENINGS));
         let (t5, cache_use) = (T5::new(weights)?, Default::default());
-        Ok(Self { t5, templates, tokenizer, verdict_rows, encodings, openings, cache_use })
+        let (calibration, second) = (Calibration::default(), None);
+        Ok(Self {
+            t5,
+            templates,
+            tokenizer,
+            verdict_rows,
+            encodings,
+            openings,
+            cache_use,
+            calibration,
+            second,
+        })
     }
 
     /// The passes themselves.
@@ -133,5 +148,13 @@ impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
 
     fn is_refusal(&self, sentence: &str) -> bool {
         sentence == self.writer.templates.refusal
+    }
+
+    fn calibration(&self) -> &Calibration {
+        &self.writer.calibration
+    }
+
+    fn second(&self) -> Option<Self> {
+        Some(Self { writer: self.writer.second.as_ref()?, ..*self })
     }
 }

@@ -1,10 +1,5 @@
 //! A cross-encoder, which puts the passages that search can hardly tell apart in a better order.
 
-use std::{
-    hash::{DefaultHasher, Hash, Hasher},
-    rc::Rc,
-};
-
 use futures_util::future::try_join_all;
 use selfrag_core::{Passage, Result, Retriever};
 
@@ -16,12 +11,7 @@ const MAX_TOKENS: usize = 256;
 const MAX_CONTENDERS: usize = 8;
 /// A passage that trails the best by more than this in search seldom wins here.
 const CLOSE_SCORE: f32 = 0.16;
-/// Two queries are one question if search scores each of the same passages this much alike.
-const SAME_SCORE: f32 = 0.02;
-const KEPT_RANKINGS: usize = 64;
-
-/// A passage's score in search, and its logit here.
-type Scored = (f32, f32);
+const KEPT_SCORES: usize = 256;
 
 /// BERT with a head that scores a query and a passage together.
 pub struct Reranker<B: Backend> {
@@ -31,7 +21,7 @@ pub struct Reranker<B: Backend> {
     pooler_bias: Vec<f32>,
     output: Vec<f32>,
     output_bias: f32,
-    rankings: Recent<Rc<[Scored]>>,
+    scores: Recent<f32>,
 }
 
 impl<B: Backend> Reranker<B> {
@@ -44,7 +34,7 @@ impl<B: Backend> Reranker<B> {
             pooler_bias: weights.floats("cls.bias", &[width])?,
             output: weights.floats("cls.output.weight", &[1, width])?,
             output_bias: weights.floats("cls.output.bias", &[1])?[0],
-            rankings: Recent::new(KEPT_RANKINGS),
+            scores: Recent::new(KEPT_SCORES),
             bert: Bert::new(weights)?,
         })
     }
@@ -54,35 +44,17 @@ impl<B: Backend> Reranker<B> {
         let mut ids = self.tokenizer.encode(query, MAX_QUERY_TOKENS)?;
         let second = ids.len();
         ids.extend(&self.tokenizer.encode(passage, MAX_TOKENS + 1 - second)?[1..]);
+        if let Some(score) = self.scores.get(&ids) {
+            return Ok(score);
+        }
         let states = self.bert.paired_states(&ids, second, pace).await?;
         let rows = self.pooler.chunks_exact(self.output.len()).zip(&self.pooler_bias);
         let pooled = rows.map(|(row, bias)| {
             (bias + row.iter().zip(&states).map(|(a, b)| a * b).sum::<f32>()).tanh()
         });
-        Ok(self.output_bias + pooled.zip(&self.output).map(|(a, b)| a * b).sum::<f32>())
+        let score = self.output_bias + pooled.zip(&self.output).map(|(a, b)| a * b).sum::<f32>();
+        Ok(self.scores.keep(&ids, score))
     }
-
-    /// A paraphrase takes over the last ranking. That only orders passages that its own search
-    /// found, each of which the generator then judges afresh.
-    async fn rank(&self, query: &str, found: &[Passage], pace: &impl Pace) -> Result<Rc<[Scored]>> {
-        let texts: Vec<String> = found.iter().map(Passage::captioned).collect();
-        let key: Vec<u32> = texts.iter().map(|text| hash(text)).collect();
-        let is_alike = |ranking: &Rc<[Scored]>| {
-            ranking.iter().zip(found).all(|((score, _), it)| (score - it.score).abs() <= SAME_SCORE)
-        };
-        if let Some(ranking) = self.rankings.get(&key).filter(is_alike) {
-            return Ok(ranking);
-        }
-        // Side by side, so that a GPU's read-backs overlap.
-        let logits = try_join_all(texts.iter().map(|text| self.score(query, text, pace))).await?;
-        Ok(self.rankings.keep(&key, found.iter().map(|it| it.score).zip(logits).collect()))
-    }
-}
-
-fn hash(text: &str) -> u32 {
-    let mut hasher = DefaultHasher::new();
-    text.hash(&mut hasher);
-    hasher.finish() as u32
 }
 
 /// A retriever whose leading passages a [`Reranker`] orders.
@@ -103,6 +75,10 @@ impl<R: Retriever, B: Backend, P: Pace> Retriever for Reranked<'_, R, B, P> {
         self.retriever.overview(message, or_all, count).await
     }
 
+    async fn match_of(&self, query: &str, passage: &Passage) -> Result<f32> {
+        self.reranker.score(query, &passage.captioned(), self.pace).await
+    }
+
     fn has_fallback(&self) -> bool {
         self.retriever.has_fallback()
     }
@@ -113,7 +89,7 @@ impl<R: Retriever, B: Backend, P: Pace> Retriever for Reranked<'_, R, B, P> {
     }
 }
 
-impl<R, B: Backend, P: Pace> Reranked<'_, R, B, P> {
+impl<R: Retriever, B: Backend, P: Pace> Reranked<'_, R, B, P> {
     async fn ordered(
         &self,
         query: &str,
@@ -125,9 +101,10 @@ impl<R, B: Backend, P: Pace> Reranked<'_, R, B, P> {
         };
         let contenders = found.iter().take(MAX_CONTENDERS).take_while(contends).count();
         if contenders > 1 {
-            let ranking = self.reranker.rank(query, &found[..contenders], self.pace).await?;
-            let logits = ranking.iter().map(|&(_, logit)| logit);
-            let mut scored: Vec<_> = logits.zip(found.drain(..contenders)).collect();
+            // Side by side, so that a GPU's read-backs overlap.
+            let logits =
+                try_join_all(found[..contenders].iter().map(|it| self.match_of(query, it))).await?;
+            let mut scored: Vec<_> = logits.into_iter().zip(found.drain(..contenders)).collect();
             scored.sort_by(|a, b| b.0.total_cmp(&a.0));
             found.splice(..0, scored.into_iter().map(|(_, passage)| passage));
         }

@@ -44,6 +44,18 @@ pub struct Generator(On<Writer<Simd>, Writer<Gpu>>);
 
 #[wasm_bindgen]
 impl Generator {
+    pub fn calibrate(&mut self, calibration: JsValue) -> Outcome<()> {
+        let calibration = from_js("The model's calibration", calibration)?;
+        on!(&mut self.0, it => it.calibration = calibration);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = addSecondReader)]
+    pub fn add_second_reader(&mut self, second: Generator) -> Outcome<()> {
+        on!(both (&mut self.0, second.0), (first, second) => first.second = Some(second.into()));
+        Ok(())
+    }
+
     pub async fn ask(
         &self,
         request: JsValue,
@@ -62,9 +74,16 @@ impl Generator {
         Ok(to_js(&answer))
     }
 
-    pub async fn verify(&self, text: &str, source: &Source, pace: &Pause) -> Outcome<JsValue> {
-        let verification = on!(&self.0, writer => {
-            selfrag_core::verify(&Reader { writer, pace, drafts: true }, source, text).await?
+    pub async fn verify(
+        &self,
+        text: &str,
+        retriever: &Source,
+        reranker: &Reranker,
+        pace: &Pause,
+    ) -> Outcome<JsValue> {
+        let verification = on!(both (&self.0, &reranker.0), (writer, reranker) => {
+            let source = Reranked { retriever, reranker, pace };
+            selfrag_core::verify(&Reader { writer, pace, drafts: true }, &source, text).await?
         });
         Ok(to_js(&verification))
     }

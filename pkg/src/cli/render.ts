@@ -1,41 +1,54 @@
 /** Results, for a person at a terminal. */
 import { linkTo } from "../element/links";
+import {
+  CONFLICT,
+  CUT_SHORT,
+  inPassage,
+  isUnsure,
+  nearest,
+  NEXT_STEP,
+  UNSURE,
+  verdictOf,
+} from "../presentation";
 import type { Answer, Passage, Place, Sentence } from "../types";
 
-const VERDICTS = {
-  full: "✓ fully supported",
-  partial: "~ partly supported",
-  none: "✗ not supported",
-  unchecked: "· unchecked",
-};
-const NEAREST_SHOWN = 3;
+const MARKS = { full: "✓", partial: "?", none: "✗", unchecked: "·" };
 const WIDEST = 100;
 
-export function renderAnswer({
-  outcome,
-  conflict,
-  stop,
-  text,
-  sentences,
-  passages,
-}: Answer): string {
+export function renderAnswer(answer: Answer): string {
+  const { outcome, reason, conflict, stop, text, sentences } = answer;
   if (outcome === "direct") return text;
-  if (outcome === "answered") {
-    const note = stop === "budget" ? "\n\nThe answer was cut short at a limit." : "";
-    return (conflict ? "The documents disagree.\n\n" : "") + renderSentences(sentences) + note;
+  if (outcome === "not_found") {
+    const shown = nearest(answer).map((it) => quoted(it.text, it));
+    return [reason ? text : `${text}\n${NEXT_STEP}`, ...shown].join("\n\n");
   }
-  const nearest = [...new Set(passages.map(where))].slice(0, NEAREST_SHOWN);
-  return [text, ...nearest.map((place) => `  nearest: ${place}`)].join("\n");
+  const offered = (sentence: Sentence) => {
+    const { before, candidate, after } = inPassage(answer, sentence);
+    const passage = sentence.citations.map((it) => quoted(`${before}»${candidate}«${after}`, it));
+    return [...passage, `  Unconfirmed guess: ${sentence.text}`].join("\n");
+  };
+  const blocks = [
+    isUnsure(answer) && UNSURE,
+    conflict && CONFLICT,
+    ...sentences.map(isUnsure(answer) ? offered : stated),
+    stop === "budget" && CUT_SHORT,
+  ];
+  return blocks.filter(Boolean).join("\n\n");
 }
 
 export function renderSentences(sentences: Sentence[]): string {
-  const render = ({ text, support, scores, citations }: Sentence) =>
-    [
-      text,
-      `  ${VERDICTS[support]}${scores ? ` (support ${scores.support.toFixed(2)})` : ""}`,
-      ...citations.flatMap((citation) => [`  ${where(citation)}`, indent(citation.quote, "  │ ")]),
-    ].join("\n");
-  return sentences.map(render).join("\n\n");
+  return sentences.map(stated).join("\n\n");
+}
+
+function stated(sentence: Sentence): string {
+  const { text, support, confidence, citations } = sentence;
+  const chance = confidence > 0 ? ` (confidence ${confidence.toFixed(2)})` : "";
+  const verdict = `  ${MARKS[support]} ${verdictOf(sentence).toLowerCase()}${chance}`;
+  return [text, verdict, ...citations.map((it) => quoted(it.quote, it))].join("\n");
+}
+
+function quoted(text: string, place: Place): string {
+  return `  ${where(place)}\n${indent(text, "  │ ")}`;
 }
 
 export function renderPassages(passages: Passage[]): string {
@@ -45,10 +58,10 @@ export function renderPassages(passages: Passage[]): string {
 }
 
 function where(place: Place): string {
-  const { source, page, heading } = place;
+  const { source, page, heading, ocr } = place;
   // A link goes last, where a terminal cannot take a comma for part of it.
   const link = linkTo(place);
-  const names = [link ? place.title : source, page && `page ${page}`, heading, link];
+  const names = [link ? place.title : source, page && `page ${page}`, heading, ocr && "read by OCR", link];
   return names.filter(Boolean).join(", ");
 }
 

@@ -82,7 +82,7 @@ export class Engine {
       call.notify(event);
     };
     return this.models.surviving(async () => {
-      const { passes, thresholds } = await unlessAborted(this.models.generator(), call.signal);
+      const { passes, thresholds, second } = await unlessAborted(this.models.generator(), call.signal);
       const reranker = await unlessAborted(this.models.reranker(), call.signal);
       return this.#timed(call, async (pause) => {
         // The GPU failed in mid-answer, and the CPU starts afresh.
@@ -95,6 +95,7 @@ export class Engine {
           ...rest,
           question,
           thresholds: { ...thresholds, retrieve },
+          second,
         });
         return passes.ask(settings, this.#retriever(request, call), reranker, pause, emit, true);
       });
@@ -110,11 +111,12 @@ export class Engine {
     if (passage !== undefined) checkText("passage", passage, MAX_PASSAGE_CHARS);
     return this.models.surviving(async () => {
       const { passes } = await unlessAborted(this.models.generator(), call.signal);
+      const reranker = await unlessAborted(this.models.reranker(), call.signal);
       return this.#timed(call, async (pause) => {
         const against = (lookUp: Parameters<typeof retrieverOver>[0]) =>
-          passes.verify(text, retrieverOver(lookUp), pause);
+          passes.verify(text, retrieverOver(lookUp), reranker, pause);
         if (passage === undefined)
-          return passes.verify(text, this.#retriever(request, call), pause);
+          return passes.verify(text, this.#retriever(request, call), reranker, pause);
         const document = titled(describe({ name: "passage", hash: "" }, {}), "");
         if (passage.length <= LONGEST_WHOLE_PASSAGE) {
           const whole = { document: document.id, source: document.source, text: passage };

@@ -4,7 +4,7 @@ import type { Store } from "./library/store";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-export type Part = "generator" | "embedder" | "reranker";
+export type Part = "generator" | "reader" | "embedder" | "reranker";
 
 /** Downloads that are kept for the next visit. Keeping is best effort, and never fails. */
 export interface DownloadCache {

@@ -1,6 +1,6 @@
 //! A generator that plays a script, so that the loop's own choices can be seen.
 
-use std::{cell::RefCell, collections::VecDeque};
+use std::{cell::RefCell, collections::VecDeque, sync::LazyLock};
 
 use selfrag_core::*;
 
@@ -37,7 +37,24 @@ pub fn says(text: &str, relevance: f32, support: f32) -> Script {
 }
 
 /// Takes the passage, which is empty at the gate, and the answer so far.
-pub struct Scripted<F>(pub F);
+pub type Model<'a> = &'a dyn Fn(&str, &str) -> Script;
+
+pub struct Scripted<'a> {
+    pub model: Model<'a>,
+    pub second: Option<Model<'a>>,
+    pub calibration: &'a Calibration,
+}
+
+/// Sure from a support of 0.8, or from less when two readers agree.
+static BY_SUPPORT: LazyLock<Calibration> = LazyLock::new(|| {
+    let weights = [("support".into(), 1.0), ("agreement".into(), 2.0)].into();
+    let fit = Some(Fit { bias: 0.0, weights, sure: 0.8 });
+    Calibration { answer: fit.clone(), claim: fit }
+});
+
+pub fn scripted(model: Model<'_>) -> Scripted<'_> {
+    Scripted { model, second: None, calibration: &BY_SUPPORT }
+}
 
 pub struct Playing {
     script: Script,
@@ -45,17 +62,17 @@ pub struct Playing {
     written: Vec<String>,
 }
 
-impl<F: Fn(&str, &str) -> Script> Generator for Scripted<F> {
+impl Generator for Scripted<'_> {
     type Sequence<'a>
         = Playing
     where
-        F: 'a;
+        Self: 'a;
 
     async fn read(&self, prompt: Prompt<'_>) -> Result<Playing> {
         let script = match prompt {
-            Prompt::Decide(context) => self.0("", context.so_far),
-            Prompt::Branch(context, passage) => self.0(&passage.text, context.so_far),
-            Prompt::Verify(claim, passage) => self.0(&passage.text, claim),
+            Prompt::Decide(context) => (self.model)("", context.so_far),
+            Prompt::Branch(context, passage) => (self.model)(&passage.text, context.so_far),
+            Prompt::Verify(claim, passage) => (self.model)(&passage.text, claim),
         };
         let unwritten = script.text.split_whitespace().map(String::from).collect();
         Ok(Playing { script, unwritten, written: Vec::new() })
@@ -63,6 +80,14 @@ impl<F: Fn(&str, &str) -> Script> Generator for Scripted<F> {
 
     fn is_refusal(&self, sentence: &str) -> bool {
         sentence == "unanswerable"
+    }
+
+    fn calibration(&self) -> &Calibration {
+        self.calibration
+    }
+
+    fn second(&self) -> Option<Self> {
+        Some(Self { model: self.second?, second: None, ..*self })
     }
 }
 
@@ -151,8 +176,12 @@ pub fn run(
     passages: &[&str],
     model: impl Fn(&str, &str) -> Script,
 ) -> (Answer, Vec<Event>) {
+    run_with(request, passages, &scripted(&model))
+}
+
+pub fn run_with(request: &Request, passages: &[&str], model: &Scripted) -> (Answer, Vec<Event>) {
     let events = RefCell::new(Vec::new());
     let observer = |event| events.borrow_mut().push(event);
-    let answer = pollster::block_on(ask(&Scripted(model), &Shelf(passages), request, &observer));
+    let answer = pollster::block_on(ask(model, &Shelf(passages), request, &observer));
     (answer.unwrap(), events.into_inner())
 }

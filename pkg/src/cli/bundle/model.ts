@@ -1,5 +1,5 @@
 import { locateModel } from "../../client/input";
-import { fetchManifest, type Manifest, type Parts } from "../../engine/models/manifest";
+import { fetchManifest, type Manifest, type Parts, partsOf } from "../../engine/models/manifest";
 import { readShards } from "../../engine/models/shards";
 import { platform } from "../../node/platform";
 import { reporting } from "../progress";
@@ -24,7 +24,7 @@ export async function copyModel(
   to: string,
 ) {
   let total = 0;
-  for (const part of ["embedder", "reranker", "generator"] as const) {
+  for (const part of partsOf(manifest)) {
     const { shards } = (await fetchManifest(platform, location, part))[part] as Parts[typeof part];
     const files = shards.map(({ file }) => file);
     for await (const bytes of readShards(platform, location, part, shards, reporting)) {

@@ -18,8 +18,24 @@ export interface Thresholds {
   enough: number;
 }
 
+/** What a tier's manifest says of its model. Without a calibration, nothing is ever sure. */
+export interface Tuning {
+  tier: string;
+  prompts: object;
+  thresholds: Thresholds;
+  calibration?: object;
+}
+
+/** How many passages a second reader may read, and the confidence that leaves it nothing to do. */
+export interface Rereading {
+  passages: number;
+  settled: number;
+}
+
 export interface Parts {
-  generator: { tier: string; prompts: object; thresholds: Thresholds; shards: Shard[] };
+  generator: Tuning & { shards: Shard[] };
+  /** A larger model that reads after the generator. */
+  reader: Tuning & Rereading & { shards: Shard[] };
   /** Vectors are compared only with those of the same `id`. */
   embedder: { id: string; shards: Shard[] };
   reranker: { id: string; shards: Shard[] };
@@ -27,6 +43,15 @@ export interface Parts {
 
 /** A packed folder's `manifest.json`. */
 export type Manifest = { format: number } & Partial<Parts>;
+
+export function partsOf(manifest: Manifest): Part[] {
+  const parts: Part[] = ["embedder", "reranker", "generator", "reader"];
+  return parts.filter((part) => manifest[part]);
+}
+
+export function shardsOf(manifest: Manifest): Shard[] {
+  return partsOf(manifest).flatMap((part) => manifest[part]?.shards ?? []);
+}
 
 /** The server's manifest, or the one that was last seen if the server cannot be reached. */
 export async function fetchManifest<P extends Part>(

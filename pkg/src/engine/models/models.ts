@@ -7,7 +7,7 @@ import { sha256 } from "../http";
 import type { Part, Platform } from "../platform";
 import { openCpu, type Wasm } from "../wasm";
 import { type Choice, chooseCpu, chooseDevice } from "./device";
-import { fetchManifest, type Parts, type Thresholds } from "./manifest";
+import { fetchManifest, type Manifest, type Parts, type Rereading, type Thresholds, type Tuning } from "./manifest";
 import { readShards } from "./shards";
 
 export interface ModelSettings {
@@ -19,12 +19,16 @@ export interface ModelSettings {
 interface Loaded {
   embedder: Embedder;
   reranker: Reranker;
-  generator: { passes: Generator; thresholds: Thresholds };
+  generator: {
+    passes: Generator;
+    thresholds: Thresholds;
+    second?: Rereading & { thresholds: Thresholds };
+  };
 }
 
 /** The three models, each loaded on first use, and again on the CPU if the GPU fails. */
 export class Models {
-  #loading: { [P in Part]?: Promise<Loaded[P]> } = {};
+  #loading: { [P in keyof Loaded]?: Promise<Loaded[P]> } = {};
   #passes?: Generator;
   /** Of the generator's shards, each of which has been checked. Empty until it is loaded. */
   hash = "";
@@ -86,11 +90,24 @@ export class Models {
   }
 
   generator(): Promise<Loaded["generator"]> {
-    return (this.#loading.generator ??= this.#load("generator", async (loader, manifest) => {
-      const passes = (this.#passes = loader.generator(manifest.prompts));
-      this.tier = manifest.tier;
-      this.hash = await sha256(manifest.shards.map((shard) => shard.sha256).join(""));
-      return { passes, thresholds: manifest.thresholds };
+    return (this.#loading.generator ??= this.#load("generator", async (loader, first, whole) => {
+      const passes = calibrated(loader, first);
+      const { reader } = whole;
+      try {
+        if (reader) passes.addSecondReader(await this.#load("reader", calibrated));
+      } catch (error) {
+        passes.free();
+        throw error;
+      }
+      const shards = [...first.shards, ...(reader?.shards ?? [])];
+      [this.#passes, this.tier] = [passes, first.tier];
+      this.hash = await sha256(shards.map((shard) => shard.sha256).join(""));
+      const second = reader && {
+        thresholds: reader.thresholds,
+        passages: reader.passages,
+        settled: reader.settled,
+      };
+      return { passes, thresholds: first.thresholds, second };
     }));
   }
 
@@ -112,7 +129,7 @@ export class Models {
 
   async #load<P extends Part, T>(
     part: P,
-    finish: (loader: Loader, manifest: Parts[P]) => T | Promise<T>,
+    finish: (loader: Loader, manifest: Parts[P], whole: Manifest) => T | Promise<T>,
   ): Promise<T> {
     const { platform } = this;
     // Only the worker's end stops a load. workerd ties the opening's own signal to its request.
@@ -121,7 +138,7 @@ export class Models {
     let loader: Loader | undefined;
     try {
       const folder = await platform.locate(this.location, part, opening);
-      const whole: Record<P, Parts[P]> = await fetchManifest(
+      const whole: Manifest & Record<P, Parts[P]> = await fetchManifest(
         platform,
         folder,
         part,
@@ -138,12 +155,18 @@ export class Models {
       device.tune();
       const filled = loader as Loader;
       loader = undefined;
-      return await finish(filled, manifest);
+      return await finish(filled, manifest, whole);
     } catch (error) {
       // That error is thrown through the loader, which leaves it borrowed for good.
       if (asSelfRagError(error).code !== "out_of_memory") loader?.free();
-      delete this.#loading[part];
+      if (part !== "reader") delete this.#loading[part as keyof Loaded];
       throw error;
     }
   }
+}
+
+function calibrated(loader: Loader, { prompts, calibration = {} }: Tuning): Generator {
+  const passes = loader.generator(prompts);
+  passes.calibrate(calibration);
+  return passes;
 }

@@ -1,7 +1,7 @@
 /** Packed models in the user's cache folder. Each appears there whole, or not at all. */
 import { copyFile, mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
 import path from "node:path";
-import type { Manifest } from "../../engine/models/manifest";
+import { type Manifest, shardsOf } from "../../engine/models/manifest";
 import type { Call } from "../../protocol";
 import { cacheFolder, exists, hasCode, partialName, writeAtomically } from "../files";
 import { pack } from "./pack";
@@ -26,10 +26,11 @@ export async function packed(
 ): Promise<string> {
   const recipe = await readRecipe(name, adapter, bits);
   const companions: string[] = [];
-  for (const part of recipe.generator ? ["embedder", "reranker"] : []) {
+  if (recipe.firstReader) companions.push(await packed(recipe.firstReader, call, { sources, bits }));
+  for (const part of recipe.generator && !recipe.firstReader ? ["embedder", "reranker"] : []) {
     companions.push(await packed(part, call, { sources }));
   }
-  const key = [recipe.key, ...companions.map((it) => it.slice(-4))].join("-");
+  const key = [recipe.key, ...companions.map(lastOfKeys)].join("-");
   const folder = cacheFolder("models", `${name}-${key}`);
   if (await exists(path.join(folder, "manifest.json"))) return folder;
 
@@ -37,7 +38,12 @@ export async function packed(
   await mkdir(partial, { recursive: true });
   try {
     const manifest = await pack(recipe, partial, call, sources);
+    const own = manifest.generator;
     for (const from of companions) Object.assign(manifest, await copyShards(from, partial));
+    if (recipe.firstReader) {
+      const generator = { ...manifest.generator, tier: name };
+      Object.assign(manifest, { generator, reader: own });
+    }
     await writeManifest(partial, manifest);
     await rename(partial, folder).catch((error: unknown) => {
       // Another process packed it meanwhile.
@@ -59,11 +65,14 @@ export async function copyPacked(folder: string, out: string): Promise<void> {
   }
 }
 
+/** Of each key in a packed folder's name, so that a companion's companions count too. */
+function lastOfKeys(folder: string): string {
+  return path.basename(folder).split("-").slice(1).map((key) => key.slice(-4)).join("");
+}
+
 async function copyShards(from: string, to: string): Promise<Manifest> {
   const manifest: Manifest = JSON.parse(await readFile(path.join(from, "manifest.json"), "utf8"));
-  for (const { file } of [manifest.generator, manifest.embedder, manifest.reranker].flatMap(
-    (it) => it?.shards ?? [],
-  )) {
+  for (const { file } of shardsOf(manifest)) {
     await copyFile(path.join(from, file), path.join(to, file));
   }
   return manifest;

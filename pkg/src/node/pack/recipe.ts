@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { MODEL_FORMAT, type Thresholds } from "../../engine/models/manifest";
+import { MODEL_FORMAT, type Tuning } from "../../engine/models/manifest";
 import { messageOf, SelfRagError } from "../../error";
 
 export type SourceName = "config.json" | "tokenizer.json" | "model.safetensors";
@@ -17,7 +17,9 @@ export interface Source {
 export interface Recipe {
   name: string;
   source: Source;
-  generator?: { tier: string; prompts: object; thresholds: Thresholds };
+  generator?: Tuning;
+  /** The tier that decides and drafts, where this one is a second reader. */
+  firstReader?: string;
   adapter?: Uint8Array;
   bits: Bits;
   /** Changes whenever the packed files would. */
@@ -35,15 +37,15 @@ export async function readRecipe(
       throw new SelfRagError("model_unavailable", message);
     });
   const manifest = await read("manifest.json");
-  const { source, tier, prompts, thresholds } = JSON.parse(manifest.toString());
+  const { source, firstReader, ...tuning } = JSON.parse(manifest.toString());
   const adapter =
-    tier && (await (adapterFile ? readOwn(adapterFile) : read("adapter.safetensors")));
+    tuning.tier && (await (adapterFile ? readOwn(adapterFile) : read("adapter.safetensors")));
   const hash = createHash("sha256").update(`${MODEL_FORMAT} ${bits}`).update(manifest);
   const key = hash
     .update(adapter ?? "")
     .digest("hex")
     .slice(0, 12);
-  return { name, source, generator: tier && { tier, prompts, thresholds }, adapter, bits, key };
+  return { name, source, generator: tuning.tier && tuning, firstReader, adapter, bits, key };
 }
 
 function readOwn(file: string): Promise<Uint8Array> {

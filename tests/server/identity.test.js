@@ -96,7 +96,7 @@ test("a gateway exchanges each caller's token for one that another server accept
   await writeFile(
     sources,
     JSON.stringify({
-      sources: [{ name: "archive", domain: "old papers", type: "selfrag", url: inner.url }],
+      sources: [{ name: "archive", domain: "read:old papers/ø", type: "selfrag", url: inner.url }],
       credentials: { tokenEndpoint: `${issuer.url}/token`, clientId: "gateway" },
     }),
   );
@@ -108,7 +108,7 @@ test("a gateway exchanges each caller's token for one that another server accept
   assert.deepEqual([origin, source], ["archive", "home/lease.md"]);
   assert.equal((await ask(travel)).outcome, "not_found");
   await ask(home);
-  const exchange = (sub) => ({ sub, audience: "archive", scope: "old%20papers" });
+  const exchange = (sub) => ({ sub, audience: "archive", scope: "read:old%20papers/%C3%B8" });
   assert.deepEqual(issuer.exchanges, [exchange("home"), exchange("travel")]);
 });
 

@@ -42,7 +42,9 @@ export async function startIssuer(t) {
 
   const exchanges = [];
   async function exchange(context) {
-    const { subject_token, audience, scope } = context.oidc.params;
+    const { subject_token, requested_token_type, audience, scope } = context.oidc.params;
+    // The RFC lets it be left out, but Google's service does not.
+    if (!requested_token_type?.endsWith(":access_token")) throw new errors.InvalidRequest();
     const { payload } = await jwtVerify(subject_token, publicKey).catch(() => {
       throw new errors.InvalidGrant();
     });
@@ -50,7 +52,8 @@ export async function startIssuer(t) {
     const access_token = await sign({ ...payload, aud: audience, scope });
     context.body = { access_token, token_type: "Bearer", expires_in: 600 };
   }
-  provider.registerGrantType(EXCHANGE, exchange, ["subject_token", "audience", "scope"]);
+  const parameters = ["subject_token", "requested_token_type", "audience", "scope"];
+  provider.registerGrantType(EXCHANGE, exchange, parameters);
   server.on("request", provider.callback());
 
   async function tokenFor(name) {

@@ -8,6 +8,9 @@ const KEPT_TOKENS = 1000;
 const DEFAULT_SECONDS = 60;
 /** A token is renewed a little early, so that it does not expire on its way. */
 const USED_SHARE = 0.9;
+const ACCESS_TOKEN = "urn:ietf:params:oauth:token-type:access_token";
+/** What RFC 6749 keeps out of a scope, and the sign that escapes it. A space would ask for two. */
+const NOT_IN_SCOPE = /[^!-~]|["\\%]/gu;
 
 export class Credentials {
   readonly #held = new QuickLRU<string, string>({ maxSize: KEPT_TOKENS });
@@ -59,10 +62,10 @@ async function exchange(
   const body = new URLSearchParams({
     grant_type: "urn:ietf:params:oauth:grant-type:token-exchange",
     subject_token: subject,
-    subject_token_type: "urn:ietf:params:oauth:token-type:access_token",
+    subject_token_type: ACCESS_TOKEN,
+    requested_token_type: ACCESS_TOKEN,
     audience: source,
-    // A space would ask for two scopes.
-    scope: encodeURIComponent(domain),
+    scope: domain.replace(NOT_IN_SCOPE, encodeURIComponent),
   });
   const headers: Record<string, string> = {};
   if (clientId && clientSecret) {

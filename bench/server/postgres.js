@@ -1,7 +1,8 @@
 // Usage: POSTGRES_BIN=DIR node --import tsx bench/server/postgres.js
 // Fills a database with SQuAD's text and synthetic vectors, and times the search that a replica makes.
+import pg from "pg";
 import { open } from "../../pkg/src/node/postgres/source.ts";
-import { openPool, toVector } from "../../pkg/src/node/postgres/database.ts";
+import { toVector } from "../../pkg/src/node/postgres/database.ts";
 import { cli, DOCUMENTS } from "../../tests/support/node.js";
 import { SMALL } from "../../tests/support/paths.js";
 import { startPostgres } from "../../tests/support/postgres.js";
@@ -18,7 +19,8 @@ const database = await startPostgres(
   "-c shared_buffers=1GB",
 );
 await cli(["index", DOCUMENTS, "--to", database.url, "--model", SMALL]);
-const [pool, source, synthetic] = [openPool(database.url), open(database.url), syntheticVectors()];
+const pool = new pg.Pool({ connectionString: database.url });
+const [source, synthetic] = [open(database.url), syntheticVectors()];
 const [{ embedder }] = await database.query("SELECT embedder FROM selfrag.format");
 const visit = { domains: ["home"], filter: {}, embedder, signal: new AbortController().signal };
 const corpus = readSet("squad2/corpus").map(({ passage }) => passage);

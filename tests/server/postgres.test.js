@@ -65,9 +65,39 @@ test("one replica answers all that it is sent when the other is killed, and agai
   await database.stop();
   const down = await ask(survivor);
   assert.deepEqual([down.status, down.body.error.code], [503, "source_unavailable"]);
+  const health = async () => (await fetch(`${survivor.url}/healthz`)).status;
+  assert.equal(await health(), 503);
   await database.start();
-  await until(async () => (await ask(survivor)).status === 200);
+  await until(async () => (await health()) === 200);
   assert.match((await ask(survivor)).body.text, /30 days/);
+});
+
+test("pgvector may be in any schema, on the search path or off it", async (t) => {
+  await database.query("CREATE DATABASE hosted");
+  const url = database.url.replace(/postgres$/, "hosted");
+  const query = (sql) => database.query(sql, url);
+  await query('CREATE SCHEMA "Add Ons"; CREATE EXTENSION vector SCHEMA "Add Ons"');
+  await cli(["index", DOCUMENTS, "--to", url, "--model", SMALL]);
+  const rag = await open(t, { model, sources: [{ ...sources[0], url }] });
+  assert.equal((await rag.search("boat")).passages[0].source, "travel/ferry.txt");
+  await query('REVOKE USAGE ON SCHEMA "Add Ons" FROM selfrag_reader');
+  await assert.rejects(rag.search("boat"), /GRANT USAGE ON SCHEMA "Add Ons" TO selfrag_reader/);
+});
+
+test("sslmode=prefer takes TLS where the server has it, and verify-full never goes without", async (t) => {
+  const search = async (mode) => {
+    const url = `${database.url}?sslmode=${mode}&application_name=${mode}`;
+    return (await open(t, { model, sources: [{ ...sources[0], url }] })).search("rent");
+  };
+  assert.equal((await search("prefer")).passages[0].source, "home/lease.md");
+  await assert.rejects(search("verify-full"), /does not support SSL/);
+
+  await database.enableTls();
+  await search("prefer");
+  const sql = `SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)
+    WHERE application_name = 'prefer'`;
+  assert.deepEqual(await database.query(sql), [{ ssl: true }]);
+  await assert.rejects(search("verify-full"), /self.signed/);
 });
 
 test("a database that asks for a password gets a token from the credentials", async (t) => {

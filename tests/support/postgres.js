@@ -30,11 +30,18 @@ export async function startPostgres(t, settings = "") {
   t.after(() => stop().finally(() => rm(folder, { recursive: true })));
 
   const url = `postgres://owner@127.0.0.1:${port}/postgres`;
-  async function query(sql) {
-    const client = new pg.Client(url);
+  async function query(sql, at = url) {
+    const client = new pg.Client(at);
     await client.connect();
     const results = await client.query(sql).finally(() => client.end());
     return [results].flat().at(-1).rows;
   }
-  return { url, folder, start, stop, query };
+  /** With a certificate that it signed itself. */
+  async function enableTls() {
+    const files = ["-keyout", `${folder}/server.key`, "-out", `${folder}/server.crt`];
+    await run("openssl", "req", "-x509", "-nodes", "-subj", "/CN=localhost", ...files);
+    await query("ALTER SYSTEM SET ssl = on");
+    await stop().then(start);
+  }
+  return { url, folder, start, stop, query, enableTls };
 }

@@ -18,17 +18,15 @@ export async function writeDatabase(
   if (!isPostgresUrl(url) || !URL.canParse(url)) throw invalid("--to takes a postgres:// URL.");
   const [writer, engine] = [new Writer(url), new Connection(undefined, showProgress)];
 
-  async function add(file: Blob | URL, { id = "", domain = domainOf(id), onProgress }: AddOptions) {
-    const addition = {
-      input: await toInput(file, id),
-      id,
-      domain,
-      held: await writer.held(id, domain),
-    };
-    const prepared = await engine.call("prepare", addition, { onNotice: onProgress });
-    if (prepared) await writer.put(prepared);
-    return { unchanged: !prepared };
-  }
+  const add = (file: Blob | URL, { id = "", domain = domainOf(id), onProgress }: AddOptions) =>
+    writer.exclusively(id, async () => {
+      const kept = await writer.document(id);
+      const held = kept?.domain === domain && !kept.outdated ? kept.version : undefined;
+      const addition = { input: await toInput(file, id), id, domain, held };
+      const prepared = await engine.call("prepare", addition, { onNotice: onProgress });
+      if (prepared) await writer.put(prepared);
+      return { unchanged: !prepared };
+    });
 
   try {
     const settings = {
@@ -41,8 +39,10 @@ export async function writeDatabase(
     await engine.call("open", settings, { onNotice: showProgress });
     await writer.prepare((await engine.call("model", false)).embedder);
     const { added, unchanged, skipped } = await addDocuments({ add }, documents);
-    const dropped = prune ? await writer.keepOnly(documents.map(({ id }) => id)) : 0;
-    say(`${added} indexed, ${unchanged} unchanged, ${dropped} dropped, ${skipped} skipped.`);
+    const wanted = new Set(documents.map(({ id }) => id));
+    const gone = prune ? (await writer.documents()).filter(({ id }) => !wanted.has(id)) : [];
+    for (const { id } of gone) await writer.remove(id);
+    say(`${added} indexed, ${unchanged} unchanged, ${gone.length} dropped, ${skipped} skipped.`);
   } finally {
     engine.end();
     await writer.close();

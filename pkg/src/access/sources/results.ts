@@ -23,7 +23,8 @@ export function toForeign(
       String(row[key]).slice(0, MAX_LABEL_CHARS).toWellFormed(),
     ]);
     const numbers = NUMBERS.filter((key) => isCount(row[key])).map((key) => [key, row[key]]);
-    const given = Object.fromEntries([...labels, ...numbers]);
+    const marks = row.ocr === true ? [["ocr", true]] : [];
+    const given = Object.fromEntries([...labels, ...numbers, ...marks]);
     return { source: name, version: await sha256(text), ...given, text, domain };
   };
   return Promise.all(withText.map(toOne));

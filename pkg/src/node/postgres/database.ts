@@ -1,42 +1,74 @@
 import pg from "pg";
-import { parseIntoClientConfig } from "pg-connection-string";
+import { parse, toClientConfig } from "pg-connection-string";
 
 export const FORMAT = 1;
 const CONNECT_MS = 5000;
+/** Puts pgvector's types and operators in reach, whichever schema it was installed in. */
+export const FIND_VECTOR = `
+  SELECT extnamespace::regnamespace::text AS schema,
+    has_schema_privilege(extnamespace, 'USAGE') AS usable,
+    set_config('search_path', extnamespace::regnamespace::text, true)
+  FROM pg_extension WHERE extname = 'vector'`;
 
 export type Client = pg.PoolClient;
 
-export function openPool(url: string, password?: () => Promise<string | undefined>): pg.Pool {
-  const config = parseIntoClientConfig(url);
-  const given = config.password || process.env.PGPASSWORD;
-  const pool = new pg.Pool({
-    ...config,
-    password: given || (password && (async () => (await password()) ?? "")),
-    connectionTimeoutMillis: CONNECT_MS,
-    keepAlive: true,
-    allowExitOnIdle: true,
-  });
-  // The pool drops a connection that breaks, and whoever was using it hears through their query.
-  const ignore = () => undefined;
-  return pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+export class Database {
+  readonly #pool: pg.Pool;
+  /** Under `sslmode=prefer`, for a server without TLS. The driver does not fall back itself. */
+  readonly #plain?: pg.Pool;
+
+  constructor(url: string, password?: () => Promise<string | undefined>) {
+    const mode = /[?&]sslmode=([^&]*)/.exec(url)?.[1] ?? process.env.PGSSLMODE;
+    const isOptional = mode === "prefer" || mode === "allow";
+    const useLibpqCompat = isOptional && !url.includes("uselibpqcompat");
+    const config = toClientConfig(parse(url, { useLibpqCompat }));
+    const given = config.password || process.env.PGPASSWORD;
+    config.password = given || (password && (async () => (await password()) ?? ""));
+    if (isOptional) {
+      // As in libpq, a certificate is checked only against a root that the URL names.
+      const tls = Object(config.ssl);
+      config.ssl = { ...tls, rejectUnauthorized: "ca" in tls };
+      this.#plain = openPool({ ...config, ssl: false });
+    }
+    this.#pool = openPool(config);
+  }
+
+  async inTransaction<T>(work: (client: Client) => Promise<T>): Promise<T> {
+    const client = await this.#connect();
+    try {
+      await client.query("BEGIN");
+      const result = await work(client);
+      await client.query("COMMIT");
+      client.release();
+      return result;
+    } catch (error) {
+      // Closing the connection rolls back, whatever state it is in.
+      client.release(true);
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#pool.end(), this.#plain?.end()]);
+  }
+
+  async #connect(): Promise<Client> {
+    if (this.#plain?.idleCount) return this.#plain.connect();
+    return this.#pool.connect().catch((error: Error) => {
+      if (this.#plain && error.message.includes("does not support SSL"))
+        return this.#plain.connect();
+      throw error;
+    });
+  }
 }
 
-export async function inTransaction<T>(
-  pool: pg.Pool,
-  work: (client: Client) => Promise<T>,
-): Promise<T> {
-  const client = await pool.connect();
-  try {
-    await client.query("BEGIN");
-    const result = await work(client);
-    await client.query("COMMIT");
-    client.release();
-    return result;
-  } catch (error) {
-    // Closing the connection rolls back, whatever state it is in.
-    client.release(true);
-    throw error;
-  }
+function openPool(config: pg.ClientConfig): pg.Pool {
+  const how = { connectionTimeoutMillis: CONNECT_MS, keepAlive: true, allowExitOnIdle: true };
+  // The pool drops a connection that breaks, and whoever was using it hears through their query.
+  const ignore = () => undefined;
+  return new pg.Pool({ ...config, ...how })
+    .on("error", ignore)
+    .on("connect", (client) => client.on("error", ignore));
 }
 
 export async function checkFormat(client: Client, embedder: string): Promise<void> {

@@ -2,12 +2,13 @@
 import pg from "pg";
 import type { Engine } from "../../engine/engine";
 import { messageOf, SelfRagError } from "../../error";
+import { IMPORTER_VERSION } from "../../importers/version";
 import {
   checkFormat,
   type Client,
+  Database,
+  FIND_VECTOR,
   FORMAT,
-  inTransaction,
-  openPool,
   toVector,
   withoutNul,
 } from "./database";
@@ -17,39 +18,67 @@ const ROWS_A_STATEMENT = 500;
 
 type Prepared = NonNullable<Awaited<ReturnType<Engine["prepare"]>>>;
 
+interface Held {
+  id: string;
+  domain: string;
+  /** The SHA-256 of its file. */
+  version: string;
+  /** An older importer read it. */
+  outdated: boolean;
+}
+
 export class Writer {
-  readonly #pool: pg.Pool;
+  readonly #database: Database;
 
   constructor(url: string) {
-    this.#pool = openPool(url);
+    this.#database = new Database(url);
   }
 
   /** Makes the tables, unless they are there. */
   prepare(embedder: string): Promise<void> {
     return this.#alone(async (client) => {
+      await client.query("CREATE EXTENSION IF NOT EXISTS vector");
+      const [{ schema }] = (await client.query(FIND_VECTOR)).rows;
       const { rows } = await client.query("SELECT to_regclass('selfrag.format') AS found");
-      if (rows[0].found) return checkFormat(client, embedder);
-      await client.query(SCHEMA);
-      await client.query("INSERT INTO selfrag.format VALUES ($1, $2)", [FORMAT, embedder]);
+      if (rows[0].found) await checkFormat(client, embedder);
+      else {
+        await client.query(SCHEMA);
+        await client.query("INSERT INTO selfrag.format VALUES ($1, $2)", [FORMAT, embedder]);
+      }
+      await client.query(`GRANT USAGE ON SCHEMA ${schema} TO selfrag_reader`);
     });
   }
 
-  /** The hash of the document's file, if it is held in this domain. */
-  async held(id: string, domain: string): Promise<string | undefined> {
-    const sql = "SELECT hash FROM selfrag.documents WHERE id = $1 AND domain = $2";
-    return (await this.#pool.query(sql, [id, domain]).catch(fail)).rows[0]?.hash;
+  /** While `work` reads a file and writes it, no other indexer does, so the later reading wins. */
+  async exclusively<T>(id: string, work: () => Promise<T>): Promise<T> {
+    const [outcome] = await this.#transact(async (client) => {
+      await client.query("SET LOCAL idle_in_transaction_session_timeout = 0");
+      await client.query("SELECT pg_advisory_xact_lock(hashtext('selfrag'), hashtext($1))", [id]);
+      return Promise.allSettled([work()]);
+    });
+    return outcome.status === "fulfilled" ? outcome.value : Promise.reject(outcome.reason);
+  }
+
+  async documents(): Promise<Held[]> {
+    return (await this.#query("SELECT * FROM selfrag.documents ORDER BY id")).rows.map(toHeld);
+  }
+
+  async document(id: string): Promise<Held | undefined> {
+    const { rows } = await this.#query("SELECT * FROM selfrag.documents WHERE id = $1", id);
+    return rows.map(toHeld)[0];
   }
 
   async put({ document, passages, texts, vectors }: Prepared): Promise<void> {
     const { id, domain, hash, labels } = document;
     const width = vectors.length / passages.length;
     await this.#addDomain(domain);
-    await inTransaction(this.#pool, async (client) => {
+    await this.#transact(async (client) => {
+      await client.query(FIND_VECTOR);
       // The row's lock makes a second writer of this document wait.
       await client.query(
         `INSERT INTO selfrag.documents VALUES ($1, $2, $3)
          ON CONFLICT (id) DO UPDATE SET domain = $2, hash = $3`,
-        [id, domain, hash],
+        [id, domain, `${IMPORTER_VERSION}:${hash}`],
       );
       await client.query("DELETE FROM selfrag.passages WHERE document = $1", [id]);
       for (let first = 0; first < passages.length; first += ROWS_A_STATEMENT) {
@@ -67,17 +96,16 @@ export class Writer {
           ],
         );
       }
-    }).catch(fail);
+    });
   }
 
-  /** Drops every other document, and says how many. */
-  async keepOnly(ids: string[]): Promise<number> {
-    const sql = "DELETE FROM selfrag.documents WHERE id <> ALL ($1)";
-    return (await this.#pool.query(sql, [ids]).catch(fail)).rowCount ?? 0;
+  /** Says whether the document was there. */
+  async remove(id: string): Promise<boolean> {
+    return (await this.#query("DELETE FROM selfrag.documents WHERE id = $1", id)).rowCount === 1;
   }
 
   close(): Promise<void> {
-    return this.#pool.end();
+    return this.#database.close();
   }
 
   #addDomain(name: string): Promise<void> {
@@ -95,11 +123,24 @@ export class Writer {
 
   /** Two indexers must not both make a table. */
   #alone(work: (client: Client) => Promise<void>): Promise<void> {
-    return inTransaction(this.#pool, async (client) => {
+    return this.#transact(async (client) => {
       await client.query("SELECT pg_advisory_xact_lock(hashtext('selfrag'))");
       await work(client);
-    }).catch(fail);
+    });
   }
+
+  #query(sql: string, ...values: unknown[]): Promise<pg.QueryResult> {
+    return this.#transact((client) => client.query(sql, values));
+  }
+
+  #transact<T>(work: (client: Client) => Promise<T>): Promise<T> {
+    return this.#database.inTransaction(work).catch(fail);
+  }
+}
+
+function toHeld({ id, domain, hash }: Record<"id" | "domain" | "hash", string>): Held {
+  const [version = "", importer = 1] = hash.split(":").reverse();
+  return { id, domain, version, outdated: Number(importer) < IMPORTER_VERSION };
 }
 
 function fail(cause: unknown): never {

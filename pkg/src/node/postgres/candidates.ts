@@ -1,0 +1,92 @@
+/** The passages that may answer a query, by vector and by keyword. The engine then scores them. */
+import type { Query } from "../../access/sources/connector";
+import type { Foreign } from "../../engine/library/foreign";
+import type { Scope } from "../../engine/library/records";
+import { type Client, toVector, withoutNul } from "./database";
+
+const MIN_CANDIDATES = 20;
+/** The graph's scan gives up before it meets all that a narrow filter admits, so these are all compared. */
+const FEW_PASSAGES = 2000;
+/** All that `selfrag.matching` can give: 32 words, in under 500 passages each. */
+const ALL_MATCHES = 16_000;
+
+/** A scope as a condition on `selfrag.passages`. */
+export class Admitted {
+  readonly isFiltered: boolean;
+  readonly #condition: string;
+  readonly #values: unknown[];
+
+  constructor(
+    private readonly client: Client,
+    { domains, documents, labels }: Scope,
+  ) {
+    const terms = labels.map((any): [string, unknown] => ["labels && $", any]);
+    if (documents) terms.push(["document = ANY ($)", documents.map(withoutNul)]);
+    this.isFiltered = terms.length > 0;
+    terms.push(["domain = ANY ($)", domains]);
+    this.#condition = terms
+      .map(([term], at) => term.replace("$", () => `$${at + 1}`))
+      .join(" AND ");
+    this.#values = terms.map(([, value]) => value);
+  }
+
+  /** `statement` gets the condition, and the place of each of `values`. */
+  async select(
+    statement: (condition: string, ...places: string[]) => string,
+    ...values: unknown[]
+  ) {
+    const places = values.map((_, at) => `$${this.#values.length + at + 1}`);
+    const text = statement(this.#condition, ...places);
+    return (await this.client.query(text, [...this.#values, ...values])).rows;
+  }
+}
+
+export async function candidates(admitted: Admitted, query: Query): Promise<Foreign[]> {
+  const count = Math.max(query.count, MIN_CANDIDATES);
+  const found = [
+    ...(await nearest(admitted, toVector(query.vector), count)),
+    ...(await matching(admitted, withoutNul(query.text), count)),
+  ];
+  const rows = await admitted.select(
+    (condition, ids) => `
+      SELECT passage, embedding::text FROM selfrag.passages
+      WHERE ${condition} AND id = ANY (${ids}) ORDER BY id`,
+    found.map(({ id }) => id),
+  );
+  return rows.map((it) => ({ ...it.passage, vector: Float32Array.from(JSON.parse(it.embedding)) }));
+}
+
+async function nearest(admitted: Admitted, vector: string, count: number) {
+  const byGraph = () =>
+    admitted.select(
+      (condition, vector, count) => `
+        SELECT id FROM selfrag.passages WHERE ${condition}
+        ORDER BY embedding <#> ${vector}::halfvec LIMIT ${count}`,
+      ...[vector, count],
+    );
+  const exactly = (among: number | null) =>
+    admitted.select(
+      (condition, vector, count, among) => `
+        SELECT id, count(*) OVER ()::integer AS compared
+        FROM (SELECT id, embedding FROM selfrag.passages WHERE ${condition} LIMIT ${among}) first
+        ORDER BY embedding <#> ${vector}::halfvec LIMIT ${count}`,
+      ...[vector, count, among],
+    );
+  if (!admitted.isFiltered) return byGraph();
+  const few = await exactly(FEW_PASSAGES + 1);
+  if ((few[0]?.compared ?? 0) <= FEW_PASSAGES) return few;
+  const many = await byGraph();
+  return many.length === count ? many : exactly(null);
+}
+
+/** The function knows the domains and not the filter, so under one its best may all be shut out. */
+function matching(admitted: Admitted, text: string, count: number) {
+  return admitted.select(
+    (condition, text, among, count) => `
+      WITH matches AS (SELECT ARRAY(SELECT selfrag.matching(${text}, ${among})) AS ids)
+      SELECT id FROM selfrag.passages
+      WHERE ${condition} AND id = ANY ((SELECT ids FROM matches)::bigint[])
+      ORDER BY array_position((SELECT ids FROM matches), id) LIMIT ${count}`,
+    ...[text, admitted.isFiltered ? ALL_MATCHES : count, count],
+  );
+}

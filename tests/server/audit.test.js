@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFile, readFile, rm, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, readFile, rm, utimes, writeFile } from "node:fs/promises";
 import { after, test } from "node:test";
 import { SelfRag } from "selfrag";
 import { cli, FERRY, LEASE, NOTICE, open } from "../support/node.js";
@@ -84,17 +84,28 @@ test("a file that is removed or changed stops retrieval, and a torn last line do
   const first = await open(t, { model, library, audit });
   await first.search("rent");
   await appendFile(audit, '{"sequence":4,"time":"20');
-  await assert.rejects(first.search("rent"), { code: "audit_failed", message: /changed/ });
-
   const second = await open(t, { model, library, audit });
   await Promise.all(["rent", "ferry", "notice"].map((query) => second.search(query)));
   assert.match((await verify(audit)).stdout, /^12 lines, unbroken/);
+  const whole = await readFile(audit, "utf8");
+  await writeFile(audit, whole.replace(/.*\n$/, ""));
+  await assert.rejects(second.search("rent"), { code: "audit_failed", message: /cut/ });
+  await writeFile(audit, `${whole}a note\n`);
+  await assert.rejects(second.search("rent"), { code: "audit_failed", message: /no record/ });
   await rm(audit);
   await assert.rejects(second.search("rent"), { code: "audit_failed" });
 
   await writeFile(audit, "my notes");
   await assert.rejects(SelfRag.open({ model, audit }), { code: "audit_failed" });
   assert.equal(await readFile(audit, "utf8"), "my notes");
+});
+
+test("a lock that a killed process left does not stop the next", async (t) => {
+  const audit = await logFile(t);
+  await mkdir(`${audit}.lock`);
+  await utimes(`${audit}.lock`, 0, 0);
+  await (await open(t, { model, library, audit })).search("rent");
+  assert.match((await verify(audit)).stdout, /^3 lines, unbroken/);
 });
 
 test("audit verify finds an edited, dropped or moved line, and with a noted hash a cut tail", async (t) => {

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
+import { once } from "node:events";
+import { readFile, writeFile } from "node:fs/promises";
+import { get } from "node:http";
 import { after, test } from "node:test";
 import installer from "deno/install_api.cjs";
 import { serveFolders } from "../../tools/static.js";
 import { startIssuer, TEAM_POLICY } from "../support/issuer.js";
 import { cli, DOCUMENTS, NOTICE } from "../support/node.js";
 import { inRepository, scratchFolder, SMALL } from "../support/paths.js";
-import { metric, mockApi, parseLines, poster, startProgram } from "../support/server.js";
+import { listen, metric, mockApi, parseLines, poster, startProgram } from "../support/server.js";
 import { startWorkerd } from "../support/workerd.js";
 
 const [issuer, folder] = await Promise.all([startIssuer({ after }), scratchFolder({ after })]);
@@ -70,3 +72,36 @@ test("searching alone, its WebAssembly leaves most of a host's 128 MB free", asy
   t.diagnostic(`${Math.round(bytes / 1e6)} MB`);
   assert.ok(bytes > 25e6 && bytes < 60e6);
 });
+
+for (const [how, exported, loads] of [
+  ["goes on", (handler) => handler, 1],
+  [
+    "starts again without a context",
+    (it) => `((all) => ({ fetch: (it) => all.fetch(it) }))(${it})`,
+    2,
+  ],
+]) {
+  test(`when workerd's first request is cut, the loading ${how}`, async (t) => {
+    let [requests, release] = [0];
+    const released = new Promise((resolve) => (release = resolve));
+    const slow = await listen(t, async (_, response) => {
+      requests++;
+      await released;
+      response.end(await readFile(`${folder}/all.selfrag`));
+    });
+    const more = { searchOnly: true, library: `${slow.url}/all.selfrag` };
+    const handler = handlerFor("workerd", await mockApi(t, () => 200), more);
+    const url = await START.workerd(t, exported(handler));
+
+    const first = get(`${url}/healthz`).on("error", () => undefined);
+    await once(slow.server, "request");
+    // workerd takes a plain close for the end of the upload alone.
+    first.socket.resetAndDestroy();
+    const next = poster(url)("/v1/search", { query: "notice" }, { token: home });
+    // It hears of the cut before it answers a later request.
+    await fetch(`${url}/openapi.json`);
+    release();
+    assert.match((await next).body.passages[0].text, /30 days/);
+    assert.equal(requests, loads);
+  });
+}

@@ -10,6 +10,8 @@ export async function startWorkerd(t, script) {
     cf: false,
     compatibilityDate: "2026-01-01",
     compatibilityFlags: ["enable_request_signal"],
+    // Miniflare's own worker, in front, would hide a client's leaving.
+    unsafeDirectSockets: [{}],
     modulesRoot: inDist(""),
     modules: [
       { type: "ESModule", path: inDist("main.js"), contents: script },
@@ -18,5 +20,5 @@ export async function startWorkerd(t, script) {
     ],
   });
   t.after(() => runtime.dispose());
-  return (await runtime.ready).origin;
+  return (await runtime.unsafeGetDirectURL()).origin;
 }

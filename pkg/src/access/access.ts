@@ -1,7 +1,7 @@
 /** Sources, identity, policy and audit. It runs on the caller's thread, where their functions are. */
 import type { Connection } from "../client/connection";
 import type { Methods } from "../engine/methods";
-import { asSelfRagError, closed, invalid } from "../error";
+import { asSelfRagError, closed, invalid, messageOf, SelfRagError } from "../error";
 import type * as Api from "../types";
 import { AuditLog } from "./audit";
 import { Credentials } from "./credentials";
@@ -84,6 +84,18 @@ export class Access {
       const guarded = { ...request, guard: await inquiry.guard() };
       const result = await this.connection.call("verify", guarded, inquiry.options);
       return [inquiry.withFailures(result), { outcome: "done", used: citationsOf(result) }];
+    });
+  }
+
+  /** Fails if every call would: nothing can be recorded, or there is nothing to read. */
+  async check(): Promise<void> {
+    await this.audit?.check();
+    const held = await this.connection.call("domains", undefined);
+    if (held.length > 0 || this.remotes.length === 0) return;
+    const { signal } = new AbortController();
+    await Promise.any(this.remotes.map((it) => it.domains(signal))).catch(({ errors }) => {
+      const message = `No source answers (${errors.map(messageOf).join("; ")}).`;
+      throw new SelfRagError("source_unavailable", message);
     });
   }
 

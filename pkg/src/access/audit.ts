@@ -12,11 +12,11 @@ export interface Link {
 
 export const BEFORE_FIRST: Link = { sequence: 0, hash: "0".repeat(64) };
 
-export interface AuditSink {
-  lastLine?: string;
-  /** Keeps all of the lines or none. */
-  write(lines: string): unknown;
-}
+/**
+ * Keeps all of the lines that `compose` gives, or none. It passes its own last line, unless that
+ * is the last which `compose` gave.
+ */
+export type AuditSink = (compose: (lastLine?: string) => Promise<string>) => Promise<void>;
 
 /** A line's place in the chain, unless it was edited. Its hash covers all that stands before it. */
 export async function readLink(line: string): Promise<(Link & { previous: string }) | undefined> {
@@ -27,23 +27,26 @@ export async function readLink(line: string): Promise<(Link & { previous: string
 }
 
 export class AuditLog {
+  last = BEFORE_FIRST;
   readonly #writes = new Queue();
   #batch?: { records: object[]; written: Promise<void> };
+  #isFailing = false;
 
   private constructor(
     private readonly sink: AuditSink,
-    public last: Link,
     private readonly withText: boolean,
   ) {}
 
   static async open({ to, lastLine, withText = false }: AuditOptions): Promise<AuditLog> {
     let sink: AuditSink;
-    if (typeof to === "function") sink = { write: (lines) => to(lines), lastLine };
+    if (typeof to === "function") sink = functionSink(to);
     else if (typeof to !== "string" || !to) throw invalid("audit needs a file or a function.");
     else if (host.openAuditFile) sink = await host.openAuditFile(to).catch(fail);
     else throw invalid("This runtime has no files. Give audit a function that keeps its lines.");
-    const last = sink.lastLine ? await readLink(sink.lastLine.trimEnd()) : BEFORE_FIRST;
-    return new AuditLog(sink, last ?? fail("its last line was edited, or is no record"), withText);
+    const log = new AuditLog(sink, withText);
+    if (typeof to === "function" && lastLine) await log.#follow(lastLine).catch(fail);
+    await log.check();
+    return log;
   }
 
   /** What the log holds of a question or a query. */
@@ -59,22 +62,53 @@ export class AuditLog {
     return this.#batch.written;
   }
 
+  /** Fails if a call would. Once a write has failed, only another can show that there is room. */
+  check(): Promise<void> {
+    const needsLine = this.#isFailing && !this.#batch?.records.length;
+    return this.append(needsLine ? [{ event: "resumed" }] : []);
+  }
+
   async #write(): Promise<void> {
     const records = this.#batch?.records ?? [];
     this.#batch = undefined;
-    let [lines, { sequence, hash }] = ["", this.last];
-    for (const record of records) {
-      const covered = JSON.stringify({ sequence: ++sequence, ...record, previous: hash });
-      hash = await sha256(covered);
-      lines += `${covered.slice(0, -1)},"hash":"${hash}"}\n`;
-    }
+    let end = this.last;
+    const compose = async (lastLine?: string) => {
+      if (lastLine !== undefined) await this.#follow(lastLine);
+      let [lines, { sequence, hash }] = ["", this.last];
+      for (const record of records) {
+        const covered = JSON.stringify({ sequence: ++sequence, ...record, previous: hash });
+        hash = await sha256(covered);
+        lines += `${covered.slice(0, -1)},"hash":"${hash}"}\n`;
+      }
+      end = { sequence, hash };
+      return lines;
+    };
     try {
-      if (lines) await this.sink.write(lines);
+      await this.sink(compose);
     } catch (cause) {
+      this.#isFailing = true;
       fail(cause);
     }
-    this.last = { sequence, hash };
+    this.last = end;
+    this.#isFailing &&= records.length === 0;
   }
+
+  /** Goes on from a line of an earlier run, or of a process that shares the file. */
+  async #follow(line: string): Promise<void> {
+    const link = await readLink(line.trimEnd());
+    if (!link) throw new Error("its last line was edited, or is no record");
+    if (link.sequence <= this.last.sequence && link.hash !== this.last.hash) {
+      throw new Error("something else has changed its lines");
+    }
+    this.last = link;
+  }
+}
+
+function functionSink(keep: (lines: string) => unknown): AuditSink {
+  return async (compose) => {
+    const lines = await compose();
+    if (lines) await keep(lines);
+  };
 }
 
 function fail(cause: unknown): never {

@@ -7,6 +7,7 @@ import { isPostgresUrl } from "../access/sources/connect";
 import { invalid, messageOf } from "../error";
 import { createHandler } from "../server/handler";
 import { Refusal } from "../server/refusal";
+import { DEFAULT_TIMEOUT_MS } from "../server/service";
 import type { HandlerOptions } from "../server/types";
 import { addDocuments, checkLibrary, findDocuments, type FindOptions } from "./documents";
 import { type ModelOptions, withSelfRag } from "./open";
@@ -61,7 +62,12 @@ export async function serveCommand(options: Options): Promise<void> {
     const remedy = "Call it as localhost, or start it with --issuer or --allow-anonymous.";
     return Response.json(new Refusal(403, "forbidden_host", remedy), { status: 403 });
   };
-  const server = createServer(getRequestListener(fetch, { overrideGlobalObjects: false }));
+  // The handler times the bodies that it reads. This ends the others, such as a refused request's.
+  const limits = {
+    requestTimeout: DEFAULT_TIMEOUT_MS + FLUSH_MS,
+    connectionsCheckingInterval: 1000,
+  };
+  const server = createServer(limits, getRequestListener(fetch, { overrideGlobalObjects: false }));
   try {
     await once(server.listen(port, address), "listening").catch((cause: unknown) => {
       throw invalid(`Cannot listen on port ${port}: ${messageOf(cause)}. Give another --port.`);

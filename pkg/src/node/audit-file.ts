@@ -1,36 +1,69 @@
 import { constants } from "node:fs";
-import { type FileHandle, open } from "node:fs/promises";
+import { type FileHandle, mkdir, open, realpath, rmdir, stat } from "node:fs/promises";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { AuditSink } from "../access/audit";
+import { hasCode } from "./files";
 
 const TAIL_BYTES = 1 << 16;
 const RECORD_START = '{"sequence":';
+/** A lock is held for one write, so one this old was left by a process that died. */
+const STALE_LOCK_MS = 10_000;
+const LOCK_POLL_MS = 5;
 
-/** One process appends to a file. It is opened for each write, so that its loss is noticed. */
+interface End {
+  size: number;
+  lastLine?: string;
+}
+
+/**
+ * Processes that share the file, as in an overlapping restart, take turns on one chain. It is
+ * opened for each write, so that its loss is noticed.
+ */
 export async function openAuditFile(name: string): Promise<AuditSink> {
   const file = path.resolve(name);
-  const { lastLine, ...whole } = await using(await open(file, "a+", 0o600), readEnd);
-  let { size } = whole;
+  const info = await using(await open(file, "a+", 0o600), (handle) => handle.stat());
+  const opened = async (mode: number, work: (handle: FileHandle) => Promise<void>) =>
+    using(await open(file, mode | constants.O_APPEND), work);
+  // A pipe or a terminal has no end to read, and nothing to sync.
+  if (!info.isFile()) {
+    return (compose) => opened(constants.O_WRONLY, async (it) => it.appendFile(await compose()));
+  }
 
-  async function append(handle: FileHandle, lines: string): Promise<void> {
-    const before = await handle.stat();
-    // A pipe or a terminal has no size to check, and nothing to sync.
-    if (!before.isFile()) return handle.appendFile(lines);
-    if (before.size !== size) throw new Error(`something else has changed ${file}`);
+  const lock = `${await realpath(file)}.lock`;
+  let known = 0;
+  async function append(handle: FileHandle, compose: Parameters<AuditSink>[0]): Promise<void> {
+    const { size } = await handle.stat();
+    if (size < known) throw new Error(`something else has cut ${file} short`);
+    const end: End = size === known ? { size } : await readEnd(handle, size);
+    const lines = await compose(end.lastLine);
     try {
-      await handle.appendFile(lines);
-      await handle.datasync();
+      if (lines) await handle.appendFile(lines).then(() => handle.datasync());
     } catch (error) {
-      await handle.truncate(size);
+      await handle.truncate(end.size);
       throw error;
     }
-    size += Buffer.byteLength(lines);
+    known = end.size + Buffer.byteLength(lines);
   }
-  const flags = constants.O_WRONLY | constants.O_APPEND;
-  return {
-    lastLine,
-    write: async (lines) => using(await open(file, flags), (handle) => append(handle, lines)),
-  };
+  return (compose) => locked(lock, () => opened(constants.O_RDWR, (it) => append(it, compose)));
+}
+
+/** Not proper-lockfile, which would put its signal handlers on the caller's own thread. */
+async function locked(lock: string, work: () => Promise<void>): Promise<void> {
+  const release = () => rmdir(lock).catch(() => undefined);
+  for (;;) {
+    try {
+      await mkdir(lock);
+      return work().finally(release);
+    } catch (error) {
+      // A log may be the one file that its writer can change in a folder.
+      if (hasCode(error, "EACCES", "EPERM", "EROFS")) return work();
+      if (!hasCode(error, "EEXIST")) throw error;
+    }
+    const held = await stat(lock).catch(() => undefined);
+    if (!held || Math.abs(Date.now() - held.mtimeMs) < STALE_LOCK_MS) await sleep(LOCK_POLL_MS);
+    else await rmdir(lock).catch((error) => hasCode(error, "ENOENT") || Promise.reject(error));
+  }
 }
 
 function using<T>(handle: FileHandle, work: (handle: FileHandle) => Promise<T>): Promise<T> {
@@ -38,9 +71,7 @@ function using<T>(handle: FileHandle, work: (handle: FileHandle) => Promise<T>):
 }
 
 /** Drops a record that a crash cut short: what it was to record never took place. */
-async function readEnd(handle: FileHandle): Promise<{ size: number; lastLine?: string }> {
-  const { size } = await handle.stat();
-  if (size === 0) return { size };
+async function readEnd(handle: FileHandle, size: number): Promise<End> {
   let lines: string[] = [];
   for (let length = TAIL_BYTES, start = size; lines.length < 3 && start > 0; length *= 2) {
     start = Math.max(0, size - length);
@@ -52,5 +83,6 @@ async function readEnd(handle: FileHandle): Promise<{ size: number; lastLine?: s
     throw new Error("it holds something other than records");
   }
   if (unfinished) await handle.truncate(size - unfinished.length);
-  return { size: size - unfinished.length, lastLine: Buffer.from(last, "latin1").toString() };
+  const lastLine = lines.length > 1 ? Buffer.from(last, "latin1").toString() : undefined;
+  return { size: size - unfinished.length, lastLine };
 }

@@ -1,5 +1,5 @@
 /** Prometheus's text format. No label holds an identity, a domain or any text of a caller's. */
-import type { Answer, Step, Support } from "../types";
+import type { Answer, SourceFailure, Step, Support } from "../types";
 
 const FAMILIES = {
   requests_total: ["counter", "Requests, by route and status."],
@@ -59,6 +59,12 @@ export class Metrics {
       for (const token of tokensOf(step))
         if (token) this.count("reflection_tokens_total", { token });
     }
+  }
+
+  noteFailures<T extends { unavailable?: SourceFailure[] }>(result: T): T {
+    for (const { origin } of result.unavailable ?? [])
+      this.count("source_failures_total", { source: origin });
+    return result;
   }
 
   /** `readings` are the values that are kept elsewhere. */

@@ -3,77 +3,98 @@ import { unlessAborted } from "../abort";
 import { accessOf } from "../access/registry";
 import { SelfRag } from "../client/self-rag";
 import { asSelfRagError, invalid } from "../error";
+import type { Answer, AskOptions, RunEvent } from "../types";
 import { Lane } from "./lane";
 import { Metrics } from "./metrics";
+import { Opening } from "./opening";
 import { Refusal } from "./refusal";
+import { Strangers } from "./strangers";
 import type { HandlerOptions } from "./types";
 
+export const DEFAULT_TIMEOUT_MS = 120_000;
 /** A search takes a small part of an answer's time, and must not wait behind answers. */
 const SEARCHES_AN_ANSWER = 4;
 
+export type LaneName = "answers" | "searches";
+
+/** A request, as the queue knows it. */
+export interface Arrival {
+  route: string;
+  /** When it came, from which its time is counted. */
+  time: number;
+  /** Its client has left. */
+  left: AbortSignal;
+  /** Asks the runtime to let this go on after the response. */
+  waitUntil?(work: Promise<unknown>): void;
+}
+
 export class Service {
   readonly metrics = new Metrics();
-  readonly #lanes: Record<"answers" | "searches", Lane>;
-  readonly #timeoutMs: number;
+  readonly timeoutMs: number;
+  readonly #lanes: Record<LaneName, Lane>;
   readonly #accepted = new Set<Promise<unknown>>();
-  #opening?: Promise<SelfRag>;
+  readonly #strangers = new Strangers(async (records) => {
+    await accessOf.get(await this.#opened())?.audit?.append(records);
+  });
+  #opening?: Opening;
+  #checking?: Promise<void>;
   #isClosing = false;
 
-  constructor(private readonly options: HandlerOptions) {
-    const { concurrency = 2, queue = 16, timeoutMs = 120_000 } = options;
+  constructor(
+    readonly options: HandlerOptions,
+    private readonly open = () => SelfRag.open({ ...options, preload: !options.searchOnly }),
+  ) {
+    const { concurrency = 2, queue = 16, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
     for (const [name, value] of Object.entries({ concurrency, queue, timeoutMs })) {
       const least = name === "queue" ? 0 : 1;
       if (Number.isInteger(value) && value >= least && value < 2 ** 31) continue;
       throw invalid(`${name} is ${value}. Give a whole number from ${least}.`);
     }
-    this.#timeoutMs = timeoutMs;
+    this.timeoutMs = timeoutMs;
     this.#lanes = {
       answers: new Lane(concurrency, queue),
       searches: new Lane(concurrency * SEARCHES_AN_ANSWER, queue * SEARCHES_AN_ANSWER),
     };
   }
 
-  /** An opening that failed is tried again by the next request. */
   async rag(): Promise<SelfRag> {
     this.#refuseIfClosing();
-    this.#opening ??= SelfRag.open({ ...this.options, preload: !this.options.searchOnly });
-    try {
-      return await this.#opening;
-    } catch (error) {
-      this.#opening = undefined;
-      throw error;
-    }
+    return this.#opened();
+  }
+
+  refuseUnlessAnswering(): void {
+    if (!this.options.searchOnly) return;
+    throw new Refusal(501, "search_only", "This server only searches. Use /v1/search.");
   }
 
   /** Queues `work`, and stops it when the client leaves or its time is up. */
   async run<T>(
-    route: string,
-    left: AbortSignal,
+    lane: LaneName,
+    { route, time, left, waitUntil }: Arrival,
     work: (rag: SelfRag, signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    const lane = route === "/v1/search" ? this.#lanes.searches : this.#lanes.answers;
-    if (this.options.searchOnly && lane === this.#lanes.answers) {
-      throw new Refusal(501, "search_only", "This server only searches. Use /v1/search.");
-    }
+    if (lane === "answers") this.refuseUnlessAnswering();
     this.#refuseIfClosing();
-    const [late, start] = [new AbortController(), Date.now()];
-    const timer = setTimeout(() => late.abort(), this.#timeoutMs);
-    const [signal, opening] = [AbortSignal.any([left, late.signal]), this.rag()];
-    opening.catch(() => undefined);
-    const working = lane.run(signal, async () =>
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), time + this.timeoutMs - Date.now());
+    const [signal, opening] = [AbortSignal.any([left, late.signal]), this.#opened()];
+    const working = this.#lanes[lane].run(signal, async () =>
       work(await unlessAborted(opening, signal), signal),
     );
+    // Others wait on the opening, on its place in the lane and on its audit lines.
+    const settled = Promise.allSettled([opening, working]);
+    waitUntil?.(settled);
     this.#accepted.add(working);
     try {
       const result = await working;
-      this.metrics.observe("request_seconds", (Date.now() - start) / 1000, { route });
+      this.metrics.observe("request_seconds", (Date.now() - time) / 1000, { route });
       return result;
     } catch (error) {
       if (left.aborted) throw new Refusal(408, "aborted", "The client has left.");
       if (late.signal.aborted)
-        throw new Refusal(504, "timeout", `It took over ${this.#timeoutMs} ms.`);
+        throw new Refusal(504, "timeout", `It took over ${this.timeoutMs} ms.`);
       if (!(error instanceof Refusal) && asSelfRagError(error).code === "internal") {
-        await this.#replaceIfDead(opening);
+        await this.#dropIfDead();
       }
       throw error;
     } finally {
@@ -82,10 +103,27 @@ export class Service {
     }
   }
 
+  async ask(rag: SelfRag, question: string, how: AskOptions, onEvent: (event: RunEvent) => void) {
+    const run = rag.ask(question, how);
+    for await (const event of run) onEvent(event);
+    const answer: Answer = await run.answer;
+    this.metrics.noteAnswer(answer);
+    return answer;
+  }
+
+  /** Fails if every search would. It needs no token, so those that come together share one. */
+  checkHealth(): Promise<void> {
+    const check = async () => {
+      await this.#dropIfDead();
+      await accessOf.get(await this.rag())?.check();
+    };
+    if (!this.#opening?.rag) return check();
+    return (this.#checking ??= check().finally(() => (this.#checking = undefined)));
+  }
+
   async recordRefusal(route: string, reason: string): Promise<void> {
-    if (this.options.audit === undefined) return;
-    const record = { call: route, event: "unauthenticated", reason };
-    await accessOf.get(await this.rag())?.audit?.append([record]);
+    this.#refuseIfClosing();
+    if (this.options.audit !== undefined) await this.#strangers.note(route, reason);
   }
 
   async renderMetrics(): Promise<string> {
@@ -105,7 +143,17 @@ export class Service {
   async close(): Promise<void> {
     this.#isClosing = true;
     await Promise.allSettled(this.#accepted);
-    await (await this.#opening?.catch(() => undefined))?.close();
+    await this.#strangers.flush();
+    await (await this.#opening?.wait().catch(() => undefined))?.close();
+  }
+
+  /** An opening that failed is tried again by the next request, and one that was cut off at once. */
+  async #opened(): Promise<SelfRag> {
+    const opening = (this.#opening ??= new Opening(this.open));
+    const rag = await opening.wait().finally(() => {
+      if (!opening.rag && this.#opening === opening) this.#opening = undefined;
+    });
+    return rag ?? this.#opened();
   }
 
   #refuseIfClosing(): void {
@@ -114,11 +162,10 @@ export class Service {
   }
 
   /** A worker that has crashed fails every later call. */
-  async #replaceIfDead(opening: Promise<SelfRag>): Promise<void> {
-    const [rag, current] = await Promise.all([opening, this.#opening]).catch(() => []);
-    const isAlive = await rag?.status().then(Boolean, () => false);
-    if (!rag || rag !== current || isAlive) return;
+  async #dropIfDead(): Promise<void> {
+    const rag = this.#opening?.rag;
+    if (!rag || (await rag.status().then(Boolean, () => false))) return;
+    if (this.#opening?.rag === rag) this.#opening = undefined;
     await rag.close();
-    if ((await this.#opening) === rag) this.#opening = undefined;
   }
 }

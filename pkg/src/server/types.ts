@@ -15,12 +15,17 @@ export interface HandlerOptions extends Omit<OpenOptions, "preload" | "signal"> 
   concurrency?: number;
   /** Answers that may wait. The default is 16. Searches have their own queue, four times as large. */
   queue?: number;
-  /** For a request, with its wait. The default is 120,000. */
+  /** For a request, with its upload and its wait. The default is 120,000. */
   timeoutMs?: number;
 }
 
 export interface Handler {
-  fetch(request: Request): Promise<Response>;
+  /** In workerd, pass all three: `context` lets what a request began go on when its client leaves. */
+  fetch(
+    request: Request,
+    env?: unknown,
+    context?: { waitUntil(work: Promise<unknown>): void },
+  ): Promise<Response>;
   /** Loads the models and the library now, and not at the first request. */
   ready(): Promise<void>;
   /** Refuses new requests, finishes those that were accepted, and frees the models. */

@@ -11,6 +11,8 @@ const CODES = [
   "library_corrupt",
   "library_newer",
   "library_locked",
+  "library_read_only",
+  "storage_unavailable",
   "storage_full",
   "storage_failed",
   "source_unavailable",

@@ -15,6 +15,8 @@ export interface Place {
   page?: number;
   /** The fragment that leads there in an HTML page. */
   anchor?: string;
+  /** It was recognised in a picture of the page, and so may be misread. */
+  ocr?: true;
   /** Offsets in the document's extracted text, in UTF-16 code units. */
   start: number;
   end: number;
@@ -171,6 +173,19 @@ export interface DocumentInfo {
   domain: string;
   metadata: Record<string, unknown>;
   passages: number;
+  /** The SHA-256 of its file, as in a citation. */
+  version: string;
+  /** An older importer read it. Adding the same file reads it again. */
+  outdated: boolean;
+}
+
+export interface Added extends DocumentInfo {
+  /** The library already held just this. */
+  unchanged: boolean;
+  /** It took the place of a document with its id. */
+  replaced: boolean;
+  /** The pages, sheets or attachments that could not be read. */
+  unread: { part: string; reason: string }[];
 }
 
 export interface Status {
@@ -218,6 +233,8 @@ export interface OpenOptions extends Abortable, AccessOptions {
    * never changed. Without one the documents are held in memory.
    */
   library?: string | URL | Blob;
+  /** Lets `add` and `remove` change a copy in memory of a `.selfrag` file. Otherwise they refuse. */
+  copy?: boolean;
   backend?: "auto" | Backend;
   /** For the CPU. The default suits the machine; a page that is not isolated gets one. */
   threads?: number;

@@ -86,7 +86,10 @@ async function open(): Promise<void> {
       locateContents(library.value),
       closed,
     ]);
-    rag = await SelfRag.open({ model, library: place, signal });
+    rag = await SelfRag.open({ model, library: place, copy: true, signal }).catch((error) => {
+      if (error.code !== "storage_unavailable") throw error;
+      return SelfRag.open({ model, signal });
+    });
     if (kind === "sample") await fillSample(rag, signal);
     const found = await Promise.all([rag.documents(), rag.status()]);
     signal.throwIfAborted();

@@ -1,40 +1,74 @@
-import { memoryStore, storageError, type Store } from "../engine/library/store";
+/**
+ * A library in the origin's private file system. It writes through sync access handles, which
+ * Safari has too. They write in place, so the manifest is replaced by way of a journal.
+ */
+import { sha256 } from "../engine/http";
+import { erased, MANIFEST, storageError, type Store } from "../engine/library/store";
+import type { Bytes } from "../engine/platform";
+import { SelfRagError } from "../error";
 
-const READ_ATTEMPTS = 5;
+/** The next manifest, after its SHA-256. Once it is whole, the change is made. */
+const JOURNAL = "manifest.next";
+const HASH_CHARS = 64;
 
-/** A library in the origin's private file system, or in memory where a browser offers none. */
+/** TypeScript knows this only in a worker's library. */
+interface SyncAccessible extends FileSystemFileHandle {
+  createSyncAccessHandle(): Promise<{
+    write(bytes: Bytes, options: { at: number }): number;
+    truncate(size: number): void;
+    flush(): void;
+    close(): void;
+  }>;
+}
+
 export async function openOpfs(library: string): Promise<Store> {
-  const root = await navigator.storage?.getDirectory?.().catch(() => undefined);
-  if (!root || !("createWritable" in FileSystemFileHandle.prototype)) return memoryStore();
+  const root = await rootFolder(library);
   const fail = (cause: unknown): never => {
+    if (isNamed(cause, "NotFoundError")) throw erased(`"${library}"`);
     throw storageError(`"${library}"`, cause, isNamed(cause, "QuotaExceededError"));
   };
-  const unlessMissing = (cause: unknown) =>
-    isNamed(cause, "NotFoundError") ? undefined : fail(cause);
-  const folder = await root
-    .getDirectoryHandle(`selfrag-${encodeURIComponent(library)}`, { create: true })
-    .catch(fail);
+  const folderName = `selfrag-${encodeURIComponent(library)}`;
+  const folder = await root.getDirectoryHandle(folderName, { create: true }).catch(fail);
 
-  async function read(name: string, start?: number, end?: number) {
-    for (let attempt = 1; ; attempt++) {
-      const handle = await folder.getFileHandle(name).catch(unlessMissing);
-      try {
-        return (
-          handle && new Uint8Array(await (await handle.getFile()).slice(start, end).arrayBuffer())
-        );
-      } catch (cause) {
-        // A file that is replaced in mid-read fails, and can be read again.
-        if (attempt === READ_ATTEMPTS) throw cause;
+  const read = (name: string, start?: number, end?: number) =>
+    folder
+      .getFileHandle(name)
+      .then(async (handle) => (await handle.getFile()).slice(start, end).arrayBuffer())
+      .then((buffer) => new Uint8Array(buffer), unlessMissing);
+
+  async function write(name: string, bytes: Bytes) {
+    const file = (await folder.getFileHandle(name, { create: true })) as SyncAccessible;
+    const handle = await file.createSyncAccessHandle();
+    try {
+      if (handle.write(bytes, { at: 0 }) !== bytes.length) {
+        throw new DOMException("only a part was written", "QuotaExceededError");
       }
+      handle.truncate(bytes.length);
+      handle.flush();
+    } finally {
+      handle.close();
     }
   }
 
-  async function write(name: string, bytes: Uint8Array<ArrayBuffer>) {
-    const handle = await folder.getFileHandle(name, { create: true });
-    // The stream writes beside the file, and takes its place on closing.
-    const stream = await handle.createWritable();
-    await stream.write(bytes);
-    await stream.close();
+  async function readJournal(): Promise<Bytes | undefined> {
+    const journal = await read(JOURNAL);
+    if (!journal) return undefined;
+    const [hash, manifest] = [journal.subarray(0, HASH_CHARS), journal.subarray(HASH_CHARS)];
+    return new TextDecoder().decode(hash) === (await sha256(manifest)) ? manifest : undefined;
+  }
+
+  async function applyJournal(manifest: Bytes) {
+    await write(MANIFEST, manifest);
+    await folder.removeEntry(JOURNAL);
+  }
+
+  async function replaceManifest(manifest: Bytes) {
+    const unapplied = await readJournal();
+    if (unapplied) await applyJournal(unapplied);
+    const journal = new Blob([await sha256(manifest), manifest]);
+    await write(JOURNAL, new Uint8Array(await journal.arrayBuffer()));
+    // The change is made. If this fails, the next one applies it.
+    await applyJournal(manifest).catch(() => undefined);
   }
 
   async function list() {
@@ -43,15 +77,41 @@ export async function openOpfs(library: string): Promise<Store> {
     return names;
   }
 
+  const readManifest = async () => (await readJournal()) ?? read(MANIFEST);
+  const withManifest = async <T>(mode: LockMode, work: () => Promise<T>): Promise<T> =>
+    await navigator.locks.request(`selfrag manifest ${library}`, { mode }, work);
+  const exclusive = async <T>(work: () => Promise<T>): Promise<T> =>
+    await navigator.locks.request(`selfrag library ${library}`, work);
+  const removeFolder = () => root.removeEntry(folderName, { recursive: true }).catch(unlessMissing);
+
   return {
     kind: "opfs",
-    read: (name, start, end) => read(name, start, end).catch(unlessMissing),
-    write: (name, bytes) => write(name, bytes).catch(fail),
-    remove: (name) => folder.removeEntry(name).catch(unlessMissing),
+    read: (name, start, end) =>
+      (name === MANIFEST ? withManifest("shared", readManifest) : read(name, start, end)).catch(
+        fail,
+      ),
+    write: (name, bytes) =>
+      (name === MANIFEST
+        ? withManifest("exclusive", () => replaceManifest(bytes))
+        : write(name, bytes)
+      ).catch(fail),
+    remove: (name) => folder.removeEntry(name).catch(unlessMissing).catch(fail),
     list: () => list().catch(fail),
-    exclusive: async (work) => await navigator.locks.request(`selfrag library ${library}`, work),
+    exclusive,
     isPersisted: () => navigator.storage.persisted(),
+    erase: () => exclusive(() => withManifest("exclusive", removeFolder)).catch(fail),
   };
+}
+
+async function rootFolder(library: string): Promise<FileSystemDirectoryHandle> {
+  const root = await navigator.storage?.getDirectory?.().catch(() => undefined);
+  if (root && "createSyncAccessHandle" in FileSystemFileHandle.prototype) return root;
+  const message = `This browser lets the page store nothing, as in a private window, so it cannot keep the library "${library}". Use an ordinary window.`;
+  throw new SelfRagError("storage_unavailable", message);
+}
+
+function unlessMissing(cause: unknown): undefined {
+  if (!isNamed(cause, "NotFoundError")) throw cause;
 }
 
 function isNamed(error: unknown, name: string): boolean {

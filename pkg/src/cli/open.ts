@@ -12,7 +12,8 @@ export async function withSelfRag<T>(
   work: (rag: SelfRag) => Promise<T>,
   preload: OpenOptions["preload"] = false,
 ): Promise<T> {
-  const rag = await SelfRag.open({ model, threads, library, preload, onProgress: showProgress });
+  const settings = { model, threads, library, copy: true, preload };
+  const rag = await SelfRag.open({ ...settings, onProgress: showProgress });
   try {
     return await work(rag);
   } finally {

@@ -1,7 +1,7 @@
 /** Turns what a caller may pass into what can be sent to the worker. */
 import { host } from "#host";
 import type { Input } from "../engine/library/input";
-import type { LibraryPlace } from "../engine/library/open";
+import type { ArchivePlace, LibraryPlace } from "../engine/library/open";
 import { invalid, messageOf, SelfRagError } from "../error";
 import { checkFileSize } from "../importers/limits";
 import { PICKED_FOLDER, TIERS } from "../protocol";
@@ -26,14 +26,18 @@ export function locateModel(model: string | URL): string {
 
 export async function locateLibrary(library: OpenOptions["library"]): Promise<LibraryPlace> {
   if (library === undefined) return {};
-  if (library instanceof Blob) return { archive: await bytesOf(library, "the library") };
-  if (library instanceof URL || /\.selfrag$|^https?:\/\//i.test(library)) {
-    return { url: host.resolve(library) };
-  }
+  const isFile = library instanceof Blob || library instanceof URL;
+  if (isFile || /\.selfrag$|^https?:\/\//i.test(library)) return locateArchive(library);
   if (typeof library !== "string" || !library.trim()) {
     throw invalid("The library's name is empty. Give a name, or leave the option out.");
   }
   return { name: host.nameLibrary(library) };
+}
+
+export async function locateArchive(file: string | URL | Blob): Promise<ArchivePlace> {
+  if (file instanceof Blob) return { archive: await bytesOf(file, "the library") };
+  if (typeof file === "string" || file instanceof URL) return { url: host.resolve(file) };
+  throw invalid("A .selfrag file is a File, a Blob, a URL or a path.");
 }
 
 export async function toInput(document: DocumentInput, id?: string): Promise<Input> {

@@ -1,8 +1,9 @@
 import { host } from "#host";
 import type { Access } from "../access/access";
 import { accessOf } from "../access/registry";
-import { aborted } from "../error";
+import { aborted, invalid } from "../error";
 import type {
+  Added,
   AddOptions,
   Answer,
   AskOptions,
@@ -17,7 +18,7 @@ import type {
   VerifyOptions,
 } from "../types.js";
 import { Connection } from "./connection";
-import { locateLibrary, toInput, toModel } from "./input";
+import { locateArchive, locateLibrary, toInput, toModel } from "./input";
 import { startRun } from "./run";
 
 /** A library, and the models that answer from it. */
@@ -40,7 +41,7 @@ export class SelfRag {
       options.model instanceof SelfRag
         ? [options.model.#connection, { model: "" }]
         : [undefined, toModel(options.model)];
-    const library = await locateLibrary(options.library);
+    const library = { ...(await locateLibrary(options.library)), copy: options.copy };
     const connection = new Connection(beside, onProgress);
     const stop = () => connection.end(aborted());
     signal?.addEventListener("abort", stop);
@@ -61,11 +62,19 @@ export class SelfRag {
     }
   }
 
-  /** Adds or replaces a document. `unchanged` says that the library already held just this. */
-  async add(
-    document: DocumentInput,
-    options: AddOptions = {},
-  ): Promise<DocumentInfo & { unchanged: boolean }> {
+  /**
+   * Erases a stored library, even a damaged one, with no model. Wherever it is still open, calls
+   * fail with `library_missing`.
+   */
+  static async erase(library: string): Promise<void> {
+    const { name } = await locateLibrary(library);
+    if (name === undefined) throw invalid("Give the name of a stored library to erase.");
+    const connection = new Connection();
+    await connection.call("erase", name).finally(() => connection.end());
+  }
+
+  /** Adds or replaces a document. */
+  async add(document: DocumentInput, options: AddOptions = {}): Promise<Added> {
     const { id, domain, metadata, signal, onProgress } = options;
     if (this.#isStored) host.persist();
     const input = await toInput(document, id);
@@ -119,6 +128,12 @@ export class SelfRag {
   /** Says whether the document was there. */
   remove(id: string): Promise<boolean> {
     return this.#connection.call("remove", id);
+  }
+
+  /** Checks a whole `.selfrag` file, and then adds all of its documents in one change. */
+  async import(file: string | URL | Blob): Promise<void> {
+    if (this.#isStored) host.persist();
+    await this.#connection.call("import", await locateArchive(file));
   }
 
   /** The library as one `.selfrag` file. */

@@ -2,6 +2,7 @@ import { unlessAborted } from "../abort";
 import { closed } from "../error";
 import type { Call, Inquiring } from "../protocol";
 import { Engine, type Settings } from "./engine";
+import { type ArchivePlace, openArchive } from "./library/open";
 import type { Scope } from "./library/records";
 import type { Lookup } from "./lookup";
 import { withPickedFiles } from "./models/picked";
@@ -21,7 +22,7 @@ interface Opening extends Settings {
   picked?: Map<string, Blob>;
 }
 
-/** What a client can call. `open` comes first, except in a worker that only builds a graph. */
+/** What a client can call. `open` comes first, except to build a graph or erase a library. */
 export function createMethods(platform: Platform, engines: Map<number, Engine>, session: number) {
   function engine(of = session): Engine {
     const found = engines.get(of);
@@ -55,6 +56,9 @@ export function createMethods(platform: Platform, engines: Map<number, Engine>, 
     },
     documents: () => engine().shelf.documents(),
     remove: (id: string) => engine().shelf.remove(String(id)),
+    import: async (file: ArchivePlace, call: Call) =>
+      engine().shelf.import(await openArchive(platform, file, call.signal)),
+    erase: async (name: string) => (await platform.openStore(name)).erase(),
     export: () => engine().shelf.export(),
     status: () => engine().status(),
     async close() {

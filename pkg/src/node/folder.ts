@@ -1,23 +1,27 @@
-import { mkdir, open, readdir, readFile, rm, stat } from "node:fs/promises";
+import { mkdir, open, readdir, readFile, rm, rmdir, stat } from "node:fs/promises";
 import path from "node:path";
 import { lock } from "proper-lockfile";
 import { readArchive } from "../engine/library/archive";
-import { memoryStore, storageError, type Store } from "../engine/library/store";
-import { SelfRagError } from "../error";
+import { erased, MANIFEST, memoryStore, storageError, type Store } from "../engine/library/store";
+import { invalid, SelfRagError } from "../error";
 import { Queue } from "../queue";
 import { hasCode, PARTIAL, writeAtomically } from "./files";
 
 /** A lock that is not renewed for this long was left by a process that died. */
 const STALE_LOCK_MS = 10_000;
+const NUMBERED = /^\d+\.(text|index|graph)$/;
 
 /** A library in a folder. A file is taken for a `.selfrag` one, whatever its name. */
 export async function openFolder(folder: string): Promise<Store> {
   const fail = (cause: unknown): never => {
+    if (hasCode(cause, "ENOENT")) throw erased(folder);
     throw storageError(folder, cause, hasCode(cause, "ENOSPC", "EDQUOT"));
   };
   const unlessMissing = (cause: unknown) => (hasCode(cause, "ENOENT") ? undefined : fail(cause));
   if ((await stat(folder).catch(unlessMissing))?.isFile()) {
-    return memoryStore(readArchive(folder, await readFile(folder).catch(fail)));
+    const store = memoryStore(readArchive(folder, await readFile(folder).catch(fail)));
+    const erase = () => Promise.reject(invalid(`${folder} is a file, and no stored library.`));
+    return { ...store, isReadOnly: true, erase };
   }
   await mkdir(folder, { recursive: true }).catch(fail);
   const writers = new Queue();
@@ -55,6 +59,14 @@ export async function openFolder(folder: string): Promise<Store> {
     }
   }
 
+  /** The folder may hold other files, which stay. */
+  async function removeOwnFiles() {
+    await rm(path.join(folder, MANIFEST), { force: true });
+    for (const name of await readdir(folder)) {
+      if (NUMBERED.test(name)) await rm(path.join(folder, name));
+    }
+  }
+
   return {
     kind: "folder",
     read: (name, start, end) => read(name, start, end).catch(unlessMissing),
@@ -64,6 +76,10 @@ export async function openFolder(folder: string): Promise<Store> {
     list: () => readdir(folder).catch(fail),
     exclusive: (work) => writers.run(() => exclusive(work)),
     isPersisted: async () => true,
+    async erase() {
+      await writers.run(() => exclusive(() => removeOwnFiles().catch(fail)));
+      await rmdir(folder).catch(() => undefined);
+    },
   };
 }
 

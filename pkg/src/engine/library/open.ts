@@ -4,24 +4,47 @@ import type { Bytes, Platform } from "../platform";
 import { readArchive } from "./archive";
 import { memoryStore, type Store } from "./store";
 
-/** At most one is given. With none, the library starts empty, in memory. */
-export interface LibraryPlace {
-  name?: string;
+/** A `.selfrag` file, by one of these. */
+export interface ArchivePlace {
   url?: string;
   archive?: Bytes;
 }
 
+/** With no name and no file, the library starts empty, in memory. */
+export interface LibraryPlace extends ArchivePlace {
+  name?: string;
+  /** A file's contents may be changed in memory. */
+  copy?: boolean;
+}
+
 export async function openStore(
   platform: Platform,
-  { name, url, archive }: LibraryPlace,
+  { name, copy, ...file }: LibraryPlace,
   signal: AbortSignal,
 ): Promise<Store> {
-  if (name !== undefined) return platform.openStore(name);
-  if (url === undefined) return memoryStore(archive && readArchive("The library", archive));
-  const get = async () => checkStatus(await platform.fetch(url, { signal })).arrayBuffer();
+  const store = await (name === undefined
+    ? openArchive(platform, file, signal)
+    : platform.openStore(name));
+  return copy ? { ...store, isReadOnly: false } : store;
+}
+
+export async function openArchive(
+  platform: Platform,
+  { url, archive }: ArchivePlace,
+  signal: AbortSignal,
+): Promise<Store> {
+  const bytes = url === undefined ? archive : await download(platform, url, signal);
+  if (!bytes) return memoryStore();
+  return { ...memoryStore(readArchive(url ?? "The library", bytes)), isReadOnly: true };
+}
+
+async function download(platform: Platform, url: string, signal: AbortSignal): Promise<Bytes> {
+  // Left to itself, a browser keeps a file for a tenth of its age without asking the server.
+  const init = { signal, cache: "no-cache" } as const;
+  const get = async () => checkStatus(await platform.fetch(url, init)).arrayBuffer();
   const bytes = await withRetries(get, signal).catch((cause: unknown) => {
     const message = `Cannot get the library ${url}: ${messageOf(cause)}. Check the location.`;
     throw new SelfRagError("library_missing", message, { cause });
   });
-  return memoryStore(readArchive(url, new Uint8Array(bytes)));
+  return new Uint8Array(bytes);
 }

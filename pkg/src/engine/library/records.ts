@@ -1,6 +1,7 @@
 /** Documents and filters, between the public form and the library's own. */
 import { invalid } from "../../error";
-import type { AddOptions, DocumentInfo, Filter, Passage } from "../../types";
+import { IMPORTER_VERSION } from "../../importers/version";
+import type { Added, AddOptions, DocumentInfo, Filter, Passage } from "../../types";
 import { sha256 } from "../http";
 
 /** The `origin` of the library's own passages. */
@@ -16,6 +17,10 @@ export interface Stored {
   metadata: string;
   labels: string[];
   hash: string;
+  /** The version of the importer that read it. A database keeps it too, and 1 for older rows. */
+  importer: number;
+  /** Kept so that adding the same file again reports the same. */
+  unread: Added["unread"];
 }
 
 /** A document with its number of passages. */
@@ -33,7 +38,8 @@ export function describe(
   if (typeof id !== "string" || !id) throw invalid("The document's id is empty or not a string.");
   const title = name.replace(/.*\/(?=.)/, "").replace(/\.\w{1,8}$/, "");
   const labels = labelsOf(JSON.parse(json)).flat();
-  return { id, source: name, title, domain, metadata: json, labels, hash };
+  const reading = { hash, importer: IMPORTER_VERSION, unread: [] };
+  return { id, source: name, title, domain, metadata: json, labels, ...reading };
 }
 
 export function titled(document: Stored, title = document.title): Stored {
@@ -44,8 +50,10 @@ export function isSame(a: Stored, b: Stored): boolean {
   return (["hash", "source", "domain", "metadata"] as const).every((key) => a[key] === b[key]);
 }
 
-export function toInfo([{ id, source, title, domain, metadata }, passages]: Listed): DocumentInfo {
-  return { id, source, title, domain, metadata: JSON.parse(metadata), passages };
+export function toInfo([document, passages]: Listed): DocumentInfo {
+  const { id, source, title, domain, metadata, hash: version, importer } = document;
+  const outdated = importer < IMPORTER_VERSION;
+  return { id, source, title, domain, metadata: JSON.parse(metadata), passages, version, outdated };
 }
 
 export function withProvenance(passages: Passage[], origin: string): Promise<Passage[]> {

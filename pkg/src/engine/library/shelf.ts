@@ -4,7 +4,7 @@ import { SelfRagError } from "../../error";
 import type { Block, SourceFile } from "../../importers/document";
 import type { Call } from "../../protocol";
 import { Queue } from "../../queue";
-import type { AddOptions, DocumentInfo, Passage } from "../../types";
+import type { Added, AddOptions, DocumentInfo, Passage } from "../../types";
 import type { Lookup } from "../lookup";
 import type { Models } from "../models/models";
 import type { Pause } from "../pace";
@@ -23,7 +23,7 @@ import {
   toInfo,
   withProvenance,
 } from "./records";
-import type { Store } from "./store";
+import { checkWritable, MANIFEST, type Store } from "./store";
 
 /** A run of additions merges its segments away, so tidying waits for a lull. */
 const LULL_MS = 1000;
@@ -39,6 +39,7 @@ export class Shelf {
   #hasChanged = false;
 
   private constructor(
+    private readonly wasm: Wasm,
     private readonly library: Library,
     readonly store: Store,
     private readonly models: Models,
@@ -47,7 +48,7 @@ export class Shelf {
   }
 
   static async open(wasm: Wasm, store: Store, models: Models): Promise<Shelf> {
-    return new Shelf(await wasm.Library.open(store, models.embedderId), store, models);
+    return new Shelf(wasm, await wasm.Library.open(store, models.embedderId), store, models);
   }
 
   /** Embeds again, from their stored text, the documents that another embedder made. */
@@ -64,15 +65,23 @@ export class Shelf {
     options: AddOptions,
     call: Call,
     pause: Pause,
-  ): Promise<DocumentInfo & { unchanged: boolean }> {
+  ): Promise<Added> {
+    checkWritable(this.store);
     const described = describe(file, options);
     const held: Listed | null = await this.library.document(described.id);
-    if (held && isSame(held[0], described)) return { ...toInfo(held), unchanged: true };
+    if (held && isSame(held[0], described)) {
+      return { ...toInfo(held), unchanged: true, replaced: false, unread: [] };
+    }
 
     const { document, blocks } = await this.read(file, described, call);
     const passages = await this.addBlocks(document, blocks, call, pause);
     this.#tidyAfterLull();
-    return { ...toInfo([document, passages]), unchanged: false };
+    return {
+      ...toInfo([document, passages]),
+      unchanged: false,
+      replaced: held !== null,
+      unread: document.unread,
+    };
   }
 
   async read(file: SourceFile, described: Stored, { signal, notify }: Call) {
@@ -151,10 +160,25 @@ export class Shelf {
   }
 
   async remove(id: string): Promise<boolean> {
+    checkWritable(this.store);
     const wasThere = await this.store.exclusive(() => this.library.remove(id));
     this.#hasChanged ||= wasThere;
     this.#tidyAfterLull();
     return wasThere;
+  }
+
+  async import(from: Store): Promise<void> {
+    checkWritable(this.store);
+    const other = await this.wasm.Library.open(from, this.models.embedderId);
+    for (const [{ id }] of await other.documents()) (await other.restage(id))?.free();
+    const names = await other.files();
+    other.free();
+    await this.store.exclusive(async () => {
+      if (await this.store.read(MANIFEST))
+        throw new SelfRagError("invalid_input", "Import into a new library.");
+      for (const name of names.reverse())
+        await this.store.write(name, (await from.read(name)) as Bytes);
+    });
   }
 
   async export(): Promise<Bytes> {

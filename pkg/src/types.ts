@@ -38,6 +38,8 @@ export interface Passage extends Place {
   text: string;
   /** How well it matches the query: its cosine, plus a share for its keywords. */
   score: number;
+  /** It is a table's row, written as `Header: value; Header: value`. */
+  row?: true;
 }
 
 /** The model's verdict. A sentence that the model was not asked about is `unchecked`. */
@@ -177,6 +179,8 @@ export interface DocumentInfo {
   version: string;
   /** An older importer read it. Adding the same file reads it again. */
   outdated: boolean;
+  /** The pages, sheets or attachments that could not be read. */
+  unread: { part: string; reason: string }[];
 }
 
 export interface Added extends DocumentInfo {
@@ -184,8 +188,6 @@ export interface Added extends DocumentInfo {
   unchanged: boolean;
   /** It took the place of a document with its id. */
   replaced: boolean;
-  /** The pages, sheets or attachments that could not be read. */
-  unread: { part: string; reason: string }[];
 }
 
 export interface Status {

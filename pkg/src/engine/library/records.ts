@@ -51,9 +51,9 @@ export function isSame(a: Stored, b: Stored): boolean {
 }
 
 export function toInfo([document, passages]: Listed): DocumentInfo {
-  const { id, source, title, domain, metadata, hash: version, importer } = document;
-  const outdated = importer < IMPORTER_VERSION;
-  return { id, source, title, domain, metadata: JSON.parse(metadata), passages, version, outdated };
+  const { id, source, title, domain, metadata, hash: version, importer, unread = [] } = document;
+  const reading = { version, outdated: importer < IMPORTER_VERSION, unread };
+  return { id, source, title, domain, metadata: JSON.parse(metadata), passages, ...reading };
 }
 
 export function withProvenance(passages: Passage[], origin: string): Promise<Passage[]> {
@@ -64,7 +64,9 @@ export function withProvenance(passages: Passage[], origin: string): Promise<Pas
 export function toPublic(passage: Passage): Passage {
   const isPublic = ([name]: [string, unknown]) =>
     !["breaks", "stretches", "is_named"].includes(name);
-  return Object.fromEntries(Object.entries(passage).filter(isPublic)) as Passage;
+  const shown = Object.fromEntries(Object.entries(passage).filter(isPublic)) as Passage;
+  const { stretches = [] } = passage as { stretches?: { form: string }[] };
+  return stretches.some(({ form }) => form === "Row") ? { ...shown, row: true } : shown;
 }
 
 export interface Scope {

@@ -1,11 +1,13 @@
 /** Sources, identity, policy and audit. It runs on the caller's thread, where their functions are. */
 import type { Connection } from "../client/connection";
+import { toPublic } from "../engine/library/records";
+import type { Around } from "../engine/lookup";
 import type { Methods } from "../engine/methods";
 import { asSelfRagError, closed, invalid, messageOf, SelfRagError } from "../error";
 import type * as Api from "../types";
 import { AuditLog } from "./audit";
 import { Credentials } from "./credentials";
-import { Inquiry, type Outcome } from "./inquiry";
+import { Inquiry, type Outcome, type Purpose } from "./inquiry";
 import type { Policy } from "./policy";
 import { Remote } from "./remote";
 import { checkSources } from "./sources/connect";
@@ -87,6 +89,13 @@ export class Access {
     });
   }
 
+  read(lookup: Around, caller: Caller): Promise<Api.Passage[]> {
+    return this.#inquire("read", lookup.text, undefined, caller, async (inquiry) => {
+      const used = (await inquiry.options.lookUp(lookup)).map(toPublic);
+      return [used, { outcome: "done", used }];
+    });
+  }
+
   /** Fails if every call would: nothing can be recorded, or there is nothing to read. */
   async check(): Promise<void> {
     await this.audit?.check();
@@ -106,7 +115,7 @@ export class Access {
   }
 
   #inquire<T>(
-    call: "ask" | "search" | "verify",
+    call: Purpose["call"],
     text: string,
     filter: Api.Filter | undefined,
     { identity = this.identity, signal: own }: Caller,

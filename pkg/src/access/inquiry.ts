@@ -1,5 +1,5 @@
 /** One call's retrievals. Each is allowed by the policy, then recorded, and only then made. */
-import { LIBRARY, type Scope, toScope } from "../engine/library/records";
+import { LIBRARY, type Scope, toScope, withProvenance } from "../engine/library/records";
 import type { Guard, Lookup } from "../engine/lookup";
 import { aborted, messageOf, SelfRagError } from "../error";
 import type { Filter, Passage, Place, SourceFailure } from "../types";
@@ -9,8 +9,8 @@ import type { Decision } from "./policy";
 import type { Remote } from "./remote";
 import type { Identity } from "./types";
 
-interface Purpose {
-  call: "ask" | "search" | "verify";
+export interface Purpose {
+  call: "ask" | "search" | "verify" | "read";
   text: string;
   filter?: Filter;
   identity: Identity;
@@ -48,7 +48,8 @@ export class Inquiry {
   static async begin(access: Access, purpose: Purpose): Promise<Inquiry> {
     const { call, text, filter, identity, signal } = purpose;
     const scope = toScope(filter);
-    const model = await access.connection.call("model", call !== "search", { signal });
+    const isGenerating = call === "ask" || call === "verify";
+    const model = await access.connection.call("model", isGenerating, { signal });
     const heading = {
       request: crypto.randomUUID(),
       identity: { sub: identity.sub, iss: identity.claims?.iss },
@@ -89,13 +90,13 @@ export class Inquiry {
 
   /** A call's lookups at any one moment are all of one kind. */
   readonly #lookUp = inBatches(async (lookups: Lookup[]): Promise<Passage[][]> => {
-    const { kind } = lookups[0] as Lookup;
+    const first = lookups[0] as Lookup;
     const hasFailed = ({ name }: Remote) => this.#failures.some(({ origin }) => origin === name);
-    const remotes = this.access.remotes.filter(
-      (it) => kind === (it.isFallback ? "fallback" : "search") && !hasFailed(it),
-    );
+    const remotes = this.access.remotes.filter((it) => it.takes(first) && !hasFailed(it));
+    const isForLibrary =
+      first.kind === "around" ? (first.origin ?? LIBRARY) === LIBRARY : first.kind !== "fallback";
     const bySource = await Promise.all([
-      kind === "fallback" ? [] : this.#askLibrary(lookups),
+      isForLibrary ? this.#askLibrary(lookups) : [],
       ...remotes.map((remote) => this.#askRemote(remote, lookups)),
     ]);
     const found = lookups.map(({ count }, at) =>
@@ -145,6 +146,12 @@ export class Inquiry {
     );
     if (domains.length === 0) return [];
 
+    const { embedder } = this.model;
+    const visit = { identity, domains, filter: { document, metadata }, embedder, signal };
+    const [first] = lookups;
+    if (first?.kind === "around") {
+      return [await withProvenance(await remote.around(first, visit).catch(fail), origin)];
+    }
     const toQuery = async ({ text, count }: Lookup) => {
       const vector = remote.connector.needsVectors
         ? await connection.call("embed", text)
@@ -152,8 +159,6 @@ export class Inquiry {
       return { text, count, vector };
     };
     const queries = await Promise.all(lookups.map(toQuery));
-    const { embedder } = this.model;
-    const visit = { identity, domains, filter: { document, metadata }, embedder, signal };
     const results = await remote.search(queries, visit).catch(fail);
     this.#hasHeard ||= results.length > 0;
     const rank = ({ text: query, count }: Lookup, at: number) =>

@@ -2,7 +2,9 @@
 import { host } from "#host";
 import { unlessAborted } from "../abort";
 import type { Foreign } from "../engine/library/foreign";
+import type { Around, Lookup } from "../engine/lookup";
 import { messageOf } from "../error";
+import type { Passage } from "../types";
 import type { Credentials } from "./credentials";
 import { connect } from "./sources/connect";
 import type { Connector, Query, Visit } from "./sources/connector";
@@ -34,6 +36,15 @@ export class Remote {
       return credentials?.token({ source: name, domain: name, identity: owner, signal });
     };
     return new Remote(source, (await host.openPostgres?.(url, password)) as Connector);
+  }
+
+  takes(lookup: Lookup): boolean {
+    if (lookup.kind === "around") return lookup.origin === this.name && !!this.connector.around;
+    return lookup.kind === (this.isFallback ? "fallback" : "search");
+  }
+
+  around(lookup: Around, visit: Visit): Promise<Passage[]> {
+    return this.#inTime(visit.signal, async () => this.connector.around?.(lookup, visit) ?? []);
   }
 
   domains(signal: AbortSignal): Promise<string[]> {

@@ -1,6 +1,8 @@
 import { host } from "#host";
 import type { Access } from "../access/access";
 import { accessOf } from "../access/registry";
+import { LIBRARY, toPublic, toScope } from "../engine/library/records";
+import { around } from "../engine/lookup";
 import { aborted, invalid } from "../error";
 import type {
   Added,
@@ -10,6 +12,8 @@ import type {
   DocumentInfo,
   DocumentInput,
   OpenOptions,
+  Passage,
+  Place,
   Run,
   SearchOptions,
   SearchResult,
@@ -119,6 +123,19 @@ export class SelfRag {
     return (
       this.#access?.verify(request, options) ?? this.#connection.call("verify", request, { signal })
     );
+  }
+
+  /** The passage at a citation, between its neighbours. None, if the caller cannot read it now. */
+  async surroundings(
+    place: Pick<Place, "document" | "start" | "origin">,
+    options: Pick<SearchOptions, "identity" | "signal"> = {},
+  ): Promise<Passage[]> {
+    const lookup = around(place);
+    if (this.#access) return this.#access.read(lookup, options);
+    if ((lookup.origin ?? LIBRARY) !== LIBRARY) return [];
+    const { signal } = options;
+    const found = await this.#connection.call("lookUp", { lookup, scope: toScope() }, { signal });
+    return found.map(toPublic);
   }
 
   documents(): Promise<DocumentInfo[]> {

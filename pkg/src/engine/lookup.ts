@@ -1,9 +1,31 @@
 /** What the loop asks of the documents. */
-import type { Passage } from "../types";
+import { invalid } from "../error";
+import type { Passage, Place } from "../types";
+
+/** How many passages on each side are a passage's surroundings. */
+export const REACH = 2;
+
+/** `text` is the document's id. */
+export type Around = {
+  kind: "around";
+  text: string;
+  count: number;
+  start: number;
+  origin?: string;
+};
 
 export type Lookup =
   | { kind: "search" | "fallback"; text: string; count: number; keywordsOnly?: boolean }
-  | { kind: "overview"; text: string; count: number; orAll: boolean };
+  | { kind: "overview"; text: string; count: number; orAll: boolean }
+  | Around;
+
+export function around(place: Pick<Place, "document" | "start" | "origin">): Around {
+  const { document, start, origin } = Object(place) as Place;
+  if (typeof document !== "string" || !Number.isSafeInteger(start) || start < 0) {
+    throw invalid("A place has a document and a start. Give a citation or a passage.");
+  }
+  return { kind: "around", text: document, count: 2 * REACH + 1, start, origin };
+}
 
 /** Under sources, a policy or an audit, the caller's side answers every lookup. */
 export interface Guard {

@@ -1,5 +1,6 @@
 import type { Foreign } from "../../engine/library/foreign";
-import type { Filter } from "../../types";
+import type { Around } from "../../engine/lookup";
+import type { Filter, Passage } from "../../types";
 import type { Identity } from "../types";
 
 export interface Query {
@@ -26,5 +27,7 @@ export interface Connector {
   domains(): Promise<string[]>;
   /** The results of each query of a batch. */
   search(queries: Query[], visit: Visit): Promise<Foreign[][]>;
+  /** For a source that holds whole documents. */
+  around?(lookup: Around, visit: Visit): Promise<Passage[]>;
   close?(): Promise<void>;
 }

@@ -24,6 +24,7 @@ import {
   withProvenance,
 } from "./records";
 import { checkWritable, MANIFEST, type Store } from "./store";
+import { surroundings } from "./surroundings";
 
 /** A run of additions merges its segments away, so tidying waits for a lull. */
 const LULL_MS = 1000;
@@ -136,6 +137,9 @@ export class Shelf {
 
   async lookUp(lookup: Lookup, filter: Scope): Promise<Passage[]> {
     const { text, count } = lookup;
+    if (lookup.kind === "around") {
+      return withProvenance(await surroundings(this.library, lookup, filter), LIBRARY);
+    }
     if (lookup.kind === "overview") {
       return withProvenance(
         await this.library.overview(text, lookup.orAll, count, filter),

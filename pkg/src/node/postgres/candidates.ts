@@ -2,6 +2,8 @@
 import type { Query } from "../../access/sources/connector";
 import type { Foreign } from "../../engine/library/foreign";
 import type { Scope } from "../../engine/library/records";
+import { type Around, REACH } from "../../engine/lookup";
+import type { Passage } from "../../types";
 import { type Client, toVector, withoutNul } from "./database";
 
 const MIN_CANDIDATES = 20;
@@ -9,6 +11,8 @@ const MIN_CANDIDATES = 20;
 const FEW_PASSAGES = 2000;
 /** All that `selfrag.matching` can give: 32 words, in under 500 passages each. */
 const ALL_MATCHES = 16_000;
+/** PostgreSQL keeps JSON that holds a NUL, but will not take any field from it. */
+const START = String.raw`(replace(passage::text, '\u0000', '\u0020')::json ->> 'start')::bigint`;
 
 /** A scope as a condition on `selfrag.passages`. */
 export class Admitted {
@@ -54,6 +58,24 @@ export async function candidates(admitted: Admitted, query: Query): Promise<Fore
     found.map(({ id }) => id),
   );
   return rows.map((it) => ({ ...it.passage, vector: Float32Array.from(JSON.parse(it.embedding)) }));
+}
+
+/** A document's rows are written together, so their ids are in its order. */
+export async function surroundings(
+  admitted: Admitted,
+  { text, start }: Around,
+): Promise<Passage[]> {
+  const rows = await admitted.select(
+    (condition, document, start) => `
+      WITH own AS (
+        SELECT passage, row_number() OVER (ORDER BY id) AS at
+        FROM selfrag.passages WHERE ${condition} AND document = ${document})
+      SELECT passage FROM own,
+        (SELECT max(at) AS centre FROM own WHERE ${START} <= ${start}::bigint) place
+      WHERE abs(at - centre) <= ${REACH} ORDER BY at`,
+    ...[withoutNul(text), start],
+  );
+  return rows.map(({ passage }) => passage);
 }
 
 async function nearest(admitted: Admitted, vector: string, count: number) {

@@ -2,7 +2,7 @@
 import type { Connector, Visit } from "../../access/sources/connector";
 import type { Foreign } from "../../engine/library/foreign";
 import { toScope } from "../../engine/library/records";
-import { Admitted, candidates } from "./candidates";
+import { Admitted, candidates, surroundings } from "./candidates";
 import { checkFormat, type Client, Database, FIND_VECTOR } from "./database";
 
 const STATEMENT_MS = 30_000;
@@ -31,6 +31,7 @@ export function open(url: string, password: () => Promise<string | undefined>): 
         }
         return found;
       }),
+    around: (lookup, visit) => asReader(async (it) => surroundings(await admit(it, visit), lookup)),
     close: () => database.close(),
   };
 }

@@ -1,5 +1,5 @@
 /** How an answer is put to a person, the same on every surface. An unsure one is never a fact. */
-import type { Answer, Finding, Place, Sentence, Support } from "./types.js";
+import type { Answer, Finding, Place, Sentence, SourceFailure, Support } from "./types.js";
 
 export const UNSURE = "Unsure. This passage may hold the answer: read it to be certain.";
 export const NEXT_STEP =
@@ -50,7 +50,10 @@ export function inPassage({ passages }: Pick<Answer, "passages">, sentence: Sent
   );
   const [text, quoteAt] = passage ? [passage.text, start - passage.start] : [quote, 0];
   const copied = sentence.text.replace(/\.$/, "");
-  const pattern = copied.replace(/[^\p{L}\p{N}]/gu, (it) => `\\u{${it.codePointAt(0)?.toString(16)}}`);
+  const pattern = copied.replace(
+    /[^\p{L}\p{N}]/gu,
+    (it) => `\\u{${it.codePointAt(0)?.toString(16)}}`,
+  );
   const found = new RegExp(`(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`, "iu").exec(quote);
   // A bare yes or no is the model's own word, wherever the passage has one too.
   const own = /^(yes|no|)$/i.test(copied) ? null : found;
@@ -69,31 +72,49 @@ export function escapeMarkdown(text: string): string {
   return text.replace(/[\\`*_[\]<>&~|]/g, "\\$&").replace(/^(\s*)([#=]|-(?! ))/gm, "$1\\$2");
 }
 
-function nameOf({ source, page, heading, ocr }: Place): string {
-  return [source, page && `page ${page}`, heading, ocr && "read by OCR"].filter(Boolean).join(" · ");
+export function nameOf({ source, page, heading, ocr }: Place): string {
+  return [source, page && `page ${page}`, heading, ocr && "read by OCR"]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function quoted(markdown: string, name: string): string {
+  return `${markdown}\n\n— ${escapeMarkdown(name)}`.replace(/^/gm, "> ");
+}
+
+/** A document's words and their place, in Markdown. */
+export function quotation(text: string, place: Place, name = nameOf): string {
+  return quoted(escapeMarkdown(text), name(place));
+}
+
+/** A sentence with its verdict and its quotes, in Markdown. */
+export function statement(sentence: Sentence, name = nameOf): string {
+  const quotes = sentence.citations.map((it) => quotation(it.quote, it, name));
+  return [`${escapeMarkdown(sentence.text)} *(${verdictOf(sentence)})*`, ...quotes].join("\n\n");
+}
+
+/** In Markdown, the sources whose documents a result leaves out. Empty if there are none. */
+export function unheard(failures: SourceFailure[]): string {
+  const names = failures.map(({ origin }) => escapeMarkdown(origin)).join(", ");
+  return names && `*These sources did not answer, and were not read: ${names}.*`;
 }
 
 /** An answer with its verdicts, quotes and sources. `name` says what a place is called. */
 export function toMarkdown(answer: Answer, name: (place: Place) => string = nameOf): string {
   const escape = escapeMarkdown;
-  const quoted = (markdown: string, place: Place) =>
-    `${markdown}\n\n— ${escape(name(place))}`.replace(/^/gm, "> ");
-  const stated = (sentence: Sentence) => [
-    `${escape(sentence.text)} *(${verdictOf(sentence)})*`,
-    ...sentence.citations.map((it) => quoted(escape(it.quote), it)),
-  ];
+  const stated = (sentence: Sentence) => [statement(sentence, name)];
   const offered = (sentence: Sentence) => {
     const { before, candidate, after } = inPassage(answer, sentence);
     const bold = escape(candidate).replace(/^(\s*(?:- |\d+\. )?)(.*\S)/gm, "$1**$2**");
     return [
-      ...sentence.citations.map((it) => quoted(escape(before) + bold + escape(after), it)),
+      ...sentence.citations.map((it) => quoted(escape(before) + bold + escape(after), name(it))),
       `*Unconfirmed guess:* ${escape(sentence.text)}`,
     ];
   };
   const { outcome, text, sentences, conflict, stop } = answer;
   if (outcome === "direct") return escape(text);
   if (outcome === "not_found") {
-    const shown = nearest(answer).map((it) => quoted(escape(it.text), it));
+    const shown = nearest(answer).map((it) => quotation(it.text, it, name));
     return [escape(text), ...(answer.reason ? [] : [NEXT_STEP]), ...shown].join("\n\n");
   }
   const blocks = [

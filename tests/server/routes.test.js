@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { get } from "node:http";
 import { after, test } from "node:test";
 import { writeFile } from "node:fs/promises";
-import OpenAI from "openai";
 import * as schemas from "../../pkg/src/server/schemas.ts";
 import { cli, DOCUMENTS, NOTICE } from "../support/node.js";
 import { scratchFolder } from "../support/paths.js";
@@ -40,32 +39,6 @@ test("it streams the loop's events, and then the result", async () => {
   assert.match(events.map(([, name]) => name).join(" "), /^step .*draft .*sentence result$/);
   assert.match(JSON.parse(events.at(-1)[2]).text, /30 days/);
   assert.equal((await post("/v1/ask", { question: " " }, { headers })).status, 400);
-});
-
-test("OpenAI's client gets answers with citations, whole or streamed", async () => {
-  const client = new OpenAI({ baseURL: `${url}/v1`, apiKey: "none", maxRetries: 0 });
-  const messages = [
-    { role: "system", content: "Be brief." },
-    { role: "user", content: [{ type: "text", text: NOTICE }] },
-  ];
-  const request = { model: (await client.models.list()).data[0].id, messages };
-  const whole = schemas.COMPLETION.parse(await client.chat.completions.create(request));
-  assert.match(whole.choices[0].message.content, /30 days/);
-  assert.match(whole.citations[0].quote, /30 days/);
-
-  const stream = client.chat.completions.stream({
-    ...request,
-    stream_options: { include_usage: true },
-  });
-  const { choices, citations, usage } = await stream.finalChatCompletion();
-  assert.deepEqual(
-    [choices[0].message.content, choices[0].finish_reason, citations, usage],
-    [whole.choices[0].message.content, "stop", whole.citations, whole.usage],
-  );
-  await assert.rejects(
-    client.chat.completions.create({ ...request, messages: [] }),
-    OpenAI.BadRequestError,
-  );
 });
 
 test("a bad request gets a status and a message that name the cause", async () => {

@@ -1,32 +1,31 @@
-/** OpenAI's chat completions. A stream cannot retract a draft, so it holds only verified text. */
-import type * as z from "zod/mini";
-import { invalid } from "../error";
-import type { Answer, AskOptions } from "../types";
-import type { CHAT } from "./schemas";
+/** OpenAI's chat completions. A stream cannot retract a draft, so its text comes once it is judged. */
+import { toMarkdown, unheard } from "../presentation";
+import type { Answer } from "../types";
 
-export const MODEL = "selfrag";
+export const MODEL = { id: "selfrag", object: "model", created: 0, owned_by: "selfrag" };
 
-export function toQuestion({ messages }: z.infer<typeof CHAT>) {
-  const history: NonNullable<AskOptions["history"]> = [];
-  for (const { role, content } of messages) {
-    if (role !== "user" && role !== "assistant") continue;
-    const text = Array.isArray(content) ? content.map((part) => part.text).join("\n") : content;
-    history.push({ role, content: text ?? "" });
-  }
-  const last = history.pop();
-  if (last?.role !== "user") throw invalid("The last message must be the user's question.");
-  return { question: last.content, history };
+export interface Reply {
+  /** Stock clients show no other field, so the sources and any doubt are in it. */
+  content: string;
+  /** None, if the documents were not asked. */
+  answer?: Answer;
+}
+
+export function toReply(answer: Answer, notes: string[]): Reply {
+  const failures = answer.trace.filter((it) => it.step === "unavailable");
+  const blocks = [toMarkdown(answer), unheard(failures), ...notes];
+  return { content: blocks.filter(Boolean).join("\n\n"), answer };
 }
 
 export class Completion {
   readonly #head = {
     id: `chatcmpl-${crypto.randomUUID()}`,
     created: Math.floor(Date.now() / 1000),
-    model: MODEL,
+    model: MODEL.id,
   };
 
-  whole(answer: Answer): object {
-    const message = { role: "assistant", content: answer.text, refusal: null };
+  whole({ content, answer }: Reply): object {
+    const message = { role: "assistant", content, refusal: null };
     const choices = [{ index: 0, message, logprobs: null, finish_reason: finishOf(answer) }];
     return {
       ...this.#head,
@@ -41,10 +40,10 @@ export class Completion {
     return this.#chunk({ role: "assistant", content: "" });
   }
 
-  rest(answer: Answer, withUsage = false): object[] {
+  rest({ content, answer }: Reply, withUsage = false): object[] {
     const usage = { ...this.#chunk({}), choices: [], usage: usageOf(answer) };
     const last = { ...this.#chunk({}, finishOf(answer)), ...extrasOf(answer) };
-    return [this.#chunk({ content: answer.text }), last, ...(withUsage ? [usage] : [])];
+    return [this.#chunk({ content }), last, ...(withUsage ? [usage] : [])];
   }
 
   #chunk(delta: object, finish_reason: string | null = null): object {
@@ -53,15 +52,16 @@ export class Completion {
   }
 }
 
-function finishOf({ stop }: Answer): string {
-  return stop === "budget" ? "length" : "stop";
+function finishOf(answer?: Answer): string {
+  return answer?.stop === "budget" ? "length" : "stop";
 }
 
-function usageOf({ stats: { promptTokens, generatedTokens } }: Answer): object {
+function usageOf(answer?: Answer): object {
+  const { promptTokens = 0, generatedTokens = 0 } = answer?.stats ?? {};
   const total_tokens = promptTokens + generatedTokens;
   return { prompt_tokens: promptTokens, completion_tokens: generatedTokens, total_tokens };
 }
 
-function extrasOf(answer: Answer): object {
-  return { citations: answer.sentences.flatMap(({ citations }) => citations), selfrag: answer };
+function extrasOf(answer?: Answer): object {
+  return { citations: answer?.sentences.flatMap((it) => it.citations) ?? [], selfrag: answer };
 }

@@ -6,7 +6,7 @@ export type Send = (data: object | string, event?: string) => void;
  * Streams what `work` sends as server-sent events. The response waits for the first, so that a
  * request that is refused still gets its status.
  */
-export function eventStream(work: (send: Send) => Promise<void>, onLeave: () => void) {
+export function eventStream(work: (send: Send) => Promise<void>, onLeave?: () => void) {
   return new Promise<Response>((resolve, reject) => {
     let [hasStarted, isOpen] = [false, true];
     let stream!: ReadableStreamDefaultController<Uint8Array>;
@@ -14,7 +14,7 @@ export function eventStream(work: (send: Send) => Promise<void>, onLeave: () => 
       start: (controller) => void (stream = controller),
       cancel() {
         isOpen = false;
-        onLeave();
+        onLeave?.();
       },
     });
     const send: Send = (data, event) => {

@@ -1,19 +1,21 @@
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
-import type { Identity } from "../access/types";
 import type { SelfRag } from "../client/self-rag";
-import type { Answer, AskOptions } from "../types";
+import type { AskOptions } from "../types";
 import { parse, readJson } from "./body";
-import { Completion, MODEL, toQuestion } from "./chat";
+import { checkCaller, describeResource, type Env } from "./callers";
+import { Completion, MODEL, type Reply, toReply } from "./chat";
+import { readConversation } from "./conversation";
 import { eventStream, type Send } from "./events";
-import { identifier } from "./identify";
 import { openApi } from "./openapi";
 import { Refusal } from "./refusal";
 import { ASK, CHAT, SEARCH, SEARCHES, VERIFY } from "./schemas";
-import { type Arrival, Service } from "./service";
+import { Service } from "./service";
 import type { Handler, HandlerOptions } from "./types.js";
 
-type Env = { Bindings: Pick<Arrival, "time" | "waitUntil">; Variables: { identity?: Identity } };
+/** Clients send the whole conversation each time, with its pictures. */
+const MAX_CHAT_BYTES = 32_000_000;
+
 type Caller = Pick<AskOptions, "identity" | "signal">;
 type Work = (rag: SelfRag, caller: Caller, send?: Send) => Promise<object>;
 
@@ -24,8 +26,8 @@ export function createHandler(options: HandlerOptions = {}): Handler {
 
 export function handlerOf(service: Service): Handler {
   const { metrics, options } = service;
-  const { origins = [] } = options;
-  const [identify, app] = [identifier(options), new Hono<Env>()];
+  const { issuer, origins = [] } = options;
+  const [guard, app] = [checkCaller(service), new Hono<Env>()];
   const bodyOf = (c: Context<Env>, maxBytes?: number) =>
     readJson(c.req.raw, c.env.time + service.timeoutMs, maxBytes);
 
@@ -34,22 +36,10 @@ export function handlerOf(service: Service): Handler {
     const route = app.routes.some(({ path }) => path === c.req.path) ? c.req.path : "other";
     metrics.count("requests_total", { route, status: c.res.status });
   });
-  app.use(cors({ origin: origins, exposeHeaders: ["retry-after"], maxAge: 600 }));
-  app.use("/v1/*", async (c, next) => {
-    // A page may post a form to any server, and needs no permission for that.
-    const origin = c.req.header("origin");
-    if (origin && origin !== new URL(c.req.url).origin && !origins.includes(origin)) {
-      throw new Refusal(403, "forbidden_origin", "Pages of this origin may not call the server.");
-    }
-    try {
-      c.set("identity", await identify?.(c.req.header("authorization")));
-    } catch (error) {
-      const { status, message } = Refusal.from(error);
-      if (status === 401) await service.recordRefusal(c.req.path.slice(0, 40), message);
-      throw error;
-    }
-    await next();
-  });
+  const exposeHeaders = ["retry-after", "www-authenticate"];
+  app.use(cors({ origin: origins, exposeHeaders, maxAge: 600 }));
+  // A wildcard also matches the path before it, and is no route of its own.
+  for (const path of ["/v1/*", "/mcp/*"]) app.use(path, guard);
 
   /** With `finish`, the response is a stream of events, and that sends the last of them. */
   async function respond(
@@ -110,25 +100,46 @@ export function handlerOf(service: Service): Handler {
   });
 
   app.post("/v1/chat/completions", async (c) => {
-    const request = parse(CHAT, await bodyOf(c));
-    const [{ question, history }, completion] = [toQuestion(request), new Completion()];
-    const work: Work = async (rag, caller, send) => {
-      let events = 0;
-      const onEvent = () => events++ === 0 && send?.(completion.opening());
-      const answer = await service.ask(rag, question, { history, ...caller }, onEvent);
-      return send ? answer : completion.whole(answer);
-    };
-    const finish = (answer: Answer, send: Send) => {
-      for (const chunk of completion.rest(answer, request.stream_options?.include_usage))
-        send(chunk);
+    service.refuseUnlessAnswering();
+    const { messages, stream, stream_options } = parse(CHAT, await bodyOf(c, MAX_CHAT_BYTES));
+    const [asked, completion] = [readConversation(messages), new Completion()];
+    let hasOpened = false;
+    function open(send?: Send): void {
+      if (!hasOpened) send?.(completion.opening());
+      hasOpened = true;
+    }
+    function finish(reply: Reply, send: Send): void {
+      open(send);
+      for (const chunk of completion.rest(reply, stream_options?.include_usage)) send(chunk);
       send("[DONE]");
+    }
+    if (typeof asked === "string") {
+      if (!stream) return c.json(completion.whole({ content: asked }));
+      return eventStream(async (send) => finish({ content: asked }, send));
+    }
+    const { question, history, notes } = asked;
+    const work: Work = async (rag, caller, send) => {
+      const answer = await service.ask(rag, question, { history, ...caller }, () => open(send));
+      return send ? toReply(answer, notes) : completion.whole(toReply(answer, notes));
     };
-    return respond(c, work, request.stream ? finish : undefined);
+    return respond(c, work, stream ? finish : undefined);
   });
 
-  app.get("/v1/models", (c) =>
-    c.json({ object: "list", data: [{ id: MODEL, object: "model", created: 0, owned_by: MODEL }] }),
-  );
+  app.get("/v1/models", (c) => c.json({ object: "list", data: [MODEL] }));
+  app.get(`/v1/models/${MODEL.id}`, (c) => c.json(MODEL));
+
+  app.post("/mcp", async (c) => {
+    const [body, { answerMcp }] = [await bodyOf(c), await import("../mcp/http")];
+    const arrive = (left: AbortSignal) => ({ ...c.env, route: "/mcp", left });
+    const peer = { identity: c.var.identity, arrive, explain: Refusal.from };
+    return answerMcp(service, peer, c.req.raw, body);
+  });
+  if (issuer) {
+    app.get("/.well-known/oauth-protected-resource/mcp", (c) =>
+      c.json(describeResource(c.req.raw, issuer)),
+    );
+  }
+
   app.get("/openapi.json", (c) => c.json(openApi()));
   app.get("/healthz", (c) => service.checkHealth().then(() => c.json({ status: "ok" })));
   app.get("/metrics", async (c) =>

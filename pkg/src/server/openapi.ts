@@ -5,9 +5,11 @@ import * as schemas from "./schemas";
 const FAILURES = {
   400: "The request is wrong.",
   401: "The bearer token is missing or refused.",
+  408: "The body did not come in time.",
   413: "The request is past a limit.",
   429: "The queue is full. Retry-After says when to come back.",
   503: "A source, the issuer or the audit log is unavailable, or the server is stopping.",
+  504: "It took longer than a request may.",
 };
 
 const json = (schema: z.ZodMiniType) => ({
@@ -52,6 +54,7 @@ export function openApi(): object {
       "/v1/verify": post("verify", "Check each sentence of a text.", VERIFY, VERIFICATION),
       "/v1/chat/completions": post("chat", "Answer as OpenAI's API does.", CHAT, COMPLETION),
       "/v1/models": get("models", "The one model, as OpenAI's API lists it.", [{ bearer: [] }]),
+      "/v1/models/selfrag": get("model", "That model.", [{ bearer: [] }]),
       "/metrics": get("metrics", "Prometheus metrics."),
       "/healthz": get("health", "It is ready to answer."),
     },

@@ -6,6 +6,8 @@ const { array, boolean, int, looseObject, number, object, optional, string, unio
 
 const oneOrMore = <T extends z.ZodMiniType>(item: T) => union([item, array(item)]);
 const some = <Shape extends z.core.$ZodShape>(shape: Shape) => z.partial(object(shape));
+const described = <T extends z.ZodMiniType>(schema: T, text: string) =>
+  schema.check(z.describe(text));
 const id = optional(z.unknown());
 
 const filter = optional(
@@ -45,7 +47,8 @@ export const SEARCHES = array(SEARCH).check(z.maxLength(MAX_BATCH));
 
 export const VERIFY = object({ id, claim: string(), passage: optional(string()), filter });
 
-const part = object({ type: z.literal("text"), text: string() });
+/** One that is not text is passed over. */
+const part = object({ type: string(), text: optional(string()) });
 
 export const CHAT = object({
   messages: array(object({ role: string(), content: z.nullish(union([string(), array(part)])) })),
@@ -56,13 +59,28 @@ export const CHAT = object({
 const place = {
   source: string(),
   ...some({ title: string(), heading: string(), page: int(), start: int(), end: int() }).shape,
+  ocr: optional(described(boolean(), "It was read from a picture.")),
   ...some({ origin: string(), domain: string(), version: string(), hash: string() }).shape,
 };
 const citations = array(looseObject({ ...place, quote: string() }));
+const certainty = {
+  confidence: described(number(), "The calibrated chance that it is right, from 0 to 1."),
+  sure: described(boolean(), "If false, show its passage, and do not state it as fact."),
+};
 const sentences = array(
   looseObject({
     text: string(),
-    support: z.enum(["full", "partial", "none", "unchecked"]),
+    support: described(
+      z.enum(["full", "partial", "none", "unchecked"]),
+      "`full` only if it is sure.",
+    ),
+    ...certainty,
+    finding: optional(
+      described(
+        z.enum(["supported", "contradicted", "unstated"]),
+        "For a claim that was verified.",
+      ),
+    ),
     scores: optional(z.record(string(), number())),
     citations,
   }),
@@ -72,6 +90,14 @@ const unavailable = optional(array(object({ origin: string(), error: string() })
 export const ANSWER = looseObject({
   id,
   outcome: z.enum(["answered", "direct", "not_found"]),
+  reason: optional(
+    described(
+      z.enum(["needs_arithmetic", "not_english"]),
+      "Why it was declined, unless the documents are silent.",
+    ),
+  ),
+  ...certainty,
+  conflict: described(boolean(), "Its sentences come from documents that disagree."),
   stop: z.enum(["done", "budget"]),
   text: string(),
   sentences,
@@ -94,9 +120,15 @@ export const FOUND = looseObject({
 export const VERIFICATION = looseObject({ id, sentences, unavailable });
 
 export const COMPLETION = looseObject({
-  choices: array(looseObject({ message: looseObject({ content: string() }) })),
+  choices: array(
+    looseObject({
+      message: looseObject({
+        content: described(string(), "Markdown, with the quotes, their sources and any doubt."),
+      }),
+    }),
+  ),
   citations,
-  selfrag: ANSWER,
+  selfrag: optional(ANSWER),
 });
 
 export const FAILURE = object({

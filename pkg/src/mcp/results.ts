@@ -1,0 +1,92 @@
+/**
+ * Results for an assistant. Some clients show it only the text and others only the structure, so
+ * each carries the sources and the doubt.
+ */
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import * as shown from "../presentation";
+import type * as Api from "../types";
+import type { Quoted } from "./schemas";
+
+const NOT_A_FACT =
+  "selfrag is unsure of this answer. Do not state it as fact: read the passage, and say only what that says.";
+const NOT_CONFIRMED = `Only a sentence marked "${shown.FINDINGS.supported}" is confirmed. For any other, go by its quote.`;
+
+export class Results {
+  /** `uriOf` gives nothing for a source that holds no surroundings. */
+  constructor(private readonly uriOf: (place: Api.Place) => string | undefined) {}
+
+  found({ passages, unavailable }: Api.SearchResult): CallToolResult {
+    const quotes = passages.map((it) => ({ ...this.#quoted(it, it.text), score: it.score }));
+    const blocks = passages.map((it) => shown.quotation(it.text, it));
+    return result(
+      { passages: quotes },
+      blocks.join("\n\n") || "No passage was found.",
+      quotes,
+      unavailable,
+    );
+  }
+
+  answer(answer: Api.Answer): CallToolResult {
+    const { outcome, sure, confidence, conflict, trace } = answer;
+    const isDeclined = outcome === "not_found";
+    const sentences = answer.sentences.map((it) => this.#sentence(it));
+    const nearest = isDeclined ? shown.nearest(answer).map((it) => this.#quoted(it, it.text)) : [];
+    const text = shown.toMarkdown(answer);
+    return result(
+      { outcome, sure, confidence, text, conflict, sentences, nearest },
+      sure || isDeclined ? text : `${NOT_A_FACT}\n\n${text}`,
+      [...sentences.flatMap(({ citations }) => citations), ...nearest],
+      trace.filter((it) => it.step === "unavailable"),
+    );
+  }
+
+  verification(checked: Api.Verification): CallToolResult {
+    const sentences = checked.sentences.map((it) => ({
+      ...this.#sentence(it),
+      finding: it.finding,
+    }));
+    const isConfirmed = checked.sentences.every((it) => it.sure && it.finding === "supported");
+    const blocks = [
+      ...(isConfirmed ? [] : [NOT_CONFIRMED]),
+      ...checked.sentences.map((it) => shown.statement(it)),
+    ];
+    const quotes = sentences.flatMap(({ citations }) => citations);
+    return result({ sentences }, blocks.join("\n\n"), quotes, checked.unavailable);
+  }
+
+  #sentence(sentence: Api.Sentence) {
+    const { text, support, sure, confidence } = sentence;
+    const citations = sentence.citations.map((it) => this.#quoted(it, it.quote));
+    return { text, verdict: shown.verdictOf(sentence), support, sure, confidence, citations };
+  }
+
+  #quoted(place: Api.Place, quote: string): Quoted {
+    const { source, title, heading, page, ocr } = place;
+    return { source, title, heading, page, ocr, quote, uri: this.uriOf(place) };
+  }
+}
+
+function result(
+  content: object,
+  markdown: string,
+  quotes: Quoted[],
+  failures: Api.SourceFailure[] = [],
+): CallToolResult {
+  const unavailable = failures.length > 0 ? failures.map(({ origin }) => origin) : undefined;
+  const text = [markdown, shown.unheard(failures)].filter(Boolean).join("\n\n");
+  const names = new Map(quotes.flatMap(({ uri, source }) => (uri ? [[uri, source]] : [])));
+  const links = [...names].map(([uri, name]) => ({ type: "resource_link" as const, uri, name }));
+  return {
+    content: [{ type: "text", text }, ...links],
+    structuredContent: { ...content, unavailable },
+  };
+}
+
+/** A resource's text: the document's own, under its headings. */
+export function surroundingsText(passages: Api.Passage[]): string {
+  const names = passages.map(shown.nameOf);
+  const blocks = passages.map(({ text }, at) =>
+    names[at] === names[at - 1] ? text : `[${names[at]}]\n${text}`,
+  );
+  return blocks.join("\n\n");
+}

@@ -58,7 +58,8 @@ export interface Surroundings {
   /** Asks that stored libraries be kept, without waiting for the answer. */
   persist(): void;
   compileCedar(): Promise<WebAssembly.Module>;
-  /** These two need files and sockets. */
+  /** These need files and sockets. */
+  foldersOf?(fileUrl: string): string[];
   openAuditFile?(file: string): Promise<AuditSink>;
   openPostgres?(url: string, password: () => Promise<string | undefined>): Promise<Connector>;
 }

@@ -253,6 +253,11 @@ export interface AddOptions extends Abortable {
   id?: string;
   /** The default is the first folder of its name, else `default`. */
   domain?: string;
+  /**
+   * A policy that denies a domain by name denies what lay in a folder of that name. The default is
+   * the folders of its path, URL or name, or none if `domain` is given.
+   */
+  folders?: string[];
   metadata?: Record<string, unknown>;
   onProgress?: (progress: Progress) => void;
 }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -14,6 +14,11 @@ export const needsShared = { skip: !existsSync(inShared()) && "../shared/data is
 
 export const SMALL = inRepository("site/models/small");
 export const BASE = inRepository("site/models/base");
+
+// Every command that a test starts keeps the indexes of --docs out of the user's own cache.
+const indexes = mkdtempSync(path.join(tmpdir(), "selfrag-indexes-"));
+process.env.SELFRAG_INDEXES = indexes;
+process.on("exit", () => rmSync(indexes, { recursive: true, force: true }));
 
 export async function scratchFolder(test) {
   const folder = await mkdtemp(path.join(tmpdir(), "selfrag-"));

@@ -1,4 +1,5 @@
 /** One call's retrievals. Each is allowed by the policy, then recorded, and only then made. */
+import { folderLabels } from "../engine/library/folders";
 import { LIBRARY, type Scope, toScope, withProvenance } from "../engine/library/records";
 import type { Guard, Lookup } from "../engine/lookup";
 import { aborted, messageOf, SelfRagError } from "../error";
@@ -67,7 +68,8 @@ export class Inquiry {
 
   async guard(): Promise<Guard> {
     const domains = allowed(this.#rule(LIBRARY, await this.#libraryDomains()));
-    return { domains, hasFallback: this.access.remotes.some((it) => it.isFallback) };
+    const hasFallback = this.access.remotes.some((it) => it.isFallback);
+    return { domains, barred: await this.#barred(LIBRARY), hasFallback };
   }
 
   withFailures<T extends object>(result: T): T {
@@ -121,7 +123,7 @@ export class Inquiry {
     const domains = await this.#authorise(LIBRARY, await this.#libraryDomains(), lookups);
     if (domains.length === 0) return [];
     this.#hasHeard = true;
-    const scope = { ...this.scope, domains };
+    const scope = { ...this.scope, domains, barred: await this.#barred(LIBRARY) };
     return Promise.all(
       lookups.map((lookup) => this.access.connection.call("lookUp", { lookup, scope })),
     );
@@ -147,7 +149,8 @@ export class Inquiry {
     if (domains.length === 0) return [];
 
     const { embedder } = this.model;
-    const visit = { identity, domains, filter: { document, metadata }, embedder, signal };
+    const barred = await this.#barred(origin);
+    const visit = { identity, domains, barred, filter: { document, metadata }, embedder, signal };
     const [first] = lookups;
     if (first?.kind === "around") {
       return [await withProvenance(await remote.around(first, visit).catch(fail), origin)];
@@ -176,6 +179,11 @@ export class Inquiry {
       });
     await this.record(rulings.flatMap(toRecords));
     return allowed(rulings);
+  }
+
+  #barred(source: string): Promise<string[]> {
+    const circumstances = { identity: this.purpose.identity, model: this.model, source };
+    return folderLabels(this.access.policy?.deniedByName(circumstances) ?? []);
   }
 
   #rule(source: string, held: string[]): Ruling[] {

@@ -6,6 +6,8 @@ import { invalid, messageOf, SelfRagError } from "../error";
 import type { Identity, PolicyOptions } from "./types";
 
 const MAX_CLAIM_DEPTH = 8;
+/** No folder is called this, so it stands for any domain that the policy does not name. */
+const UNNAMED = "/";
 
 export interface Decision {
   isAllowed: boolean;
@@ -25,6 +27,8 @@ export class Policy {
   private constructor(
     private readonly id: string,
     private readonly forbids: Set<string>,
+    /** Whatever in its text may be the name of a domain. */
+    private readonly names: Set<string>,
     private readonly posture: Attributes,
   ) {}
 
@@ -44,10 +48,12 @@ export class Policy {
     if (parts.policy_templates.length > 0)
       throw invalid("The policy holds a template. Fill it in.");
     const [policies, forbids] = [new Map<string, string>(), new Set<string>()];
+    const names = new Set<string>();
     // Cedar numbers the policies as they stand, and gives them sorted by those ids as text.
     const numbered = parts.policies.map((_, index) => `policy${index}`).sort();
     for (const [index, policy] of parts.policies.entries()) {
-      const { effect, annotations } = parsed(cedar.policyToJson(policy)).json;
+      const { effect, annotations, resource, conditions } = parsed(cedar.policyToJson(policy)).json;
+      for (const it of namesIn([resource, conditions])) names.add(it);
       const name = annotations?.id ?? (numbered[index] as string);
       if (policies.has(name)) throw invalid(`Two policies have the id "${name}". Rename one.`);
       policies.set(name, policy);
@@ -55,7 +61,18 @@ export class Policy {
     }
     const id = await sha256(text);
     parsed(cedar.preparsePolicySet(id, { staticPolicies: Object.fromEntries(policies) }));
-    return new Policy(id, forbids, attributes(posture));
+    return new Policy(id, forbids, names, attributes(posture));
+  }
+
+  /** The domains that it singles out to deny. What lay in a folder so named is denied with them. */
+  deniedByName(circumstances: Circumstances): string[] {
+    if (this.names.size === 0) return [];
+    const judge = this.judge(circumstances);
+    const usual = judge(UNNAMED);
+    return [...this.names].filter((name) => {
+      const { isAllowed, policies } = judge(name);
+      return !isAllowed && (usual.isAllowed || policies.some((it) => !usual.policies.includes(it)));
+    });
   }
 
   /** Gives the decision on any domain, at this moment. */
@@ -90,6 +107,14 @@ export class Policy {
       return { isAllowed: answer.response.decision === "allow", policies: reason.sort() };
     };
   }
+}
+
+/** The strings and the ids of domains in a part of a policy's JSON. */
+function namesIn(part: unknown): string[] {
+  if (typeof part !== "object" || part === null) return [];
+  const { type, id, Value } = part as Record<string, unknown>;
+  const name = type === "Domain" ? id : Value;
+  return typeof name === "string" ? [name] : Object.values(part).flatMap(namesIn);
 }
 
 /** Cedar has no null and no fraction, and takes keys such as `__entity` for more than data. */

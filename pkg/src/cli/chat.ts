@@ -2,8 +2,7 @@
 import { createInterface } from "node:readline";
 import { asSelfRagError, invalid } from "../error";
 import type { AskOptions, SelfRag } from "../index";
-import { addDocuments, checkLibrary, findDocuments, type FindOptions } from "./documents";
-import { type ModelOptions, withSelfRag } from "./open";
+import { type DocumentOptions, withDocuments } from "./documents";
 import { clearProgress, print, printable, say, showStatus } from "./progress";
 import { renderAnswer } from "./render";
 
@@ -12,21 +11,13 @@ const HELP = `Ask a question, or a follow-up. Ctrl-C stops an answer.
   /documents  list the documents
   /quit       leave, as Ctrl-D does`;
 
-type Options = ModelOptions &
-  FindOptions &
-  Pick<AskOptions, "mode"> & { docs?: string[]; library?: string };
+type Options = DocumentOptions & Pick<AskOptions, "mode">;
 
 export async function chatCommand(options: Options): Promise<void> {
   const { docs, library, mode } = options;
   if (!docs && !library)
     throw invalid("There are no documents. Give --docs PATH or --library FILE.");
-  await checkLibrary(library);
-  const documents = docs && (await findDocuments(docs, options));
-  const work = async (rag: SelfRag) => {
-    if (documents) await addDocuments(rag, documents);
-    await converse(rag, mode);
-  };
-  await withSelfRag(options, work, true);
+  await withDocuments(options, (rag) => converse(rag, mode), true);
 }
 
 async function converse(rag: SelfRag, mode: AskOptions["mode"]): Promise<void> {

@@ -1,41 +1,30 @@
-/** The files, folders and URLs of a command line. */
-import { openAsBlob } from "node:fs";
-import { readdir, realpath, stat } from "node:fs/promises";
-import path from "node:path";
-import picomatch from "picomatch";
-import { pathOf } from "../element/links";
-import { domainOf } from "../engine/library/records";
+/** `--docs` and `--library`, as the library that a command reads. */
 import { asSelfRagError, invalid, messageOf, SelfRagError } from "../error";
-import type { AddOptions, Progress } from "../index";
-import { exists, hasCode } from "../node/files";
-import { say, showShare } from "./progress";
+import type { OpenOptions, SelfRag } from "../index";
+import { exists } from "../node/files";
+import { CachedIndex, indexesFolder, removeIndexes } from "./folders/cache";
+import { Finder, type FindOptions, isUrl } from "./folders/find";
+import { inTurn } from "./folders/lock";
+import { describeCounts, nameOutdated } from "./folders/report";
+import { checkSomeRead, createMemory, type Memory, sync, type SyncOptions } from "./folders/sync";
+import { watchDocuments } from "./folders/watch";
+import { type ModelOptions, withSelfRag } from "./open";
+import { say } from "./progress";
 
-/** Hidden files, Office's lock files, libraries, and what package managers fetch. */
-const PASSED_OVER = /^\.|^~\$|\.selfrag$|^node_modules$|^__MACOSX$/;
-/** What a built site holds beside its pages. Much of it would read as text. */
-const SITE_FURNITURE =
-  /\.([cm]?js|css|map|json|xml|xsl|rss|atom|webmanifest|wasm|bin|gz|br|inv|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm)$|^(404\.html|robots\.txt|_sources|_headers|_redirects|CNAME)$/i;
-/** These are about one file. Any other failure would strike the next file too. */
-const FILE_FAULTS = ["unreadable_file", "unsupported_file", "too_large", "invalid_input"];
-
-export interface Found {
-  id: string;
-  /** Relative to the folder that was given, or the URL at which a site serves it. */
-  source: string;
-  domain?: string;
-  location: string | URL;
+export interface DocumentOptions extends ModelOptions, FindOptions {
+  docs?: string[];
+  library?: string;
+  /** If false, the index of `docs` is held in memory alone. */
+  cache?: boolean;
 }
 
-export interface FindOptions {
-  /** Patterns for paths within a folder that was given. */
-  exclude?: string[];
-  /** Where the folders that were given are served. */
-  baseUrl?: string;
-}
+const DAMAGED = "The cached index was damaged, and is cleared. Run the command again.";
+
+type Following = Pick<SyncOptions, "signal" | "onProgress">;
 
 /** Opening a path that does not exist would make an empty library there. */
 export async function checkLibrary(library?: string): Promise<void> {
-  if (library && !/^https?:\/\//i.test(library) && !(await exists(library))) {
+  if (library && !isUrl(library) && !(await exists(library))) {
     throw new SelfRagError(
       "library_missing",
       `There is no ${library}. "selfrag index" writes one.`,
@@ -43,102 +32,136 @@ export async function checkLibrary(library?: string): Promise<void> {
   }
 }
 
-/** `output` is the command's own folder, which may lie among the documents. */
-export async function findDocuments(
-  paths: string[],
-  { exclude = [], baseUrl }: FindOptions = {},
-  output?: string,
-): Promise<Found[]> {
-  const base = baseUrl === undefined ? undefined : parseBase(baseUrl);
-  const isExcluded = picomatch(exclude.filter(Boolean).map((it) => it.replace(/\/$/, "")));
-  const found = new Map<string, Found>();
-  const seen = new Set(output && (await exists(output)) ? [await realpath(output)] : []);
-  let isSite = false;
+/** For a command that answers and ends. A file that cannot be opened makes its status 1. */
+export async function withDocuments<T>(
+  options: DocumentOptions,
+  work: (rag: SelfRag) => Promise<T>,
+  preload?: OpenOptions["preload"],
+): Promise<T> {
+  if (!options.docs) {
+    await checkLibrary(options.library);
+    const begin = async (rag: SelfRag) => {
+      nameOutdated(await rag.documents());
+      return work(rag);
+    };
+    return withSelfRag(options, begin, preload);
+  }
+  const docs = await Docs.open(options.docs, options);
+  const answer = async (rag: SelfRag) => {
+    const { counts } = await docs.update(rag);
+    checkSomeRead(counts, docs.finder.paths);
+    if (counts.closed > 0) process.exitCode = 1;
+    return work(rag);
+  };
+  return docs.withLibrary(answer, preload).finally(() => docs.close());
+}
 
-  function keep(location: string, relative: string): void {
-    const source = base ? new URL(pathOf(relative), base).href : relative;
-    // Two folders may each hold a README.md.
-    const id = found.has(source) ? path.resolve(location) : source;
-    found.set(id, { id, source, domain: domainOf(relative), location });
+/**
+ * For a command that goes on serving: the `library` to open. With `watch` it follows the files
+ * until `close`.
+ */
+export async function serveDocuments(
+  options: DocumentOptions & { watch?: boolean },
+  following: Following = {},
+): Promise<{ library: string | Blob | undefined; close(): Promise<void> }> {
+  const { library, watch } = options;
+  const close = async () => undefined;
+  if (!options.docs) {
+    if (watch) throw invalid("--watch follows files. Give --docs PATH.");
+    // This checks it and names what is outdated. One at a URL would be fetched twice.
+    if (library && !isUrl(library)) await withDocuments(options, close, "none");
+    return { library, close };
+  }
+  const docs = await Docs.open(options.docs, options);
+  if (watch) return follow(docs, following);
+  const snapshot = async (rag: SelfRag) => {
+    checkSomeRead((await docs.update(rag, following)).counts, docs.finder.paths);
+    return rag.export();
+  };
+  const archive = await docs.withLibrary(snapshot, "none").finally(() => docs.close());
+  return { library: archive, close };
+}
+
+/** The server's own `SelfRag` sees each change to the stored library, and waits for none. */
+async function follow(docs: Docs, following: Following) {
+  const stop = new AbortController();
+  const round = (options: Following) =>
+    docs.withLibrary((rag) => docs.update(rag, options), "none");
+  async function update() {
+    const { listing, counts } = await round({ signal: stop.signal });
+    if (counts.added + counts.dropped > 0) say(`Updated: ${describeCounts(counts)}.`);
+    return listing;
+  }
+  if (!docs.index) throw invalid("--watch needs the cache, in which it keeps its index.");
+  const { listing } = await round(following).catch(async (error: unknown) => {
+    await docs.close();
+    throw error;
+  });
+  const watching = watchDocuments(docs.finder, listing, update, stop.signal);
+  async function close() {
+    stop.abort();
+    await watching.finally(() => docs.close());
+  }
+  return { library: docs.index.library, close };
+}
+
+/** The files of `--docs`, with their index in the cache if there can be one. */
+class Docs {
+  private constructor(
+    readonly finder: Finder,
+    readonly index: CachedIndex | undefined,
+    private readonly memory: Memory,
+    private readonly options: ModelOptions,
+  ) {}
+
+  static async open(paths: string[], options: DocumentOptions): Promise<Docs> {
+    const finder = await Finder.open(paths, options);
+    const withoutCache = (cause: unknown) =>
+      void say(`Cannot keep an index in ${indexesFolder()}: ${messageOf(cause)}.`);
+    const index =
+      options.cache === false ? undefined : await CachedIndex.open(finder).catch(withoutCache);
+    return new Docs(finder, index, (await index?.recall()) ?? createMemory(), options);
   }
 
-  async function visit(location: string, source: string, isGiven: boolean): Promise<void> {
+  /** A cached index that cannot be used is made again from the files. */
+  async withLibrary<T>(work: (rag: SelfRag) => Promise<T>, preload: OpenOptions["preload"]) {
+    const options = { ...this.options, library: this.index?.library };
+    let hasOpened = false;
+    const begin = (rag: SelfRag) => {
+      hasOpened = true;
+      return work(rag);
+    };
     try {
-      const [info, real] = [await stat(location), await realpath(location)];
-      if (seen.has(real)) return;
-      seen.add(real);
-      if (!info.isDirectory()) {
-        if (!info.isFile()) throw new Error("it is not a regular file");
-        return keep(location, source);
-      }
-      const names = (await readdir(location)).sort();
-      if (isGiven) isSite = base !== undefined || names.includes("index.html");
-      for (const name of names) {
-        const inner = isGiven ? name : `${source}/${name}`;
-        if (PASSED_OVER.test(name) || isExcluded(inner)) continue;
-        if (isSite && SITE_FURNITURE.test(name)) continue;
-        await visit(path.join(location, name), inner, false);
-      }
-    } catch (cause) {
-      const why = hasCode(cause, "ENOENT") ? "there is no such file or folder" : messageOf(cause);
-      if (isGiven) throw new SelfRagError("unreadable_file", `Cannot read ${location}: ${why}.`);
-      say(`Skipped. Cannot read ${location}: ${why}.`);
-    }
-  }
-
-  for (const given of paths) {
-    const isUrl = /^https?:\/\//i.test(given) && URL.canParse(given);
-    if (isUrl) found.set(given, { id: given, source: given, location: new URL(given) });
-    else await visit(given, path.basename(given), true);
-  }
-  if (found.size === 0) {
-    throw new SelfRagError("unreadable_file", `There is no file in ${paths.join(", ")}.`);
-  }
-  return [...found.values()];
-}
-
-function parseBase(text: string): URL {
-  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) {
-    throw invalid(`--base-url is "${text}". Give a whole URL, such as https://example.com/docs/.`);
-  }
-  const base = new URL(text);
-  base.pathname = base.pathname.replace(/\/?$/, "/");
-  return base;
-}
-
-interface Adder {
-  add(file: Blob | URL, options: AddOptions): Promise<{ unchanged: boolean }>;
-}
-
-/** A file that cannot be read is reported, and the others go on. */
-export async function addDocuments(rag: Adder, documents: Found[]) {
-  const counts = { added: 0, unchanged: 0, skipped: 0 };
-  for (const [index, document] of documents.entries()) {
-    try {
-      const onProgress = (progress: Progress) => showShare(progress, index, documents.length);
-      const options = { id: document.id, domain: document.domain, onProgress };
-      const { unchanged } = await rag.add(await toInput(document), options);
-      counts[unchanged ? "unchanged" : "added"]++;
+      return await withSelfRag(options, begin, preload);
     } catch (error) {
-      const { code, message } = asSelfRagError(error);
-      if (!FILE_FAULTS.includes(code) || documents.length === 1) throw error;
-      say(`Skipped. ${message}`);
-      counts.skipped++;
+      const isUnusable = ["library_corrupt", "library_newer"].includes(asSelfRagError(error).code);
+      if (!isUnusable || !this.index) throw error;
+      await this.index.empty();
+      if (hasOpened) throw new SelfRagError("library_corrupt", DAMAGED, { cause: error });
+      return withSelfRag(options, work, preload);
     }
   }
-  if (counts.skipped === documents.length) {
-    throw new SelfRagError("unreadable_file", "None of the documents could be read.");
+
+  update(rag: SelfRag, following: Following = {}) {
+    const { finder, index, memory } = this;
+    const run = async () => {
+      const listing = await finder.list();
+      const counts = await sync(rag, listing, { ...following, memory });
+      await index?.remember(memory);
+      return { listing, counts };
+    };
+    return index ? inTurn(index.library, following.signal, run) : run();
   }
-  return counts;
+
+  async close(): Promise<void> {
+    await this.index?.close();
+  }
 }
 
-async function toInput({ id, source, location }: Found): Promise<Blob | URL> {
-  if (location instanceof URL) return location;
-  try {
-    // The URL of an index page has no extension to give its format. A Blob is named by its id.
-    if (id.endsWith("/")) return await openAsBlob(location, { type: "text/html" });
-    return new File([await openAsBlob(location)], source);
-  } catch (cause) {
-    throw new SelfRagError("unreadable_file", `Cannot read ${source}: ${messageOf(cause)}.`);
-  }
+export async function clearCacheCommand(): Promise<void> {
+  const { removed, users } = await removeIndexes(async () => true);
+  say(`Removed ${removed} of the indexes in ${indexesFolder()}.`);
+  if (users.length === 0) return;
+  const message = `Others are open in process ${users.join(", ")}. Stop that, and clear again.`;
+  throw new SelfRagError("library_locked", message);
 }

@@ -2,31 +2,43 @@
 import { isPostgresUrl } from "../access/sources/connect";
 import { Connection } from "../client/connection";
 import { toInput, toModel } from "../client/input";
+import { folderLabels, foldersIn } from "../engine/library/folders";
 import { domainOf } from "../engine/library/records";
 import { invalid } from "../error";
 import { Writer } from "../node/postgres/writer";
 import type { AddOptions } from "../types";
-import { addDocuments, type Found } from "./documents";
+import type { Finder } from "./folders/find";
+import { describeCounts, nameOutdated } from "./folders/report";
+import { sync, type SyncOptions, type Target } from "./folders/sync";
 import type { ModelOptions } from "./open";
 import { say, showProgress } from "./progress";
 
 export async function writeDatabase(
-  documents: Found[],
+  finder: Finder,
   url: string,
   { model, threads, prune }: ModelOptions & { prune?: boolean },
-): Promise<void> {
+  syncing: SyncOptions,
+) {
   if (!isPostgresUrl(url) || !URL.canParse(url)) throw invalid("--to takes a postgres:// URL.");
   const [writer, engine] = [new Writer(url), new Connection(undefined, showProgress)];
 
-  const add = (file: Blob | URL, { id = "", domain = domainOf(id), onProgress }: AddOptions) =>
-    writer.exclusively(id, async () => {
-      const kept = await writer.document(id);
-      const held = kept?.domain === domain && !kept.outdated ? kept.version : undefined;
-      const addition = { input: await toInput(file, id), id, domain, held };
-      const prepared = await engine.call("prepare", addition, { onNotice: onProgress });
-      if (prepared) await writer.put(prepared);
-      return { unchanged: !prepared };
-    });
+  async function add(file: Blob, options: AddOptions) {
+    const { id = "", domain = domainOf(id), folders = foldersIn(id), signal, onProgress } = options;
+    const [kept, labels] = [await writer.document(id), await folderLabels(folders)];
+    const isCurrent = kept?.domain === domain && `${kept.labels}` === `${labels}` && !kept.outdated;
+    const held = isCurrent ? kept.version : undefined;
+    const addition = { input: await toInput(file, id), id, domain, labels, held };
+    const prepared = await engine.call("prepare", addition, { signal, onNotice: onProgress });
+    if (prepared) await writer.put(prepared);
+    const { hash: version = held, unread } = prepared?.document ?? {};
+    return { unchanged: !prepared, version, unread };
+  }
+  const target: Target = {
+    add,
+    remove: (id) => writer.remove(id),
+    documents: async () => (await writer.documents()).map((it) => ({ ...it, source: it.id })),
+    exclusively: (id, work) => writer.exclusively(id, work),
+  };
 
   try {
     const settings = {
@@ -36,13 +48,13 @@ export async function writeDatabase(
       threads,
       preload: "none",
     } as const;
-    await engine.call("open", settings, { onNotice: showProgress });
+    await engine.call("open", settings, { signal: syncing.signal, onNotice: showProgress });
     await writer.prepare((await engine.call("model", false)).embedder);
-    const { added, unchanged, skipped } = await addDocuments({ add }, documents);
-    const wanted = new Set(documents.map(({ id }) => id));
-    const gone = prune ? (await writer.documents()).filter(({ id }) => !wanted.has(id)) : [];
-    for (const { id } of gone) await writer.remove(id);
-    say(`${added} indexed, ${unchanged} unchanged, ${gone.length} dropped, ${skipped} skipped.`);
+    const listing = await finder.list();
+    const counts = await sync(target, listing, { ...syncing, keepsOthers: !prune });
+    say(`${describeCounts(counts)}.`);
+    nameOutdated(await target.documents());
+    return { listing, counts };
   } finally {
     engine.end();
     await writer.close();

@@ -6,6 +6,7 @@ import { TIERS } from "../protocol";
 import { auditCommand } from "./audit";
 import { bundleApp, bundleElement } from "./bundle/command";
 import { chatCommand } from "./chat";
+import { clearCacheCommand } from "./documents";
 import { evalCommand } from "./eval/command";
 import { indexCommand } from "./index-command";
 import { checkCommand, packCommand } from "./model";
@@ -39,7 +40,10 @@ const model = () =>
 const docs = () => new Option("--docs <path...>", "files, folders or URLs").conflicts("library");
 const library = () =>
   new Option("--library <file>", 'a .selfrag file from "selfrag index", or its URL');
-const exclude = () => new Option("--exclude <glob...>", "leave out these paths of a folder");
+const exclude = () =>
+  new Option("--exclude <pattern...>", "leave these out, as a .gitignore would");
+const noCache = () => new Option("--no-cache", "keep no index of --docs on the disk");
+const watch = () => new Option("--watch", "follow the files as they change");
 const baseUrl = () =>
   new Option("--base-url <url>", "where the folder is served, so that sources are URLs").conflicts(
     "library",
@@ -60,6 +64,7 @@ function reading(parent: Command, name: string, description: string): Command {
 function query(name: string, argument: string, description: string, row: string): Command {
   return reading(program, name, description)
     .argument(`[${argument}]`)
+    .addOption(noCache())
     .option("--json", "print JSON")
     .option("--batch <file.jsonl>", `read rows of ${row}, and print a JSON line for each`);
 }
@@ -69,6 +74,7 @@ query("ask", "question", "answer a question", '{"id", "question", "history"?}')
   .action(askCommand);
 
 reading(program, "chat", "ask questions and follow-ups at a prompt")
+  .addOption(noCache())
   .addOption(mode())
   .action(chatCommand);
 
@@ -88,6 +94,7 @@ program
   .option("--out <file.selfrag>", "the library to write")
   .addOption(new Option("--to <postgres://...>", "write to this database instead").conflicts("out"))
   .option("--prune", "with --to, drop the database's other documents")
+  .addOption(watch())
   .addOption(baseUrl())
   .addOption(exclude())
   .addOption(model())
@@ -95,6 +102,8 @@ program
   .action(indexCommand);
 
 reading(program, "serve", "answer over HTTP; --library also takes a postgres:// URL")
+  .addOption(watch())
+  .addOption(noCache())
   .option("--port <number>", "0 takes any free one", Number, 8787)
   .option("--host <address>", "beyond loopback it needs --issuer or --allow-anonymous", "127.0.0.1")
   .option("--issuer <url>", "accept only bearer tokens of this OIDC issuer")
@@ -111,6 +120,13 @@ reading(program, "serve", "answer over HTTP; --library also takes a postgres:// 
   .option("--concurrency <count>", "answers worked on at once (default: 2)", Number)
   .option("--queue <count>", "answers that may wait (default: 16)", Number)
   .action(async (options) => (await import("./serve")).serveCommand(options));
+
+program
+  .command("cache")
+  .description("the indexes that --docs keeps")
+  .command("clear")
+  .description("erase them all; the models stay")
+  .action(clearCacheCommand);
 
 program
   .command("audit")

@@ -8,11 +8,11 @@ export interface ModelOptions {
 
 /** Opens `SelfRag` as every command does, and closes it whatever `work` comes to. */
 export async function withSelfRag<T>(
-  { model, threads, library }: ModelOptions & Pick<OpenOptions, "library">,
+  { model, threads, library, signal }: ModelOptions & Pick<OpenOptions, "library" | "signal">,
   work: (rag: SelfRag) => Promise<T>,
   preload: OpenOptions["preload"] = false,
 ): Promise<T> {
-  const settings = { model, threads, library, copy: true, preload };
+  const settings = { model, threads, library, copy: true, preload, signal };
   const rag = await SelfRag.open({ ...settings, onProgress: showProgress });
   try {
     return await work(rag);

@@ -2,15 +2,12 @@
 import { asSelfRagError, invalid } from "../error";
 import type { AskOptions, OpenOptions, SelfRag } from "../index";
 import { chatCommand } from "./chat";
-import { addDocuments, checkLibrary, findDocuments, type FindOptions } from "./documents";
-import { type ModelOptions, withSelfRag } from "./open";
+import { type DocumentOptions, withDocuments } from "./documents";
 import { print, printable, say } from "./progress";
 import { renderAnswer, renderPassages, renderSentences } from "./render";
 import { parseRow, readLines } from "./rows";
 
-interface Options extends ModelOptions, FindOptions {
-  docs?: string[];
-  library?: string;
+interface Options extends DocumentOptions {
   json?: boolean;
   batch?: string;
 }
@@ -77,12 +74,9 @@ async function execute<Row, Result>(options: Options, query: Query<Row, Result>)
   if (query.needsDocuments && !docs && !library) {
     throw invalid("There are no documents. Give --docs PATH or --library FILE.");
   }
-  await checkLibrary(library);
   const lines = batch ? await readLines(batch) : undefined;
-  const documents = docs && (await findDocuments(docs, options));
 
   const work = async (rag: SelfRag) => {
-    if (documents) await addDocuments(rag, documents);
     if (!lines) {
       const result = await query.run(rag, query.single);
       return print(json ? JSON.stringify(result, null, 2) : printable(query.render(result)));
@@ -102,5 +96,5 @@ async function execute<Row, Result>(options: Options, query: Query<Row, Result>)
       }
     }
   };
-  await withSelfRag(options, work, query.preload);
+  await withDocuments(options, work, query.preload);
 }

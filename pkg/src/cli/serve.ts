@@ -9,8 +9,7 @@ import { createHandler } from "../server/handler";
 import { Refusal } from "../server/refusal";
 import { DEFAULT_TIMEOUT_MS } from "../server/service";
 import type { HandlerOptions } from "../server/types";
-import { addDocuments, checkLibrary, findDocuments, type FindOptions } from "./documents";
-import { type ModelOptions, withSelfRag } from "./open";
+import { type DocumentOptions, serveDocuments } from "./documents";
 import { print, say, showProgress } from "./progress";
 import { readJson, readText } from "./rows";
 
@@ -23,12 +22,11 @@ LOOPBACK.addAddress("::1", "ipv6");
 
 type Passed = "issuer" | "audience" | "searchOnly" | "concurrency" | "queue";
 
-interface Options extends ModelOptions, FindOptions, Pick<HandlerOptions, Passed> {
+interface Options extends DocumentOptions, Pick<HandlerOptions, Passed> {
   host: string;
   port: number;
   allowAnonymous?: boolean;
-  docs?: string[];
-  library?: string;
+  watch?: boolean;
   sources?: string;
   policy?: string;
   posture?: string;
@@ -51,8 +49,10 @@ export async function serveCommand(options: Options): Promise<void> {
       `On ${address} anyone could read every document. Give --issuer URL, or --allow-anonymous.`,
     );
   }
-  const handler = createHandler(await toHandlerOptions(options));
-  await handler.ready();
+  const settings = await toHandlerOptions(options);
+  const library = isPostgresUrl(options.library) ? undefined : options.library;
+  const documents = await serveDocuments({ ...options, library });
+  const handler = createHandler({ ...settings, library: documents.library });
 
   const fetch = (request: Request) => {
     // A page can point its own name at this machine, and then count as the server's origin.
@@ -69,6 +69,7 @@ export async function serveCommand(options: Options): Promise<void> {
   };
   const server = createServer(limits, getRequestListener(fetch, { overrideGlobalObjects: false }));
   try {
+    await handler.ready();
     await once(server.listen(port, address), "listening").catch((cause: unknown) => {
       throw invalid(`Cannot listen on port ${port}: ${messageOf(cause)}. Give another --port.`);
     });
@@ -79,7 +80,7 @@ export async function serveCommand(options: Options): Promise<void> {
     say("Finishing the requests that were accepted.");
   } finally {
     server.close();
-    await handler.close();
+    await handler.close().finally(documents.close);
     setTimeout(() => server.closeAllConnections(), FLUSH_MS).unref();
   }
 }
@@ -100,7 +101,6 @@ async function toHandlerOptions(options: Options): Promise<HandlerOptions> {
     options.sources === undefined ? {} : await readJson<HandlerOptions>(options.sources);
   const clientSecret = process.env.SELFRAG_CLIENT_SECRET;
   const database = isPostgresUrl(library) ? library : undefined;
-  if (!database) await checkLibrary(library);
   return {
     ...{ model, threads, issuer, audience, searchOnly, concurrency, queue },
     origins: options.origin?.map((it) => it.replace(/\/$/, "")),
@@ -117,12 +117,6 @@ async function toHandlerOptions(options: Options): Promise<HandlerOptions> {
             posture: posture === undefined ? {} : await readJson(posture),
           },
     audit: audit === undefined ? undefined : { to: audit, withText: options.auditText },
-    library: docs ? await indexed(docs, options) : database ? undefined : library,
     onProgress: showProgress,
   };
-}
-
-async function indexed(docs: string[], options: Options): Promise<Blob> {
-  const documents = await findDocuments(docs, options);
-  return withSelfRag(options, (rag) => addDocuments(rag, documents).then(() => rag.export()));
 }

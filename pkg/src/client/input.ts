@@ -1,11 +1,12 @@
 /** Turns what a caller may pass into what can be sent to the worker. */
 import { host } from "#host";
+import { folderLabels, foldersIn } from "../engine/library/folders";
 import type { Input } from "../engine/library/input";
 import type { ArchivePlace, LibraryPlace } from "../engine/library/open";
 import { invalid, messageOf, SelfRagError } from "../error";
 import { checkFileSize } from "../importers/limits";
 import { PICKED_FOLDER, TIERS } from "../protocol";
-import type { DocumentInput, OpenOptions } from "../types";
+import type { AddOptions, DocumentInput, OpenOptions } from "../types";
 
 export function toModel(model: string | URL | Iterable<File> = "base") {
   if (typeof model === "string" || model instanceof URL) return { model: locateModel(model) };
@@ -60,6 +61,14 @@ export async function toInput(document: DocumentInput, id?: string): Promise<Inp
   const bytes = new TextEncoder().encode(document.text.replace(/^\uFEFF?/, "\uFEFF"));
   const isText = /\.(pdf|docx|epub)$/i.test(document.name);
   return { name: document.name, bytes, format: isText ? "text" : undefined };
+}
+
+/** A caller who gives the domain has said whose it is, wherever it lies. */
+export function toLabels(input: Input, { id, domain, folders }: AddOptions): Promise<string[]> {
+  if (folders !== undefined || domain !== undefined) return folderLabels(folders ?? []);
+  const name = "url" in input ? input.url : (input.name ?? "");
+  const own = (name.startsWith("file:") && host.foldersOf?.(name)) || foldersIn(name);
+  return folderLabels([...own, ...(typeof id === "string" ? foldersIn(id) : [])]);
 }
 
 async function bytesOf(blob: Blob, name: string): Promise<Uint8Array<ArrayBuffer>> {

@@ -22,7 +22,7 @@ import type {
   VerifyOptions,
 } from "../types.js";
 import { Connection } from "./connection";
-import { locateArchive, locateLibrary, toInput, toModel } from "./input";
+import { locateArchive, locateLibrary, toInput, toLabels, toModel } from "./input";
 import { startRun } from "./run";
 
 /** A library, and the models that answer from it. */
@@ -83,7 +83,7 @@ export class SelfRag {
     if (this.#isStored) host.persist();
     const input = await toInput(document, id);
     const transfer = "bytes" in input ? [input.bytes.buffer] : [];
-    const addition = { input, id, domain, metadata };
+    const addition = { input, id, domain, metadata, labels: await toLabels(input, options) };
     return this.#connection.call("add", addition, { signal, onNotice: onProgress, transfer });
   }
 

@@ -22,7 +22,7 @@ export interface Settings extends ModelSettings {
   preload: boolean | "none";
 }
 
-type Addition = { input: Input } & Api.AddOptions;
+type Addition = { input: Input; labels?: string[] } & Api.AddOptions;
 type Scoped = { filter?: Api.Filter; guard?: Guard };
 
 /** What one `SelfRag` does, on its worker's side. */
@@ -73,7 +73,7 @@ export class Engine {
   ): Promise<Api.Answer> {
     const { filter, guard, threshold, ...rest } = request;
     checkText("question", rest.question, MAX_QUESTION_CHARS);
-    const scope = toScope(guard ? { ...filter, domain: guard.domains } : filter);
+    const scope = toScope(guard ? { ...filter, domain: guard.domains } : filter, guard?.barred);
     let draft = "";
     const emit = (event: Api.RunEvent) => {
       if (event.type === "draft" || event.type === "retract") {
@@ -82,7 +82,10 @@ export class Engine {
       call.notify(event);
     };
     return this.models.surviving(async () => {
-      const { passes, thresholds, second } = await unlessAborted(this.models.generator(), call.signal);
+      const { passes, thresholds, second } = await unlessAborted(
+        this.models.generator(),
+        call.signal,
+      );
       const reranker = await unlessAborted(this.models.reranker(), call.signal);
       return this.#timed(call, async (pause) => {
         // The GPU failed in mid-answer, and the CPU starts afresh.
@@ -138,7 +141,7 @@ export class Engine {
     call: Inquiring,
   ): Promise<Api.SearchResult> {
     const count = checkSearch(query, k);
-    const scope = toScope(guard ? { ...filter, domain: guard.domains } : filter);
+    const scope = toScope(guard ? { ...filter, domain: guard.domains } : filter, guard?.barred);
     const passages = await this.pacer.urgently(call.signal, async () => {
       const text = await this.shelf.restate(query, scope);
       const lookup = { kind: "search" as const, text, count, keywordsOnly };

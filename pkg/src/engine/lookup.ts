@@ -32,6 +32,8 @@ export interface Guard {
   hasFallback: boolean;
   /** The library's domains that the caller may read. */
   domains: string[];
+  /** The labels of the folders that they may not. */
+  barred: string[];
 }
 
 /** The loop's `Retriever`. */

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { open, readFile, rename, rm, stat } from "node:fs/promises";
-import { homedir } from "node:os";
+import { existsSync, realpathSync, type Stats } from "node:fs";
+import { type FileHandle, open, readFile, rename, rm, stat } from "node:fs/promises";
+import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import { Readable } from "node:stream";
 import { Refusal } from "../engine/http";
@@ -25,11 +26,28 @@ export function partialName(file: string): string {
   return `${file}.${randomUUID()}.partial`;
 }
 
-/** After a crash the file holds its old bytes or these. */
-export async function writeAtomically(file: string, bytes: Uint8Array | string): Promise<void> {
-  const partial = partialName(file);
-  const handle = await open(partial, "wx");
+/** The names in a real path, less those of the home or temporary folder, which say nothing of it. */
+export function namesAlong(location: string): string[] {
+  const namesOf = (it: string) => (existsSync(it) ? realpathSync(it) : it).split(path.sep);
+  const names = namesOf(location);
+  const commons = [homedir(), tmpdir()].map(namesOf);
+  const common = commons.find((start) => start.every((name, at) => name === names[at]));
+  return names.slice(common?.length ?? 1).filter(Boolean);
+}
+
+/**
+ * After a crash the file holds its old bytes or these. No more people can read it than could
+ * before; `mode` is for a new one.
+ */
+export async function writeAtomically(
+  file: string,
+  bytes: Uint8Array | string,
+  mode = 0o666,
+): Promise<void> {
+  const [partial, old] = [partialName(file), await stat(file).catch(() => undefined)];
+  const handle = await open(partial, "wx", old ? 0o600 : mode);
   try {
+    if (old) await copyPermissions(old, handle);
     await handle.writeFile(bytes);
     await handle.sync();
     await handle.close();
@@ -39,6 +57,16 @@ export async function writeAtomically(file: string, bytes: Uint8Array | string):
     await rm(partial, { force: true });
     throw error;
   }
+}
+
+/** Only root may give a file away, and some disks have no owners or modes at all. */
+async function copyPermissions({ uid, gid, mode }: Stats, to: FileHandle): Promise<void> {
+  await to
+    .chown(uid, gid)
+    .catch(() => to.chown(-1, gid))
+    .catch(() => undefined);
+  const hasGroup = (await to.stat()).gid === gid;
+  await to.chmod(mode & (hasGroup ? 0o777 : 0o707)).catch(() => undefined);
 }
 
 export async function compile(name: string): Promise<WebAssembly.Module> {

@@ -24,6 +24,8 @@ export async function openFolder(folder: string): Promise<Store> {
     return { ...store, isReadOnly: true, erase };
   }
   await mkdir(folder, { recursive: true }).catch(fail);
+  // Its files are as private as the folder is.
+  const mode = (await stat(folder).catch(fail)).mode & 0o666;
   const writers = new Queue();
   let isSwept = false;
   let lostLock: Error | undefined;
@@ -71,7 +73,7 @@ export async function openFolder(folder: string): Promise<Store> {
     kind: "folder",
     read: (name, start, end) => read(name, start, end).catch(unlessMissing),
     write: async (name, bytes) =>
-      lostLock ? fail(lostLock) : writeAtomically(path.join(folder, name), bytes).catch(fail),
+      lostLock ? fail(lostLock) : writeAtomically(path.join(folder, name), bytes, mode).catch(fail),
     remove: (name) => rm(path.join(folder, name)).catch(unlessMissing),
     list: () => readdir(folder).catch(fail),
     exclusive: (work) => writers.run(() => exclusive(work)),

@@ -1,7 +1,7 @@
 import path from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Surroundings } from "../protocol";
-import { compile } from "./files";
+import { compile, namesAlong } from "./files";
 
 export const surroundings: Surroundings = {
   runtime: "Deno" in globalThis ? "deno" : "node",
@@ -13,6 +13,7 @@ export const surroundings: Surroundings = {
   nameLibrary: (name) => path.resolve(name),
   persist: () => undefined,
   compileCedar: () => compile("browser/cedar_wasm_bg"),
+  foldersOf: (url) => namesAlong(fileURLToPath(url)).slice(0, -1),
   openAuditFile: async (file) => (await import("./audit-file")).openAuditFile(file),
   openPostgres: async (url, password) => (await import("./postgres/source")).open(url, password),
 };

@@ -14,6 +14,8 @@ export interface Query {
 export interface Visit {
   identity: Identity;
   domains: string[];
+  /** The labels of the folders that they may not read. */
+  barred: string[];
   filter: Omit<Filter, "domain">;
   /** What made the queries' vectors. */
   embedder: string;

@@ -1,17 +1,19 @@
 /** `bundle element` and `bundle app`: a folder that any static server can show. */
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { pathOf } from "../../element/links";
 import { invalid, messageOf, SelfRagError } from "../../error";
 import { hasCode } from "../../node/files";
-import { checkLibrary, findDocuments, type FindOptions } from "../documents";
-import { writeLibrary } from "../index-command";
-import { type ModelOptions, withSelfRag } from "../open";
+import { checkLibrary } from "../documents";
+import { Finder, type FindOptions } from "../folders/find";
+import type { ModelOptions } from "../open";
 import { print, say } from "../progress";
 import { BundleFolder } from "./folder";
+import { LIBRARY, publishFiles, publishLibrary } from "./library";
 import { copyModel, findModel } from "./model";
+import { snippetFor } from "./snippet";
 
-const LIBRARY = "library.selfrag";
+/** The box takes no policy. */
+const UNUSED_BY_ELEMENT = ["cedar_wasm_bg.wasm"];
 
 interface Options extends ModelOptions, FindOptions {
   docs?: string[];
@@ -26,15 +28,12 @@ export async function bundleElement(options: Options): Promise<void> {
   await bundle(
     options,
     () => "model",
-    (out) => out.copyFrom(built("browser")),
+    (out) => out.copyFrom(built("browser"), UNUSED_BY_ELEMENT),
   );
-  const site = withinSite(options);
-  const folder = site ?? path.basename(path.resolve(options.out));
-  // Unless it is told, the element takes the folder above its own for the site's root.
-  const base = site?.includes("/") && !options.baseUrl ? ' base="/"' : "";
-  say(`If the folder is served as /${folder}/, these lines put the box on a page:`);
-  print(`<script type="module" src="${pathOf(`${folder}/element.js`).slice(1)}"></script>`);
-  print(`<selfrag-ask${base}></selfrag-ask>`);
+  const { root, lines } = await snippetFor(options);
+  const otherwise = options.baseUrl ? "" : " (if not, give --base-url)";
+  say(`If the site is served at ${root}${otherwise}, these lines put the box on a page:`);
+  lines.forEach(print);
 }
 
 export async function bundleApp(options: Options & { name?: string; question?: string[] }) {
@@ -67,18 +66,14 @@ async function bundle(
     // Whatever can be refused is refused before the model is fetched.
     await checkLibrary(library);
     const out = await BundleFolder.open(options.out);
-    const documents = docs && (await findDocuments(docs, options, options.out));
+    const finder = docs && (await Finder.open(docs, { ...options, isPublic: true }));
     const model = await findModel(options.model);
     const { tier } = model.manifest.generator;
     if (!/^\w[\w.-]*$/.test(tier))
       throw invalid(`The model's tier, "${tier}", is not a plain name.`);
 
-    if (documents) await writeLibrary(documents, await out.claim(LIBRARY), options);
-    else if (library) {
-      // Opening it checks it, and renews its vectors if another embedder made them.
-      const archive = await withSelfRag(options, (rag) => rag.export(), "none");
-      await out.write(LIBRARY, new Uint8Array(await archive.arrayBuffer()));
-    }
+    if (finder) await publishFiles(finder, out, options);
+    else if (library) await publishLibrary(out, options);
     const bytes = await copyModel(model, out, modelFolder(tier));
     await writePages(out, tier);
     await out.finish();
@@ -88,12 +83,6 @@ async function bundle(
     const code = hasCode(cause, "ENOSPC", "EDQUOT") ? "storage_full" : "storage_failed";
     throw new SelfRagError(code, `Cannot write ${options.out}: ${messageOf(cause)}.`, { cause });
   }
-}
-
-/** The path of `out` within the folder of documents that holds it, if one does. */
-function withinSite({ docs = [], out }: Options): string | undefined {
-  const ways = docs.map((folder) => path.relative(folder, out).split(path.sep));
-  return ways.find(([first]) => first !== "..")?.join("/");
 }
 
 function built(folder: string): string {

@@ -2,11 +2,9 @@ import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import path from "node:path";
 import { invalid } from "../../error";
 import { hasCode, writeAtomically } from "../../node/files";
+import { BUNDLE_RECORD as RECORD } from "../folders/walk";
 
-/** Lists what was written, which is all that a later run may remove. */
-const RECORD = ".selfrag-bundle.json";
-
-/** A folder to host. What its owner has put there is never replaced or removed. */
+/** A folder to host. Only what is on its record is ever replaced or removed. */
 export class BundleFolder {
   readonly #written = new Set<string>();
 
@@ -50,8 +48,9 @@ export class BundleFolder {
     await writeAtomically(await this.claim(file), bytes);
   }
 
-  async copyFrom(folder: string): Promise<void> {
+  async copyFrom(folder: string, unwanted: string[] = []): Promise<void> {
     for (const file of await filesIn(folder)) {
+      if (unwanted.includes(file)) continue;
       await this.write(file, await readFile(path.join(folder, file)));
     }
   }

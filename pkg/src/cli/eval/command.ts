@@ -2,7 +2,9 @@ import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { invalid } from "../../error";
 import type { AskOptions, SelfRag } from "../../index";
-import { addDocuments, checkLibrary, findDocuments, type Found } from "../documents";
+import { checkLibrary } from "../documents";
+import { Finder } from "../folders/find";
+import { checkSomeRead, sync } from "../folders/sync";
 import { type ModelOptions, withSelfRag } from "../open";
 import { print, printable, showCount } from "../progress";
 import { type Line, parseRow, readLines } from "../rows";
@@ -25,18 +27,18 @@ export async function evalCommand(file: string, options: Options): Promise<void>
   await checkLibrary(library);
   // The options stand for every row's own documents.
   const docsOf = (row: Question) => (options.docs || library ? "" : row.docs);
-  const groups = new Map<string | undefined, Found[] | undefined>();
+  const groups = new Map<string | undefined, Finder | undefined>();
   for (const docs of new Set(rows.map(docsOf))) {
     if (docs === undefined) throw invalid('A row has no "docs". Give --docs or --library.');
     const paths = docs ? [path.resolve(root, docs)] : options.docs;
-    groups.set(docs, paths && (await findDocuments(paths)));
+    groups.set(docs, paths && (await Finder.open(paths)));
   }
   if (options.answers) await writeFile(options.answers, "");
 
   const results: Result[] = [];
   const work = async (rag: SelfRag) => {
-    for (const [docs, documents] of groups) {
-      if (documents) await addDocuments(rag, documents);
+    for (const [docs, finder] of groups) {
+      if (finder) checkSomeRead(await sync(rag, await finder.list()), finder.paths);
       for (const row of rows.filter((row) => docsOf(row) === docs)) {
         showCount("Asking", results.length, rows.length);
         const answer = await rag.ask(row.question, { history: row.history, mode }).answer;
@@ -44,7 +46,7 @@ export async function evalCommand(file: string, options: Options): Promise<void>
         const line = JSON.stringify({ ...row, mark: mark(row, answer), answer });
         if (options.answers) await writeFile(options.answers, `${line}\n`, { flag: "a" });
       }
-      for (const { id } of documents ?? []) await rag.remove(id);
+      for (const { id } of finder ? await rag.documents() : []) await rag.remove(id);
     }
   };
   await withSelfRag(options, work, true);

@@ -28,8 +28,9 @@ export type Listed = [Stored, number];
 
 export function describe(
   { name, hash }: { name: string; hash: string },
-  { id = name, domain = domainOf(name), metadata = {} }: AddOptions,
+  options: AddOptions & { labels?: string[] },
 ): Stored {
+  const { id = name, domain = domainOf(name), metadata = {} } = options;
   const json = JSON.stringify(metadata, (_, it) => (typeof it === "bigint" ? String(it) : it));
   if (!json.startsWith("{")) throw invalid("metadata is not an object. Give { key: value }.");
   if (json.length > MAX_METADATA_CHARS) {
@@ -37,7 +38,9 @@ export function describe(
   }
   if (typeof id !== "string" || !id) throw invalid("The document's id is empty or not a string.");
   const title = name.replace(/.*\/(?=.)/, "").replace(/\.\w{1,8}$/, "");
-  const labels = labelsOf(JSON.parse(json)).flat();
+  const labels = labelsOf(JSON.parse(json))
+    .flat()
+    .concat(options.labels ?? []);
   const reading = { hash, importer: IMPORTER_VERSION, unread: [] };
   return { id, source: name, title, domain, metadata: json, labels, ...reading };
 }
@@ -47,7 +50,8 @@ export function titled(document: Stored, title = document.title): Stored {
 }
 
 export function isSame(a: Stored, b: Stored): boolean {
-  return (["hash", "source", "domain", "metadata"] as const).every((key) => a[key] === b[key]);
+  const keys = ["hash", "source", "domain", "metadata", "labels"] as const;
+  return keys.every((key) => `${a[key]}` === `${b[key]}`);
 }
 
 export function toInfo([document, passages]: Listed): DocumentInfo {
@@ -74,16 +78,18 @@ export interface Scope {
   domains: string[] | null;
   /** A document needs a label from each list. */
   labels: string[][];
+  /** And none of these. */
+  barred: string[];
 }
 
-export function toScope(filter: Filter = {}): Scope {
+export function toScope(filter: Filter = {}, barred: string[] = []): Scope {
   const { document, domain, metadata = {}, ...unknown } = filter;
   // A misspelled field would otherwise let everything through.
   for (const field of Object.keys(unknown)) {
     throw invalid(`A filter has no "${field}". Give document, domain or metadata.`);
   }
   const list = (values?: string | string[]) => (values === undefined ? null : [values].flat());
-  return { documents: list(document), domains: list(domain), labels: labelsOf(metadata) };
+  return { documents: list(document), domains: list(domain), labels: labelsOf(metadata), barred };
 }
 
 function labelsOf(metadata: Record<string, unknown>): string[][] {

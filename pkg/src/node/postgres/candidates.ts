@@ -22,10 +22,11 @@ export class Admitted {
 
   constructor(
     private readonly client: Client,
-    { domains, documents, labels }: Scope,
+    { domains, documents, labels, barred }: Scope,
   ) {
     const terms = labels.map((any): [string, unknown] => ["labels && $", any]);
     if (documents) terms.push(["document = ANY ($)", documents.map(withoutNul)]);
+    if (barred.length > 0) terms.push(["NOT labels && $", barred]);
     this.isFiltered = terms.length > 0;
     terms.push(["domain = ANY ($)", domains]);
     this.#condition = terms

@@ -36,10 +36,13 @@ export function open(url: string, password: () => Promise<string | undefined>): 
   };
 }
 
-async function admit(client: Client, { domains, filter, embedder }: Visit): Promise<Admitted> {
+async function admit(
+  client: Client,
+  { domains, barred, filter, embedder }: Visit,
+): Promise<Admitted> {
   await checkFormat(client, embedder);
   const [{ schema, usable }] = (await client.query(FIND_VECTOR)).rows;
   if (!usable) throw new Error(`it needs GRANT USAGE ON SCHEMA ${schema} TO selfrag_reader`);
   await client.query("SELECT set_config('selfrag.domains', $1::text[]::text, true)", [domains]);
-  return new Admitted(client, { ...toScope(filter), domains });
+  return new Admitted(client, { ...toScope(filter), domains, barred });
 }

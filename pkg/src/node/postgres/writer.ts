@@ -63,9 +63,13 @@ export class Writer {
     return (await this.#query("SELECT * FROM selfrag.documents ORDER BY id")).rows.map(toHeld);
   }
 
-  async document(id: string): Promise<Held | undefined> {
-    const { rows } = await this.#query("SELECT * FROM selfrag.documents WHERE id = $1", id);
-    return rows.map(toHeld)[0];
+  async document(id: string): Promise<(Held & { labels: string[] }) | undefined> {
+    const { rows } = await this.#query(
+      `SELECT *, (SELECT labels FROM selfrag.passages WHERE document = $1 LIMIT 1)
+       FROM selfrag.documents WHERE id = $1`,
+      id,
+    );
+    return rows.map((it) => ({ ...toHeld(it), labels: it.labels ?? [] }))[0];
   }
 
   async put({ document, passages, texts, vectors }: Prepared): Promise<void> {

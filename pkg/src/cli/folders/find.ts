@@ -1,0 +1,255 @@
+/** The documents among the files, folders and URLs of a command line. */
+import type { Stats } from "node:fs";
+import { open, realpath, stat } from "node:fs/promises";
+import path from "node:path";
+import { pathOf } from "../../element/links";
+import { domainOf } from "../../engine/library/records";
+import { invalid, messageOf, SelfRagError } from "../../error";
+import { HEAD_BYTES, type Privacy, privacyOfName, privacyOfText } from "../../importers/private";
+import { hasCode, namesAlong } from "../../node/files";
+import { Exclusions } from "./exclude";
+import { findPrintPage, isFurniture, isPage, kindOfPage } from "./site";
+import { type Entry, walk } from "./walk";
+
+/** A file that changed so lately may change again within the same tick of its disk's clock. */
+const SETTLING_MS = 2000;
+const UNSETTLED = "~";
+
+export interface FindOptions {
+  /** Patterns, as in a `.gitignore` of each folder that was given. */
+  exclude?: string[];
+  /** Where the folders that were given are served. */
+  baseUrl?: string;
+  /** Then a private file stays out even if it is named, as `site/*` would name it. */
+  isPublic?: boolean;
+}
+
+export interface Found {
+  id: string;
+  /** Relative to the folder that was given, or the URL at which a site serves it. */
+  source: string;
+  domain?: string;
+  folders?: string[];
+  location: string | URL;
+  /** Of a file. It changes whenever the file does. */
+  stamp?: string;
+}
+
+/** A file or folder that is there, or may be, and cannot be opened. */
+export interface Closed {
+  source: string;
+  why: string;
+  /** One that never gave a document is litter, and no failure. */
+  isBrokenLink?: boolean;
+}
+
+export type Reason = Privacy | "link" | "redirect" | "unlisted" | "print";
+
+export interface Listing {
+  documents: Found[];
+  closed: Closed[];
+  leftOut: { source: string; reason: Reason }[];
+  /** Where a change would show. */
+  watched: string[];
+}
+
+/** A path that was given, with what is under it. */
+interface Root {
+  real: string;
+  isFolder: boolean;
+  entries: Entry[];
+}
+
+interface Candidate {
+  location: string;
+  relative: string;
+  size: number;
+  stamp: string;
+  reason?: Reason;
+}
+
+export const isUrl = (given: string) => /^https?:\/\//i.test(given) && URL.canParse(given);
+export const isSettled = (stamp?: string) => stamp !== undefined && !stamp.endsWith(UNSETTLED);
+
+export class Finder {
+  readonly #base?: URL;
+  /** What each file's first lines said, by its stamp. */
+  #inspected = new Map<string, Reason | undefined>();
+  #hasListed = false;
+
+  private constructor(
+    readonly paths: string[],
+    readonly options: FindOptions,
+  ) {
+    this.#base = options.baseUrl === undefined ? undefined : parseBase(options.baseUrl);
+  }
+
+  /** Refuses a path or a pattern that finds nothing, before any model is fetched. */
+  static async open(paths: string[], options: FindOptions = {}): Promise<Finder> {
+    const finder = new Finder(paths, options);
+    await finder.list();
+    return finder;
+  }
+
+  async list(): Promise<Listing> {
+    const exclusions = new Exclusions(this.options.exclude);
+    const paths = exclusions.among(this.paths.filter((it) => !isUrl(it)));
+    const roots: Root[] = [];
+    for (const given of paths) roots.push(await openRoot(given, exclusions));
+    // While a folder is watched, what a pattern matched may come and go.
+    if (!this.#hasListed) await exclusions.checkAllMatched();
+    this.#hasListed = true;
+
+    const listing: Listing = { documents: [], closed: [], leftOut: [], watched: [] };
+    const claims = { ids: new Set<string>(), files: new Set<string>() };
+    const inspected = new Map<string, Reason | undefined>();
+    for (const root of roots) await this.#sort(root, listing, claims, inspected);
+    this.#inspected = inspected;
+    for (const url of new Set(this.paths.filter(isUrl))) {
+      listing.documents.push({ id: url, source: url, location: new URL(url) });
+    }
+    const known = new Set(roots.flatMap((root) => root.entries.map((it) => realOf(root, it))));
+    for (const entry of roots.flatMap(({ entries }) => entries)) {
+      if (entry.kind !== "link" || !entry.target || known.has(entry.target)) continue;
+      listing.leftOut.push({ source: this.#sourceOf(entry.relative), reason: "link" });
+    }
+    return listing;
+  }
+
+  /** Puts each entry of `root` in its place in `listing`. */
+  async #sort(
+    root: Root,
+    listing: Listing,
+    claims: Record<"ids" | "files", Set<string>>,
+    inspected: Map<string, Reason | undefined>,
+  ): Promise<void> {
+    const { isPublic } = this.options;
+    const hasHome = root.entries.some(({ relative }) => relative === "index.html");
+    const isSite = root.isFolder && (hasHome || this.#base !== undefined);
+    const close = (relative: string, why: string, isBrokenLink?: boolean) =>
+      listing.closed.push({ source: this.#sourceOf(relative), why, isBrokenLink });
+    listing.watched.push(root.isFolder ? root.real : path.dirname(root.real));
+
+    const candidates: Candidate[] = [];
+    for (const entry of root.entries) {
+      const { location, relative } = entry;
+      if (entry.kind === "folder") listing.watched.push(location);
+      else if (isSite && isFurniture(relative)) continue;
+      else if (entry.kind === "closed") close(relative, whyClosed(entry.cause));
+      else if (entry.kind === "link") {
+        if (!entry.target) close(relative, "it is a link to nothing", true);
+      } else if (!claims.files.has(realOf(root, entry))) {
+        const stamp = stampOf(entry.stats);
+        try {
+          const isJudged = root.isFolder || isPublic;
+          const inspect = () => this.#inspect(location, stamp, inspected);
+          const reason = isJudged ? (privacyOfName(relative) ?? (await inspect())) : undefined;
+          candidates.push({ location, relative, size: entry.stats.size, stamp, reason });
+        } catch (cause) {
+          if (!hasCode(cause, "ENOENT")) close(relative, whyClosed(cause));
+        }
+      }
+    }
+    await judgePages(candidates, isSite);
+
+    const place = this.#placeIn(root);
+    for (const { location, relative, stamp, reason } of candidates) {
+      const source = this.#sourceOf(relative);
+      if (reason) {
+        listing.leftOut.push({ source, reason });
+        continue;
+      }
+      // Two folders may each hold a README.md.
+      let id = source;
+      for (let count = 2; claims.ids.has(id); count++) id = `${source}#${count}`;
+      claims.ids.add(id);
+      claims.files.add(realOf(root, { relative }));
+      listing.documents.push({ id, source, location, stamp, ...place(relative) });
+    }
+  }
+
+  #sourceOf(relative: string): string {
+    return this.#base ? new URL(pathOf(relative), this.#base).href : relative;
+  }
+
+  async #inspect(location: string, stamp: string, inspected: Map<string, Reason | undefined>) {
+    const isKnown = isSettled(stamp) && this.#inspected.has(stamp);
+    const reason = isKnown ? this.#inspected.get(stamp) : await inspect(location);
+    inspected.set(stamp, reason);
+    return reason;
+  }
+
+  /** A document's domain, and the folders by whose names a policy may forbid it. */
+  #placeIn({ real, isFolder, entries }: Root) {
+    const own = isFolder && this.paths.length > 1 ? path.basename(real) : undefined;
+    const domains = new Set(entries.map(({ relative }) => domainOf(relative)));
+    const around = this.options.isPublic ? [] : namesAlong(isFolder ? real : path.dirname(real));
+    // In ~/work/notes, which holds work/ and home/, "work" is the name of the inner one.
+    const outer = around.filter((name) => !domains.has(name));
+    return (relative: string) => {
+      const inner = relative.split("/").slice(0, -1);
+      return inner.length > 0
+        ? { domain: domainOf(relative), folders: [...outer, ...inner] }
+        : { domain: own || domainOf(relative), folders: [...outer, ...around.slice(-1)] };
+    };
+  }
+}
+
+async function openRoot(given: string, exclusions: Exclusions): Promise<Root> {
+  try {
+    const [stats, real] = [await stat(given), await realpath(given)];
+    if (stats.isDirectory()) {
+      return { real, isFolder: true, entries: await walk(given, exclusions) };
+    }
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    const file: Entry = { kind: "file", location: given, relative: path.basename(given), stats };
+    return { real, isFolder: false, entries: [file] };
+  } catch (cause) {
+    throw new SelfRagError("unreadable_file", `Cannot read ${given}: ${whyClosed(cause)}.`);
+  }
+}
+
+function realOf({ real, isFolder }: Root, { relative }: { relative: string }): string {
+  return isFolder ? path.join(real, relative) : real;
+}
+
+async function inspect(location: string): Promise<Reason | undefined> {
+  const file = await open(location);
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(HEAD_BYTES), 0, HEAD_BYTES, 0);
+    const bytes = buffer.subarray(0, bytesRead);
+    return privacyOfText({ bytes }) ?? (isPage(location) ? kindOfPage(bytes) : undefined);
+  } finally {
+    await file.close();
+  }
+}
+
+/** `noindex` singles out a page only in a site that does not ask it of them all. */
+async function judgePages(candidates: Candidate[], isSite: boolean): Promise<void> {
+  const pages = candidates.filter(({ relative }) => isPage(relative));
+  const unlisted = pages.filter(({ reason }) => reason === "unlisted");
+  const isOfAll =
+    pages.every(({ reason }) => reason) || unlisted.some((it) => it.relative === "index.html");
+  if (!isSite || isOfAll) for (const page of unlisted) page.reason = undefined;
+  const joined = isSite && (await findPrintPage(pages.filter(({ reason }) => !reason)));
+  if (joined) joined.reason = "print";
+}
+
+function stampOf({ dev, ino, size, mtimeMs, ctimeMs }: Stats): string {
+  const isRecent = Date.now() - ctimeMs < SETTLING_MS;
+  return [dev, ino, size, mtimeMs, ctimeMs].join() + (isRecent ? UNSETTLED : "");
+}
+
+export function whyClosed(cause: unknown): string {
+  if (hasCode(cause, "ENOENT")) return "there is no such file or folder";
+  return hasCode(cause, "EACCES", "EPERM") ? "permission is denied" : messageOf(cause);
+}
+
+export function parseBase(text: string): URL {
+  if (!isUrl(text)) {
+    throw invalid(`--base-url is "${text}". Give a whole URL, such as https://example.com/docs/.`);
+  }
+  const base = new URL(text);
+  base.pathname = base.pathname.replace(/\/?$/, "/");
+  return base;
+}

@@ -1,0 +1,185 @@
+/** Makes a library hold what its files hold now. */
+import { readFile, stat } from "node:fs/promises";
+import { readInput } from "../../engine/library/input";
+import { asSelfRagError, SelfRagError } from "../../error";
+import { checkFileSize } from "../../importers/limits";
+import type { Added, AddOptions, DocumentInfo, Progress } from "../../index";
+import { hasCode } from "../../node/files";
+import { platform } from "../../node/platform";
+import { say, showShare } from "../progress";
+import { type Closed, type Found, isSettled, type Listing, whyClosed } from "./find";
+import { type Counts, describeLeftOut } from "./report";
+
+/** These are about one file. Any other failure would strike the next file too. */
+const FILE_FAULTS = ["unreadable_file", "unsupported_file", "too_large", "invalid_input"];
+
+type Held = Pick<DocumentInfo, "id" | "source"> & Partial<DocumentInfo>;
+
+export interface Target {
+  add(file: Blob, options: AddOptions): Promise<Pick<Added, "unchanged"> & Partial<Added>>;
+  remove(id: string): Promise<unknown>;
+  documents(): Promise<Held[]>;
+  /** Where runs do not take turns: no other one reads or writes this document during `work`. */
+  exclusively?<T>(id: string, work: () => Promise<T>): Promise<T>;
+}
+
+/** What came of a file, which need not be read again while its stamp is the same. */
+export interface Reading {
+  stamp?: string;
+  /** It has none if it gave no text. */
+  version?: string;
+  notes: string[];
+}
+
+/** What one run passes to the next. */
+export interface Memory {
+  readings: Map<string, Reading>;
+  /** What was said last time is not said again. */
+  said: Set<string>;
+}
+
+export interface SyncOptions {
+  memory?: Memory;
+  /** The library also holds documents from elsewhere, which stay. */
+  keepsOthers?: boolean;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** After each document that was embedded. */
+  onAdded?: () => Promise<void>;
+}
+
+export function createMemory(readings: Iterable<[string, Reading]> = []): Memory {
+  return { readings: new Map(readings), said: new Set() };
+}
+
+/**
+ * A file that gives no text any more loses what it had. One that cannot be opened keeps it, since
+ * nothing says that it has changed. Both are named.
+ */
+export async function sync(
+  target: Target,
+  listing: Listing,
+  { memory = createMemory(), keepsOthers, signal, onProgress, onAdded }: SyncOptions = {},
+): Promise<Counts> {
+  const { documents } = listing;
+  const counts = { added: 0, unchanged: 0, dropped: 0, skipped: 0, closed: 0 };
+  const held = new Map((await target.documents()).map((it) => [it.id, it]));
+  const saidBefore = memory.said;
+  memory.said = new Set();
+
+  function tell(line: string): void {
+    if (!saidBefore.has(line)) say(line);
+    memory.said.add(line);
+  }
+
+  function tellClosed({ source, why }: Closed, kept: Held[]): void {
+    counts.closed++;
+    const age = kept.some((it) => it.outdated) ? ", as an older selfrag read it" : "";
+    tell(`Cannot open ${source}: ${why}.${kept.length > 0 ? ` Its text stays${age}.` : ""}`);
+  }
+
+  async function drop(id: string): Promise<void> {
+    await target.remove(id);
+    counts.dropped++;
+  }
+
+  async function add(document: Found, index: number): Promise<Reading | undefined> {
+    const { id, source, domain, folders, stamp } = document;
+    const report = (progress: Progress) => {
+      showShare(progress, index, documents.length);
+      onProgress?.(progress);
+    };
+    try {
+      const file = await load(document, signal);
+      if (file instanceof Blob) {
+        const options = { id, domain, folders, signal, onProgress: report };
+        const { unchanged, version, unread = [] } = await target.add(file, options);
+        counts[unchanged ? "unchanged" : "added"]++;
+        if (!unchanged) await onAdded?.();
+        const notes = unread.map(({ part, reason }) => `Not read in ${source}: ${part}: ${reason}`);
+        return { stamp, version, notes };
+      }
+      const old = held.get(id);
+      if (file) tellClosed(file, old ? [old] : []);
+      else if (old) await drop(id);
+      return undefined;
+    } catch (error) {
+      signal?.throwIfAborted();
+      const { code, message } = asSelfRagError(error);
+      if (!FILE_FAULTS.includes(code)) throw error;
+      counts.skipped++;
+      if (held.has(id)) {
+        await drop(id);
+        say(`Dropped the earlier text of ${source}.`);
+      }
+      return { stamp, notes: [`Skipped. ${message}`] };
+    }
+  }
+
+  describeLeftOut(listing).forEach(tell);
+  const wanted = new Set(documents.map(({ id }) => id));
+  for (const closed of listing.closed) {
+    const isBehind = ({ source }: Held) => `${source}/`.startsWith(`${closed.source}/`);
+    const kept = [...held.values()].filter(isBehind);
+    for (const { id } of kept) wanted.add(id);
+    if (kept.length > 0 || !closed.isBrokenLink) tellClosed(closed, kept);
+    else tell(`Skipped ${closed.source}: ${closed.why}.`);
+  }
+  // These go first, so that what was erased is gone even if the run is cut short.
+  const own = [...memory.readings.keys(), ...listing.leftOut.map(({ source }) => source)];
+  for (const id of new Set(keepsOthers ? own : [...own, ...held.keys()])) {
+    if (wanted.has(id)) continue;
+    if (held.has(id)) await drop(id);
+    memory.readings.delete(id);
+  }
+
+  for (const [index, document] of documents.entries()) {
+    signal?.throwIfAborted();
+    const known = memory.readings.get(document.id);
+    const isCurrent = known && isStillTrue(known, document, held.get(document.id));
+    if (isCurrent) counts[known.version ? "unchanged" : "skipped"]++;
+    const read = () => add(document, index);
+    const reading = isCurrent ? known : await (target.exclusively?.(document.id, read) ?? read());
+    if (reading) memory.readings.set(document.id, reading);
+    reading?.notes.forEach(tell);
+  }
+  return counts;
+}
+
+/** Call it once the library is saved, so that one whose last file was erased is left empty. */
+export function checkSomeRead({ added, unchanged, skipped, closed }: Counts, paths: string[]) {
+  if (added + unchanged > 0) return;
+  const message =
+    skipped + closed > 0
+      ? "None of the documents could be read."
+      : `There is no document in ${paths.join(", ")}.`;
+  throw new SelfRagError("unreadable_file", message);
+}
+
+function isStillTrue(reading: Reading, { stamp }: Found, held?: Held): boolean {
+  const isSameFile = isSettled(stamp) && reading.stamp === stamp;
+  return isSameFile && reading.version === held?.version && !held?.outdated;
+}
+
+/** Nothing, if it was deleted since it was listed. */
+async function load(
+  { source, location }: Found,
+  signal = new AbortController().signal,
+): Promise<Blob | Closed | undefined> {
+  try {
+    // A Blob is named by its id, and has a type. The URL of an index page has no extension.
+    if (location instanceof URL) {
+      const { bytes, mediaType } = await readInput(platform, { url: location.href }, signal);
+      return new Blob([bytes], { type: mediaType });
+    }
+    checkFileSize(source, (await stat(location)).size);
+    const bytes = await readFile(location);
+    if (source.endsWith("/")) return new Blob([bytes], { type: "text/html" });
+    return new File([bytes], source);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (hasCode(error, "too_large")) throw error;
+    if (error instanceof SelfRagError) return { source, why: whyClosed(error.cause ?? error) };
+    return hasCode(error, "ENOENT") ? undefined : { source, why: whyClosed(error) };
+  }
+}

@@ -112,6 +112,8 @@ export type Step =
   | { step: "compare"; passage: number; text: string; support: Support }
   /** The second reader takes over, and may read so many passages. */
   | { step: "reread"; passages: number }
+  /** The best sentence was too unlikely to be right to be offered. */
+  | { step: "withhold"; text: string; confidence: number }
   | ({ step: "unavailable" } & SourceFailure)
   | { step: "budget"; limit: "tokens" | "sentences" | "retrievals" };
 

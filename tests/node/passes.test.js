@@ -128,22 +128,16 @@ test("a prompt is read once, and one that differs by a word is read afresh", asy
   }
 });
 
-test("a paraphrase takes over the ranking of the same passages, which are judged afresh", async () => {
+test("the passages' order for a question is the same whatever was asked before it", async () => {
   const texts = ["Cats ride in a basket.", "Cats cost two pounds.", "Cats stay below deck."];
-  async function asked(question, drift) {
-    const found = texts.map((text, at) => ({ text, score: 0.5 - 0.01 * at + drift }));
+  async function firstRead(question) {
+    const found = texts.map((text, at) => ({ text, score: 0.5 - 0.01 * at }));
     const request = { question, mode: "always", thresholds: { ...thresholds, relevance: 2 } };
     const source = { retrieve: async () => found };
-    const { passages } = await generator.ask(request, source, reranker, go, go, true);
-    return passages;
+    return (await generator.ask(request, source, reranker, go, go, true)).passages[0].text;
   }
-  const fare = await asked("What do cats cost?", 0);
-  const [near, far] = [
-    await asked("Where do cats stay?", 0.01),
-    await asked("Where do cats stay?", 0.1),
-  ];
-  assert.deepEqual([fare[0].text, near[0].text, far[0].text], [texts[1], texts[1], texts[2]]);
-  assert.ok(near[0].relevance < fare[0].relevance);
+  assert.equal(await firstRead("What do cats cost?"), texts[1]);
+  assert.equal(await firstRead("Where do cats stay?"), texts[2]);
 });
 
 test("characters that the tokenizer lacks come back as the passage has them", async () => {

@@ -49,7 +49,7 @@ def contrasts(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterato
         ]
         if own:
             kind = "list" if record.get("all") else record["kind"]
-            key = AnswerKey(record["a"], tuple(record.get("all") or record["answers"]), kind)
+            key = AnswerKey(record["a"], tuple(record["answers"]), kind)
             prompt = tier.branch(*own, record["question"], asked.turns)
             group.append(Example(prompt, [answer_row(tier, key.answer), *poorer(tier, key)], key))
         yield group

@@ -105,6 +105,7 @@ def main() -> None:
         return model.save_adapter(out / "adapter.safetensors")
     passages, _ = written_passages(arguments.written)
     examples = mix(tier, passages, PublicSets(arguments.data), arguments.reads, arguments.seed)
+    print(f"{len(examples)} examples", flush=True)
     teacher = load_teacher(Tier(arguments.teacher), device) if arguments.teacher else None
     fit(model, tier, examples, teacher, arguments.rate, out)
 

@@ -68,7 +68,7 @@ class ReflectiveT5(nn.Module):
         """The lowest `frozen_layers` of the encoder stay as they are, and cost no backward pass."""
         super().__init__()
         base = load_base(tier)
-        rank, attention = RANKS[tier.folder.name], r".*Attention\.[qkvo]"
+        rank, attention = RANKS[tier.name], r".*Attention\.[qkvo]"
         config = LoraConfig(r=rank, lora_alpha=LORA_SCALE * rank, target_modules=attention)
         self.t5: Any = inject_adapter_in_model(config, base)
         self.t5.encoder.block[:frozen_layers].requires_grad_(False)

@@ -15,6 +15,7 @@ Turn = tuple[str, str]
 
 class Tier:
     def __init__(self, name: str) -> None:
+        self.name = name
         self.folder = ROOT / "models" / name
         manifest = json.loads((self.folder / "manifest.json").read_text())
         self.repository: str = manifest["source"]["repository"]

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from .corpus import Passage, PublicSets
+from .corpus import Passage, PublicSets, Record
 from .example import Example, Step
 from .libraries import Asked
 from .reading import is_short
@@ -90,6 +90,13 @@ def scientific_claims(tier: Tier, public: PublicSets) -> Iterator[Example]:
             yield verdict(tier, "", passage, record["claim"], verdicts[record["label"]])
 
 
+def both_claims(record: Record) -> tuple[str, str]:
+    """The true one, and the one that is false or not stated."""
+    true = record.get("true") or f"{record['evidence']}."
+    edited = true.replace(*record["edit"], 1) if "edit" in record else None
+    return true, edited or record.get("false") or record["unstated"]
+
+
 def claim_pairs(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterator[list[Example]]:
     """A true claim beside one that differs in one thing, and at times beside a look-alike."""
     for asked in all_asked:
@@ -97,12 +104,10 @@ def claim_pairs(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Itera
         own = asked.holding(record["evidence"])
         if not own:
             continue
-        true = record.get("true") or f"{record['evidence']}."
-        false = true.replace(*record["edit"], 1) if "edit" in record else record.get("false")
-        other = false or record["unstated"]
+        true, other = both_claims(record)
         group = [
             verdict(tier, *own, true, Reflection.FULL),
-            verdict(tier, *own, other, Reflection.UNSUPPORTED, related=bool(false)),
+            verdict(tier, *own, other, Reflection.UNSUPPORTED, related="unstated" not in record),
         ]
         # The nearest passages often repeat the rule.
         others = [passage for passage in asked.ranked[2:6] if passage != own]

@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::{
-    Generator, Passage, Result, Retriever, Sentence, Support, beam::Candidate, run::Run, text,
+    Generator, Passage, Result, Retriever, Sentence, Step, Support,
+    beam::{Candidate, Hypothesis},
+    run::Run,
+    text,
 };
 
 /// Beyond these log-odds a probability says no more, and rounding takes over.
@@ -35,6 +38,9 @@ pub struct Fit {
     pub weights: BTreeMap<String, f32>,
     /// The least confidence that is sure.
     pub sure: f32,
+    /// An answer under this confidence is not worth offering even as a guess.
+    #[serde(default)]
+    pub least: f32,
 }
 
 impl Fit {
@@ -83,6 +89,21 @@ async fn search_signals(
 }
 
 impl<G: Generator> Run<'_, G> {
+    /// `best`, or no answer if it is one sentence that is too unlikely to be right.
+    pub fn unless_unlikely(&mut self, best: Hypothesis) -> Hypothesis {
+        let least = self.generator.calibration().answer.as_ref().map_or(0.0, |fit| fit.least);
+        match &best.candidates[..] {
+            [Candidate { sentence, .. }]
+                if sentence.confidence < least && !self.request.keep_unsupported =>
+            {
+                let (text, confidence) = (sentence.text.clone(), sentence.confidence);
+                self.record(Step::Withhold { text, confidence });
+                Hypothesis::start().stopped(false)
+            }
+            _ => best,
+        }
+    }
+
     /// Gives `candidate` its confidence, from its own signals and `others`.
     pub async fn assess(
         &self,

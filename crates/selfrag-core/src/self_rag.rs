@@ -94,8 +94,11 @@ pub async fn ask<G: Generator>(
     for part in best.candidates.iter_mut().chain(&mut rival) {
         run.assess(retriever, part, Signals::from([("several", f32::from(is_several))])).await?;
     }
-    if let (Some(second), None) = (&second, &rival) {
-        best = run.reread(second, retriever, best, &found).await?;
+    if rival.is_none() {
+        if let Some(second) = &second {
+            best = run.reread(second, retriever, best, &found).await?;
+        }
+        best = run.unless_unlikely(best);
     }
     Ok(run.finish(best, rival.map(|it| it.sentence)))
 }

@@ -72,6 +72,8 @@ pub enum Step {
     Compare { passage: usize, text: String, support: Support },
     /// The second reader takes over, and may read so many passages.
     Reread { passages: usize },
+    /// The best sentence was too unlikely to be right to be offered.
+    Withhold { text: String, confidence: f32 },
     /// A limit was reached.
     Budget { limit: &'static str },
 }

@@ -18,6 +18,13 @@ fn only_a_sure_answer_is_fully_supported_and_its_scores_stay_raw() {
 }
 
 #[test]
+fn a_guess_that_is_too_unlikely_is_withheld() {
+    let (answer, _) = run(&request(), &["At noon."], |_, _| says("noon", 1.0, 0.52));
+    assert_eq!((answer.outcome, answer.passages.len()), (Outcome::NotFound, 1));
+    assert!(matches!(answer.trace.last(), Some(Step::Withhold { text, .. }) if text == "noon"));
+}
+
+#[test]
 fn a_model_with_no_calibration_is_never_sure() {
     let calibration = &Calibration::default();
     let model = Scripted { calibration, ..scripted(&|_, _| says("noon", 1.0, 1.0)) };

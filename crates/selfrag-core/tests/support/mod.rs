@@ -48,7 +48,7 @@ pub struct Scripted<'a> {
 /// Sure from a support of 0.8, or from less when two readers agree.
 static BY_SUPPORT: LazyLock<Calibration> = LazyLock::new(|| {
     let weights = [("support".into(), 1.0), ("agreement".into(), 2.0)].into();
-    let fit = Some(Fit { bias: 0.0, weights, sure: 0.8 });
+    let fit = Some(Fit { bias: 0.0, weights, sure: 0.8, least: 0.53 });
     Calibration { answer: fit.clone(), claim: fit }
 });
 

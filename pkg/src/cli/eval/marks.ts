@@ -2,7 +2,8 @@
 import type { Answer, AskOptions } from "../../types";
 
 const MAX_WORDS = 60;
-const MAX_LIST_WORDS = 120;
+const MAX_LONG_WORDS = 120;
+const LONG_KINDS = ["list", "explain"];
 
 export interface Question extends Pick<AskOptions, "history"> {
   id?: unknown;
@@ -13,6 +14,10 @@ export interface Question extends Pick<AskOptions, "history"> {
   answers?: string[];
   /** All of these are needed. */
   all?: string[];
+  /** None of these may be said. */
+  unwanted?: string[];
+  /** The documents do disagree. Anywhere else, an answer that says so is wrong. */
+  conflict?: boolean;
   /** A quotation that holds the answer. */
   evidence?: string | null;
   first_hop?: { evidence: string };
@@ -25,19 +30,30 @@ export function hasGold({ kind, answers, all }: Question): boolean {
   return kind === "chat" || kind === "unanswerable" || Boolean(answers?.length || all?.length);
 }
 
-export function mark(row: Question, { outcome, text }: Pick<Answer, "outcome" | "text">): Mark {
+type Said = Pick<Answer, "outcome" | "text"> & Partial<Pick<Answer, "conflict">>;
+
+export function isAnswerable(row: Question): boolean {
+  return hasGold(row) && row.kind !== "chat" && row.kind !== "unanswerable";
+}
+
+export function mark(row: Question, { outcome, text, conflict }: Said): Mark {
   if (outcome === "not_found") return row.kind === "unanswerable" ? "right" : "declined";
   if (!hasGold(row)) return "unmarked";
   if (row.kind === "chat") return outcome === "direct" ? "right" : "wrong";
+  if (conflict && !row.conflict) return "wrong";
   return row.kind !== "unanswerable" && isRight(row, text) ? "right" : "wrong";
 }
 
-function isRight({ kind, answers = [], all }: Question, text: string): boolean {
-  if (text.trim().split(/\s+/).length > (kind === "list" ? MAX_LIST_WORDS : MAX_WORDS))
-    return false;
-  if (kind === "yes_no") return answers.some((gold) => wordsOf(gold)[0] === wordsOf(text)[0]);
+function isRight({ kind = "", answers = [], all, unwanted = [] }: Question, text: string): boolean {
   const says = (gold: string) => spaced(text).includes(spaced(gold));
+  if (countWords(text) > (LONG_KINDS.includes(kind) ? MAX_LONG_WORDS : MAX_WORDS)) return false;
+  if (unwanted.some(says)) return false;
+  if (kind === "yes_no") return answers.some((gold) => wordsOf(gold)[0] === wordsOf(text)[0]);
   return all?.length ? all.every(says) : answers.some(says);
+}
+
+export function countWords(text: string): number {
+  return text.trim().split(/\s+/).length;
 }
 
 export function evidenceOf({ evidence, first_hop }: Question): string[] {

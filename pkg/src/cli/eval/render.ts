@@ -1,9 +1,10 @@
 import type { Report } from "./report";
 
-const NAME_WIDTH = 24;
+const NAME_WIDTH = 26;
 const CELL_WIDTH = 12;
 
-export function renderReport({ kinds, total, shares, reflection, perQuestion }: Report): string {
+export function renderReport(report: Report): string {
+  const { kinds, total, shares, confidence, medianFactWords, reflection, perQuestion } = report;
   const counts = Object.entries({ ...kinds, all: total });
   const tables = [
     [
@@ -12,14 +13,15 @@ export function renderReport({ kinds, total, shares, reflection, perQuestion }: 
     ],
     Object.entries(shares).map(([name, share]) => line(spell(name), percent(share))),
     [
-      line("reflection group", "verdicts", "accuracy", "ECE"),
-      ...Object.entries(reflection).map(([name, { count, accuracy, calibrationError }]) =>
+      line("probability", "verdicts", "accuracy", "ECE"),
+      ...Object.entries({ confidence, ...reflection }).map(([name, { count, accuracy, calibrationError }]) =>
         line(name, count, percent(accuracy), calibrationError?.toFixed(3)),
       ),
     ],
     [
       "per question",
       ...Object.entries(perQuestion).map(([name, mean]) => line(spell(name), mean?.toFixed(1))),
+      line("median words of a fact", medianFactWords ?? undefined),
     ],
   ];
   return tables.map((lines) => lines.join("\n")).join("\n\n");

@@ -1,5 +1,5 @@
 import type { Answer } from "../../types";
-import { evidenceOf, hasGold, holds, type Mark, mark, type Question } from "./marks";
+import { countWords, evidenceOf, hasGold, holds, isAnswerable, type Mark, mark, type Question } from "./marks";
 
 const CALIBRATION_BINS = 10;
 
@@ -22,6 +22,9 @@ export function report(results: Result[]) {
     ({ row, answer }) => row.kind !== "chat" && answer.outcome !== "not_found",
   );
   const isRight = ({ row, answer }: Result) => mark(row, answer) === "right";
+  const answerable = results.filter(({ row }) => isAnswerable(row));
+  const isSure = ({ answer }: Result) => answer.sure;
+  const facts = given.filter(({ row }) => row.kind === "fact");
   const scored = results.flatMap(({ answer }) => answer.sentences).filter((it) => it.scores);
   const cost = (key: "retrievals" | "promptTokens" | "generatedTokens" | "ms") =>
     mean(results.map(({ answer }) => answer.stats[key]));
@@ -29,14 +32,20 @@ export function report(results: Result[]) {
     kinds: Object.fromEntries(kinds.map((kind) => [kind, count(ofKind(kind))])),
     total: count(results),
     shares: {
+      sureAnswersRight: mean(given.filter(isSure).map(isRight)),
+      answerableSureAndRight: mean(answerable.map((it) => isSure(it) && isRight(it))),
+      answerableRight: mean(answerable.map(isRight)),
+      unanswerableSure: mean(ofKind("unanswerable").map(isSure)),
+      unanswerableDeclined: mean(ofKind("unanswerable").map(isRight)),
       rowsRight: mean(marked.map(isRight)),
       answersRight: mean(given.map(isRight)),
       declined: mean(results.map(({ answer }) => answer.outcome === "not_found")),
-      unanswerableDeclined: mean(ofKind("unanswerable").map(isRight)),
-      faithfulness: mean(scored.map(({ support }) => support === "full")),
+      faithfulness: mean(scored.map(({ scores }) => scores?.support ?? 0)),
       answerRelevance: mean(scored.map(({ scores }) => ((scores?.utility ?? 0) + 1) / 2)),
       ...evidenceShares(results.filter(({ row }) => evidenceOf(row).length > 0)),
     },
+    confidence: calibration(given.map((it) => [it.answer.confidence, isRight(it)])),
+    medianFactWords: median(facts.map(({ answer }) => countWords(answer.text))),
     reflection: reflection(marked),
     perQuestion: {
       retrievals: cost("retrievals"),
@@ -106,6 +115,10 @@ export function calibration(forecasts: Forecast[]) {
     accuracy: mean(forecasts.map(([probability, truth]) => probability > 0.5 === truth)),
     calibrationError: forecasts.length > 0 ? gap / forecasts.length : null,
   };
+}
+
+function median(values: number[]): number | null {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? null;
 }
 
 function mean(values: (number | boolean)[]): number | null {

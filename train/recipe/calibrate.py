@@ -1,0 +1,158 @@
+"""Fits a tier's confidence on the held-back sets: `python -m recipe.calibrate TIER MODEL`.
+
+It asks the packed MODEL, and writes the fits into the tier's manifest. Then pack again.
+"""
+
+import argparse
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import product
+from .claims import verified
+from .corpus import Record
+from .libraries import real_rows
+from .locators import CORPUS
+from .tier import Tier
+
+RIDGE = 4.0
+NEWTON_STEPS = 25
+# Each is a little stricter than what is promised, since other documents will differ.
+SURE_AND_RIGHT = {"small": 0.95, "base": 0.95, "large": 0.965}
+FALSE_CLAIMS_PASSED = {"small": 0.06, "base": 0.06, "large": 0.03}
+UNANSWERABLE_DECLINED = {"small": 0.75, "base": 0.86, "large": 0.89}
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Sample:
+    signals: dict[str, float]
+    is_right: bool
+    group: str
+
+
+def regress(samples: list[Sample], names: list[str]) -> Floats:
+    """The bias, and a weight for each name."""
+    x, y = table(samples, names), np.array([it.is_right for it in samples], dtype=float)
+    penalty = np.diag([1e-6] + [RIDGE] * len(names))
+    weights = np.zeros(len(names) + 1)
+    for _ in range(NEWTON_STEPS):
+        p = chance(x, weights)
+        curvature = x.T @ (x * (p * (1 - p))[:, None]) + penalty
+        weights -= np.linalg.solve(curvature, x.T @ (p - y) + penalty @ weights)
+    return weights
+
+
+def table(samples: list[Sample], names: list[str]) -> Floats:
+    return np.array([[1, *(it.signals.get(name, 0) for name in names)] for it in samples])
+
+
+def chance(x: Floats, weights: Floats) -> Floats:
+    return 1 / (1 + np.exp(-x @ weights))
+
+
+def fitted(samples: list[Sample]) -> tuple[Record, Floats]:
+    """The fit, and each sample's confidence under a fit that has not seen its group."""
+    names = sorted({name for it in samples for name in it.signals})
+    unseen = np.zeros(len(samples))
+    for group in {it.group for it in samples}:
+        own = np.array([it.group == group for it in samples])
+        weights = regress([it for it in samples if it.group != group], names)
+        unseen[own] = chance(table(samples, names), weights)[own]
+    bias, *weights_by_name = (round(float(it), 3) for it in regress(samples, names))
+    return {"bias": bias, "weights": dict(zip(names, weights_by_name, strict=True))}, unseen
+
+
+def lowest_bar(confidences: Floats, is_right: NDArray[np.bool_], precision: float) -> float:
+    """Also the confidences above it must promise that much, so that luck does not set it."""
+    order = np.argsort(-confidences)
+    counts = np.arange(1, len(order) + 1)
+    shares = np.minimum(np.cumsum(is_right[order]), np.cumsum(confidences[order])) / counts
+    reached = np.nonzero(shares >= precision)[0]
+    return float(confidences[order][reached[-1]]) if len(reached) else precision
+
+
+def answer_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
+    rows = [
+        row | {"set": name}
+        for name, records in real_rows(corpus, "held-back", "questions").items()
+        for row in product.run(["eval"], records[::every], corpus / name, model)
+    ]
+    given = [row for row in rows if row["answer"]["outcome"] == "answered"]
+    if tier.only_reads:
+        given = [it for it in given if "agreement" in it["answer"]["sentences"][0]["signals"]]
+    samples = [
+        Sample(sentence["signals"], row["mark"] == "right", row["set"])
+        for row in given
+        for sentence in row["answer"]["sentences"][-1:]
+    ]
+    fit, unseen = fitted(samples)
+    is_right = np.array([it.is_right for it in samples])
+    sure = lowest_bar(unseen, is_right, SURE_AND_RIGHT[tier.name])
+
+    unanswerable = sum(row["kind"] == "unanswerable" for row in rows)
+    allowed = int((1 - UNANSWERABLE_DECLINED[tier.name]) * unanswerable)
+    guesses = np.sort(unseen[[row["kind"] == "unanswerable" for row in given]])[::-1]
+    least = float(guesses[allowed]) if len(guesses) > allowed else 0.0
+    for name, bar in (("sure", sure), ("offered", least)):
+        kept = is_right[unseen >= bar]
+        print(f"{name} from {bar:.3f}: {kept.sum()} right of {len(kept)}, in {len(rows)} rows")
+    return fit | {"sure": round(sure, 3), "least": round(least, 3)}
+
+
+def claim_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
+    claims = verified("held-back", corpus, model, every)
+    samples = [
+        Sample(claim["signals"], claim["truth"] == "supported", str(at // 2 % 5))
+        for at, claim in enumerate(claims)
+        if "signals" in claim
+    ]
+    fit, unseen = fitted(samples)
+    is_true = np.array([it.is_right for it in samples])
+    allowed = int(FALSE_CLAIMS_PASSED[tier.name] * len(claims) / 2)
+    false = np.sort(unseen[~is_true])[::-1]
+    sure = max(0.5, float(false[allowed]) if len(false) > allowed else 0)
+    passed = is_true[unseen > sure]
+    print(
+        f"from {sure:.3f}: {passed.sum()} true and {(~passed).sum()} false of {len(claims)} claims"
+    )
+    return fit | {"sure": round(sure, 3)}
+
+
+def without_own_fit(tier: Tier, model: Path, out: Path) -> Path:
+    """The packed model as it answers before calibration, so that no answer is withheld."""
+    manifest = json.loads((model / "manifest.json").read_text())
+    manifest["reader" if tier.only_reads else "generator"].pop("calibration", None)
+    out.mkdir(parents=True, exist_ok=True)
+    for shard in model.glob("*.bin"):
+        (out / shard.name).unlink(missing_ok=True)
+        (out / shard.name).symlink_to(shard.resolve())
+    (out / "manifest.json").write_text(json.dumps(manifest))
+    return out
+
+
+def main() -> None:
+    fits = {"answer": answer_fit, "claim": claim_fit}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tier")
+    parser.add_argument("model", type=Path, help="its packed folder")
+    parser.add_argument("--only", choices=fits)
+    parser.add_argument("--every", type=int, default=1, help="take every so many rows")
+    parser.add_argument("--corpus", type=Path, default=CORPUS)
+    arguments = parser.parse_args()
+    tier = Tier(arguments.tier)
+    model = without_own_fit(tier, arguments.model, product.RESULTS / tier.name)
+    for name in [arguments.only] if arguments.only else fits:
+        fit = fits[name](tier, arguments.corpus, model, arguments.every)
+        path = tier.folder / "manifest.json"
+        manifest = json.loads(path.read_text())
+        manifest.setdefault("calibration", {})[name] = fit
+        path.write_text(json.dumps(manifest, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -7,6 +7,7 @@ import argparse
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ SURE_AND_RIGHT = {"small": 0.95, "base": 0.95, "large": 0.965}
 FALSE_CLAIMS_PASSED = {"small": 0.06, "base": 0.06, "large": 0.03}
 UNANSWERABLE_DECLINED = {"small": 0.75, "base": 0.86, "large": 0.89}
 
-Floats = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def lowest_bar(confidences: Floats, is_right: NDArray[np.bool_], precision: floa
 
 
 def answer_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
-    rows = [
+    rows: list[Record] = [
         row | {"set": name}
         for name, records in real_rows(corpus, "held-back", "questions").items()
         for row in product.run(["eval"], records[::every], corpus / name, model)

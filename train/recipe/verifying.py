@@ -93,7 +93,7 @@ def scientific_claims(tier: Tier, public: PublicSets) -> Iterator[Example]:
 def both_claims(record: Record) -> tuple[str, str]:
     """The true one, and the one that is false or not stated."""
     true = record.get("true") or f"{record['evidence']}."
-    edited = true.replace(*record["edit"], 1) if "edit" in record else None
+    edited = true.replace(record["edit"][0], record["edit"][1], 1) if "edit" in record else None
     return true, edited or record.get("false") or record["unstated"]
 
 

@@ -61,7 +61,13 @@ function where(place: Place): string {
   const { source, page, heading, ocr } = place;
   // A link goes last, where a terminal cannot take a comma for part of it.
   const link = linkTo(place);
-  const names = [link ? place.title : source, page && `page ${page}`, heading, ocr && "read by OCR", link];
+  const names = [
+    link ? place.title : source,
+    page && `page ${page}`,
+    heading,
+    ocr && "read by OCR",
+    link,
+  ];
   return names.filter(Boolean).join(", ");
 }
 

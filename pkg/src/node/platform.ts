@@ -28,7 +28,10 @@ export const platform: Platform = {
   async locate(model, part, call) {
     if (!TIERS.includes(model)) return model;
     const { packed } = await import("./pack/cache");
-    return pathToFileURL(await packed(part === "embedder" || part === "reranker" ? part : model, call)).href + "/";
+    return (
+      pathToFileURL(await packed(part === "embedder" || part === "reranker" ? part : model, call))
+        .href + "/"
+    );
   },
   downloads,
   openStore: openFolder,

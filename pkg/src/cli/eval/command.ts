@@ -60,5 +60,10 @@ function parseQuestion(line: Line): Question {
     throw invalid(`Line ${line.number} has no "question".`);
   }
   const listOf = (values: unknown) => [values ?? []].flat().map(String);
-  return { ...row, answers: listOf(row.answers), all: listOf(row.all), unwanted: listOf(row.unwanted) };
+  return {
+    ...row,
+    answers: listOf(row.answers),
+    all: listOf(row.all),
+    unwanted: listOf(row.unwanted),
+  };
 }

@@ -14,8 +14,9 @@ export function renderReport(report: Report): string {
     Object.entries(shares).map(([name, share]) => line(spell(name), percent(share))),
     [
       line("probability", "verdicts", "accuracy", "ECE"),
-      ...Object.entries({ confidence, ...reflection }).map(([name, { count, accuracy, calibrationError }]) =>
-        line(name, count, percent(accuracy), calibrationError?.toFixed(3)),
+      ...Object.entries({ confidence, ...reflection }).map(
+        ([name, { count, accuracy, calibrationError }]) =>
+          line(name, count, percent(accuracy), calibrationError?.toFixed(3)),
       ),
     ],
     [

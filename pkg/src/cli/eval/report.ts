@@ -1,5 +1,14 @@
 import type { Answer } from "../../types";
-import { countWords, evidenceOf, hasGold, holds, isAnswerable, type Mark, mark, type Question } from "./marks";
+import {
+  countWords,
+  evidenceOf,
+  hasGold,
+  holds,
+  isAnswerable,
+  type Mark,
+  mark,
+  type Question,
+} from "./marks";
 
 const CALIBRATION_BINS = 10;
 

@@ -7,7 +7,13 @@ import { sha256 } from "../http";
 import type { Part, Platform } from "../platform";
 import { openCpu, type Wasm } from "../wasm";
 import { type Choice, chooseCpu, chooseDevice } from "./device";
-import { fetchManifest, type Manifest, type Parts, type Rereading, type Thresholds, type Tuning } from "./manifest";
+import {
+  fetchManifest,
+  type Parts,
+  type Rereading,
+  type Thresholds,
+  type Tuning,
+} from "./manifest";
 import { readShards } from "./shards";
 
 export interface ModelSettings {
@@ -129,7 +135,7 @@ export class Models {
 
   async #load<P extends Part, T>(
     part: P,
-    finish: (loader: Loader, manifest: Parts[P], whole: Manifest) => T | Promise<T>,
+    finish: (loader: Loader, manifest: Parts[P], whole: Partial<Parts>) => T | Promise<T>,
   ): Promise<T> {
     const { platform } = this;
     // Only the worker's end stops a load. workerd ties the opening's own signal to its request.
@@ -138,7 +144,7 @@ export class Models {
     let loader: Loader | undefined;
     try {
       const folder = await platform.locate(this.location, part, opening);
-      const whole: Manifest & Record<P, Parts[P]> = await fetchManifest(
+      const whole: Record<P, Parts[P]> = await fetchManifest(
         platform,
         folder,
         part,

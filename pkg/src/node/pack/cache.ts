@@ -26,7 +26,8 @@ export async function packed(
 ): Promise<string> {
   const recipe = await readRecipe(name, adapter, bits);
   const companions: string[] = [];
-  if (recipe.firstReader) companions.push(await packed(recipe.firstReader, call, { sources, bits }));
+  if (recipe.firstReader)
+    companions.push(await packed(recipe.firstReader, call, { sources, bits }));
   for (const part of recipe.generator && !recipe.firstReader ? ["embedder", "reranker"] : []) {
     companions.push(await packed(part, call, { sources }));
   }
@@ -67,7 +68,12 @@ export async function copyPacked(folder: string, out: string): Promise<void> {
 
 /** Of each key in a packed folder's name, so that a companion's companions count too. */
 function lastOfKeys(folder: string): string {
-  return path.basename(folder).split("-").slice(1).map((key) => key.slice(-4)).join("");
+  return path
+    .basename(folder)
+    .split("-")
+    .slice(1)
+    .map((key) => key.slice(-4))
+    .join("");
 }
 
 async function copyShards(from: string, to: string): Promise<Manifest> {

@@ -1,7 +1,8 @@
 // Usage: node --import tsx bench/search/run.js [evidence] [scifact] [squad] [scale]
 import { readFileSync } from "node:fs";
 import { SelfRag } from "../../pkg/dist/node.js";
-import { addDocuments, findDocuments } from "../../pkg/src/cli/documents.ts";
+import { Finder } from "../../pkg/src/cli/folders/find.ts";
+import { sync } from "../../pkg/src/cli/folders/sync.ts";
 import { holds } from "../../pkg/src/cli/eval/marks.ts";
 import { inShared, SMALL } from "../../tests/support/paths.js";
 import { oramaOf } from "./orama.js";
@@ -27,7 +28,7 @@ async function evidence() {
   const [ranks, missed] = [[], []];
   for (const docs of new Set(rows.map((row) => row.docs))) {
     const rag = await SelfRag.open({ model: SMALL, preload: false });
-    await addDocuments(rag, await findDocuments([inShared("documents", docs)]));
+    await sync(rag, await (await Finder.open([inShared("documents", docs)])).list());
     for (const row of rows.filter((row) => row.docs === docs)) {
       const earlier = row.history?.findLast(({ role }) => role === "user").content ?? "";
       const { passages } = await rag.search(`${earlier} ${row.question}`.trim(), { k: 5 });

@@ -18,9 +18,8 @@ test("keys, settings, code, hidden files and lists of secrets are private", () =
 
 test("documents are not private, even those about secrets", () => {
   const names = `lease.PDF ./hr/leave.docx README guide.rst mail.eml old.doc scans/page.jpg all.zip
-    password-policy.txt concepts/secrets.md credentials.html secretary.txt env/setup.md`.split(
-    /\s+/,
-  );
+    password-policy.txt reset-password.txt dev-env.txt
+    concepts/secrets.md credentials.html secretary.txt env/setup.md`.split(/\s+/);
   assert.deepEqual(names.filter(isPrivate), []);
 });
 

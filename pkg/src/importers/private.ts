@@ -18,9 +18,9 @@ const BARE_DOCUMENT =
   /^(readme|licen[cs]e|copying|notices?|authors|change(s|log)|contributing|install|news|notes?|todo|faq|mbox)$/i;
 /** Also Office's lock files, and what package managers fetch. */
 const HIDDEN = /^\.(?!\.?$)|^~\$|^(node_modules|__MACOSX)$/;
-/** Lists of secrets, as people and their tools save them. `password-policy.txt` is not one. */
+/** Secrets, as people and their tools save them. `reset-password.txt` is not one. */
 const SECRET_LIST =
-  /(^|[^a-z])(passwords?|passwd|secrets?|credentials?|(access|api|private|secret)[ _-]?(keys?|tokens?)|(recovery|backup)[ _-]?codes?|id_(rsa|dsa|ecdsa|ed25519)|env)[^a-z]*(\.(txt|text|csv|tsv|xlsx?|ods|json|ya?ml))?$/i;
+  /(^password|\.env|(^|[^a-z])(passwords|passwd|secrets|credentials|(access|api|client|private|secret)[ _-]?(key|token|secret)s?|(recovery|backup)[ _-]?codes?|id_(rsa|dsa|ecdsa|ed25519)))[^a-z]*(\.(txt|text|csv|tsv|xlsx?|ods|json|ya?ml))?$/i;
 const KEY_FILE = /\.(pem|key|p12|pfx|jks|ppk|kdbx)(\.txt)?$/i;
 /** With the key's own lines: a manual may show the armour around a placeholder. */
 const PRIVATE_KEY =
@@ -28,7 +28,7 @@ const PRIVATE_KEY =
 
 const FRONT_MATTER = /^\s*(---|\+\+\+)\w*[ \t]*\r?\n([^]*?)\n(?:\1|\.\.\.)|^(\{[^]*?\n\})/;
 const UNPUBLISHED =
-  /^(?:"?|[ \t{]+")(?:(?:draft|private)"? *[:=]\s*["']?(?:true|yes|on)|publish(?:ed)?"? *[:=]\s*["']?(?:false|no|off)|status *: *["']?draft)["']?[ \t]*(?:[,#]|$)/im;
+  /^(?:"?|[ \t{]+")(?:(?:draft|private)"? *[:=]\s*["']?(?:true|yes|on)|publish(?:ed)?"? *[:=]\s*["']?(?:false|no|off))["']?[ \t]*(?:[,#]|$)/im;
 
 /** How much of a file `privacyOfText` needs. */
 export const HEAD_BYTES = 64 * 1024;

@@ -5,6 +5,7 @@ import path from "node:path";
 import { version } from "../../../../package.json";
 import { IMPORTER_VERSION } from "../../importers/version";
 import { cacheFolder, hasCode, writeAtomically } from "../../node/files";
+import { spellings } from "./exclude";
 import { type Finder, isUrl } from "./find";
 import { createMemory, type Memory } from "./sync";
 
@@ -31,8 +32,8 @@ export class CachedIndex {
 
   static async open({ paths, options: { exclude, baseUrl } }: Finder): Promise<CachedIndex> {
     const places = await Promise.all(paths.map((it) => (isUrl(it) ? it : realpath(it))));
-    // A pattern may be a path from the working folder.
-    const identity = JSON.stringify([places, baseUrl, exclude && [exclude, process.cwd()]]);
+    const patterns = paths.map((given) => exclude?.map((it) => spellings(it, given)));
+    const identity = JSON.stringify([places, patterns, baseUrl]);
     const key = createHash("sha256").update(identity).digest("hex").slice(0, 32);
     const index = new CachedIndex(path.resolve(indexesFolder(), key));
     await mkdir(index.library, { recursive: true, mode: 0o700 });
@@ -111,7 +112,8 @@ function namesIn(folder: string): Promise<string[]> {
 
 function isRunning(pid: number): boolean {
   try {
-    return pid > 0 && process.kill(pid, 0);
+    // In a container, an earlier command may have had this one's number.
+    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
   } catch {
     return false;
   }

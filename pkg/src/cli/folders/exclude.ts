@@ -62,14 +62,15 @@ export class Exclusions {
 }
 
 /** People also write the path that their shell completes, or begin with the folder's own name. */
-function spellings(pattern: string, folder: string): string[] {
+export function spellings(pattern: string, folder: string): string[] {
   const [, not = "", body = "", slash = ""] = /^(!?)(.*?)(\/?)$/s.exec(pattern) ?? [];
-  if (!body) return [];
+  if (!body.includes("/")) return [pattern];
   const root = path.resolve(folder);
   const starts = [process.cwd(), path.dirname(root), ...(body.startsWith("./") ? [root] : [])];
   const ways = starts.map((start) => path.relative(root, path.resolve(start, body)));
   const inside = ways.filter((way) => way && isInside(way));
-  return [pattern, ...inside.map((way) => `${not}/${way.replaceAll(path.sep, "/")}${slash}`)];
+  const anchored = inside.map((way) => `${not}/${way.replaceAll(path.sep, "/")}${slash}`);
+  return [...new Set([pattern, ...anchored])];
 }
 
 /** Whether a path from `path.relative` stays within its start. */

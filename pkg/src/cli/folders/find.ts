@@ -126,8 +126,12 @@ export class Finder {
     const { isPublic } = this.options;
     const hasHome = root.entries.some(({ relative }) => relative === "index.html");
     const isSite = root.isFolder && (hasHome || this.#base !== undefined);
-    const close = (relative: string, why: string, isBrokenLink?: boolean) =>
-      listing.closed.push({ source: this.#sourceOf(relative), why, isBrokenLink });
+    const close = (relative: string, why: string, isBrokenLink?: boolean) => {
+      const source = this.#sourceOf(relative);
+      listing.closed.push({ source, why, isBrokenLink });
+      // Its namesake in another folder must not take its place.
+      claims.ids.add(source);
+    };
     listing.watched.push(root.isFolder ? root.real : path.dirname(root.real));
 
     const candidates: Candidate[] = [];

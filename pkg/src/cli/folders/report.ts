@@ -1,8 +1,12 @@
 /** What the commands say of the files that they took and left. */
+import type { ErrorCode } from "../../error";
 import { say } from "../progress";
 import type { Listing, Reason } from "./find";
 
-export type Counts = Record<"added" | "unchanged" | "dropped" | "skipped" | "closed", number>;
+export type Counts = Record<"added" | "unchanged" | "dropped" | "skipped" | "closed", number> & {
+  /** Of the last file that was skipped. */
+  fault?: ErrorCode;
+};
 
 const NAMES_SHOWN = 10;
 

@@ -1,14 +1,10 @@
 /** Makes a library hold what its files hold now. */
-import { readFile, stat } from "node:fs/promises";
-import { readInput } from "../../engine/library/input";
-import { asSelfRagError, SelfRagError } from "../../error";
-import { checkFileSize } from "../../importers/limits";
+import { asSelfRagError, type ErrorCode, SelfRagError } from "../../error";
 import type { Added, AddOptions, DocumentInfo, Progress } from "../../index";
-import { hasCode } from "../../node/files";
-import { platform } from "../../node/platform";
 import { say, showShare } from "../progress";
-import { type Closed, type Found, isSettled, type Listing, whyClosed } from "./find";
-import { type Counts, describeLeftOut } from "./report";
+import { type Closed, type Found, isSettled, type Listing } from "./find";
+import { load } from "./load";
+import { type Counts, describeLeftOut, listSome } from "./report";
 
 /** These are about one file. Any other failure would strike the next file too. */
 const FILE_FAULTS = ["unreadable_file", "unsupported_file", "too_large", "invalid_input"];
@@ -26,8 +22,9 @@ export interface Target {
 /** What came of a file, which need not be read again while its stamp is the same. */
 export interface Reading {
   stamp?: string;
-  /** It has none if it gave no text. */
   version?: string;
+  /** Why it gave no text. */
+  fault?: ErrorCode;
   notes: string[];
 }
 
@@ -62,7 +59,7 @@ export async function sync(
   { memory = createMemory(), keepsOthers, signal, onProgress, onAdded }: SyncOptions = {},
 ): Promise<Counts> {
   const { documents } = listing;
-  const counts = { added: 0, unchanged: 0, dropped: 0, skipped: 0, closed: 0 };
+  const counts: Counts = { added: 0, unchanged: 0, dropped: 0, skipped: 0, closed: 0 };
   const held = new Map((await target.documents()).map((it) => [it.id, it]));
   const saidBefore = memory.said;
   memory.said = new Set();
@@ -85,6 +82,7 @@ export async function sync(
 
   async function add(document: Found, index: number): Promise<Reading | undefined> {
     const { id, source, domain, folders, stamp } = document;
+    const old = [held.get(id) ?? []].flat();
     const report = (progress: Progress) => {
       showShare(progress, index, documents.length);
       onProgress?.(progress);
@@ -99,20 +97,23 @@ export async function sync(
         const notes = unread.map(({ part, reason }) => `Not read in ${source}: ${part}: ${reason}`);
         return { stamp, version, notes };
       }
-      const old = held.get(id);
-      if (file) tellClosed(file, old ? [old] : []);
-      else if (old) await drop(id);
+      if (file) tellClosed(file, old);
+      else if (held.has(id)) await drop(id);
       return undefined;
     } catch (error) {
       signal?.throwIfAborted();
-      const { code, message } = asSelfRagError(error);
+      const { code, message, cause } = asSelfRagError(error);
       if (!FILE_FAULTS.includes(code)) throw error;
+      if (cause instanceof DOMException) {
+        tellClosed({ source, why: "it changed while it was read, or its disk failed" }, old);
+        return undefined;
+      }
       counts.skipped++;
       if (held.has(id)) {
         await drop(id);
         say(`Dropped the earlier text of ${source}.`);
       }
-      return { stamp, notes: [`Skipped. ${message}`] };
+      return { stamp, fault: code, notes: [`Skipped. ${message}`] };
     }
   }
 
@@ -133,53 +134,37 @@ export async function sync(
     memory.readings.delete(id);
   }
 
+  const skippedBefore: string[] = [];
   for (const [index, document] of documents.entries()) {
     signal?.throwIfAborted();
     const known = memory.readings.get(document.id);
     const isCurrent = known && isStillTrue(known, document, held.get(document.id));
-    if (isCurrent) counts[known.version ? "unchanged" : "skipped"]++;
+    if (isCurrent) counts[known.fault ? "skipped" : "unchanged"]++;
     const read = () => add(document, index);
     const reading = isCurrent ? known : await (target.exclusively?.(document.id, read) ?? read());
-    if (reading) memory.readings.set(document.id, reading);
-    reading?.notes.forEach(tell);
+    if (!reading) continue;
+    memory.readings.set(document.id, reading);
+    counts.fault = reading.fault ?? counts.fault;
+    // A folder of photographs would otherwise bury each answer in the same complaints.
+    if (isCurrent && reading.fault && documents.length > 1) skippedBefore.push(document.source);
+    else reading.notes.forEach(tell);
   }
+  if (skippedBefore.length > 0) tell(`Skipped, as before: ${listSome(skippedBefore)}`);
   return counts;
 }
 
 /** Call it once the library is saved, so that one whose last file was erased is left empty. */
-export function checkSomeRead({ added, unchanged, skipped, closed }: Counts, paths: string[]) {
+export function checkSomeRead(counts: Counts, paths: string[]): void {
+  const { added, unchanged, skipped, closed, fault = "unreadable_file" } = counts;
   if (added + unchanged > 0) return;
   const message =
     skipped + closed > 0
       ? "None of the documents could be read."
       : `There is no document in ${paths.join(", ")}.`;
-  throw new SelfRagError("unreadable_file", message);
+  throw new SelfRagError(fault, message);
 }
 
 function isStillTrue(reading: Reading, { stamp }: Found, held?: Held): boolean {
   const isSameFile = isSettled(stamp) && reading.stamp === stamp;
   return isSameFile && reading.version === held?.version && !held?.outdated;
-}
-
-/** Nothing, if it was deleted since it was listed. */
-async function load(
-  { source, location }: Found,
-  signal = new AbortController().signal,
-): Promise<Blob | Closed | undefined> {
-  try {
-    // A Blob is named by its id, and has a type. The URL of an index page has no extension.
-    if (location instanceof URL) {
-      const { bytes, mediaType } = await readInput(platform, { url: location.href }, signal);
-      return new Blob([bytes], { type: mediaType });
-    }
-    checkFileSize(source, (await stat(location)).size);
-    const bytes = await readFile(location);
-    if (source.endsWith("/")) return new Blob([bytes], { type: "text/html" });
-    return new File([bytes], source);
-  } catch (error) {
-    signal.throwIfAborted();
-    if (hasCode(error, "too_large")) throw error;
-    if (error instanceof SelfRagError) return { source, why: whyClosed(error.cause ?? error) };
-    return hasCode(error, "ENOENT") ? undefined : { source, why: whyClosed(error) };
-  }
 }

@@ -27,8 +27,9 @@ test("bundle publishes only documents, even of named files, and says which", asy
   const { at, run, write, sourcesIn } = await project(t, {
     ...siteOf("", { id_rsa: "otter42", "launch.md": "+++\ndraft = true\n+++\notter42" }),
     "prod.env": "PASSWORD=otter42",
+    "_drafts/next.md": "otter42",
   });
-  const bundle = () => run("bundle", "element", "--docs", "site", "prod.env", ...OUT);
+  const bundle = () => run("bundle", "element", "--docs", "site", "prod.env", "_drafts", ...OUT);
   const { stderr } = await bundle();
   assert.match(stderr, /text of:\n {2}api\/print\.html\n {2}index\.html\n {2}rent\.html\nsite/);
   assert.doesNotMatch(await readFile(at(LIBRARY), "latin1"), /otter42/);

@@ -24,7 +24,7 @@ const SECRET_LIST =
 const KEY_FILE = /\.(pem|key|p12|pfx|jks|ppk|kdbx)(\.txt)?$/i;
 /** With the key's own lines: a manual may show the armour around a placeholder. */
 const PRIVATE_KEY =
-  /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----\s+(?:[\w-]+: .*\s+){0,4}[A-Za-z\d+/]{40}/;
+  /-----BEGIN [A-Z ]{0,12}PRIVATE KEY( BLOCK)?-----[^]{0,160}?\n *[A-Za-z\d+/]{40}/;
 
 const FRONT_MATTER = /^\s*(---|\+\+\+)\w*[ \t]*\r?\n([^]*?)\n(?:\1|\.\.\.)|^(\{[^]*?\n\})/;
 const UNPUBLISHED =

@@ -1,19 +1,15 @@
 /** The documents among the files, folders and URLs of a command line. */
-import type { Stats } from "node:fs";
-import { open, realpath, stat } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import path from "node:path";
 import { pathOf } from "../../element/links";
 import { domainOf } from "../../engine/library/records";
 import { invalid, messageOf, SelfRagError } from "../../error";
-import { HEAD_BYTES, type Privacy, privacyOfName, privacyOfText } from "../../importers/private";
+import { isPrivate, privacyOfName } from "../../importers/private";
 import { hasCode, namesAlong } from "../../node/files";
 import { Exclusions } from "./exclude";
-import { findPrintPage, isFurniture, isPage, kindOfPage } from "./site";
+import { type Candidate, Inspector, judgePages, type Reason, stampOf } from "./judge";
+import { isFurniture } from "./site";
 import { type Entry, walk } from "./walk";
-
-/** A file that changed so lately may change again within the same tick of its disk's clock. */
-const SETTLING_MS = 2000;
-const UNSETTLED = "~";
 
 export interface FindOptions {
   /** Patterns, as in a `.gitignore` of each folder that was given. */
@@ -31,7 +27,7 @@ export interface Found {
   domain?: string;
   folders?: string[];
   location: string | URL;
-  /** Of a file. It changes whenever the file does. */
+  /** A URL has none. */
   stamp?: string;
 }
 
@@ -42,8 +38,6 @@ export interface Closed {
   /** One that never gave a document is litter, and no failure. */
   isBrokenLink?: boolean;
 }
-
-export type Reason = Privacy | "link" | "redirect" | "unlisted" | "print";
 
 export interface Listing {
   documents: Found[];
@@ -60,21 +54,14 @@ interface Root {
   entries: Entry[];
 }
 
-interface Candidate {
-  location: string;
-  relative: string;
-  size: number;
-  stamp: string;
-  reason?: Reason;
-}
+/** The ids that are taken, and the real paths of the files that have one. */
+type Claims = Record<"ids" | "files", Set<string>>;
 
 export const isUrl = (given: string) => /^https?:\/\//i.test(given) && URL.canParse(given);
-export const isSettled = (stamp?: string) => stamp !== undefined && !stamp.endsWith(UNSETTLED);
 
 export class Finder {
   readonly #base?: URL;
-  /** What each file's first lines said, by its stamp. */
-  #inspected = new Map<string, Reason | undefined>();
+  readonly #inspector = new Inspector();
   #hasListed = false;
 
   private constructor(
@@ -102,9 +89,7 @@ export class Finder {
 
     const listing: Listing = { documents: [], closed: [], leftOut: [], watched: [] };
     const claims = { ids: new Set<string>(), files: new Set<string>() };
-    const inspected = new Map<string, Reason | undefined>();
-    for (const root of roots) await this.#sort(root, listing, claims, inspected);
-    this.#inspected = inspected;
+    for (const root of roots) await this.#sort(root, listing, claims);
     for (const url of new Set(this.paths.filter(isUrl))) {
       listing.documents.push({ id: url, source: url, location: new URL(url) });
     }
@@ -117,13 +102,7 @@ export class Finder {
   }
 
   /** Puts each entry of `root` in its place in `listing`. */
-  async #sort(
-    root: Root,
-    listing: Listing,
-    claims: Record<"ids" | "files", Set<string>>,
-    inspected: Map<string, Reason | undefined>,
-  ): Promise<void> {
-    const { isPublic } = this.options;
+  async #sort(root: Root, listing: Listing, claims: Claims): Promise<void> {
     const hasHome = root.entries.some(({ relative }) => relative === "index.html");
     const isSite = root.isFolder && (hasHome || this.#base !== undefined);
     const close = (relative: string, why: string, isBrokenLink?: boolean) => {
@@ -138,16 +117,16 @@ export class Finder {
     for (const entry of root.entries) {
       const { location, relative } = entry;
       if (entry.kind === "folder") listing.watched.push(location);
-      else if (isSite && isFurniture(relative)) continue;
-      else if (entry.kind === "closed") close(relative, whyClosed(entry.cause));
+      else if (isSite && isFurniture(relative)) {
+        const source = this.#sourceOf(relative);
+        if (!isPrivate(relative)) listing.leftOut.push({ source, reason: "asset" });
+      } else if (entry.kind === "closed") close(relative, whyClosed(entry.cause));
       else if (entry.kind === "link") {
         if (!entry.target) close(relative, "it is a link to nothing", true);
       } else if (!claims.files.has(realOf(root, entry))) {
         const stamp = stampOf(entry.stats);
         try {
-          const isJudged = root.isFolder || isPublic;
-          const inspect = () => this.#inspect(location, stamp, inspected);
-          const reason = isJudged ? (privacyOfName(relative) ?? (await inspect())) : undefined;
+          const reason = this.#judge(root, entry, stamp);
           candidates.push({ location, relative, size: entry.stats.size, stamp, reason });
         } catch (cause) {
           if (!hasCode(cause, "ENOENT")) close(relative, whyClosed(cause));
@@ -176,11 +155,12 @@ export class Finder {
     return this.#base ? new URL(pathOf(relative), this.#base).href : relative;
   }
 
-  async #inspect(location: string, stamp: string, inspected: Map<string, Reason | undefined>) {
-    const isKnown = isSettled(stamp) && this.#inspected.has(stamp);
-    const reason = isKnown ? this.#inspected.get(stamp) : await inspect(location);
-    inspected.set(stamp, reason);
-    return reason;
+  #judge({ real, isFolder }: Root, { location, relative }: Entry, stamp: string) {
+    const { isPublic } = this.options;
+    if (!isFolder && !isPublic) return undefined;
+    const mayBeGlobbed = isFolder && isPublic && this.paths.length > 1;
+    const name = mayBeGlobbed ? `${path.basename(real)}/${relative}` : relative;
+    return privacyOfName(name) ?? this.#inspector.inspect(location, stamp);
   }
 
   /** A document's domain, and the folders by whose names a policy may forbid it. */
@@ -215,33 +195,6 @@ async function openRoot(given: string, exclusions: Exclusions): Promise<Root> {
 
 function realOf({ real, isFolder }: Root, { relative }: { relative: string }): string {
   return isFolder ? path.join(real, relative) : real;
-}
-
-async function inspect(location: string): Promise<Reason | undefined> {
-  const file = await open(location);
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(HEAD_BYTES), 0, HEAD_BYTES, 0);
-    const bytes = buffer.subarray(0, bytesRead);
-    return privacyOfText({ bytes }) ?? (isPage(location) ? kindOfPage(bytes) : undefined);
-  } finally {
-    await file.close();
-  }
-}
-
-/** `noindex` singles out a page only in a site that does not ask it of them all. */
-async function judgePages(candidates: Candidate[], isSite: boolean): Promise<void> {
-  const pages = candidates.filter(({ relative }) => isPage(relative));
-  const unlisted = pages.filter(({ reason }) => reason === "unlisted");
-  const isOfAll =
-    pages.every(({ reason }) => reason) || unlisted.some((it) => it.relative === "index.html");
-  if (!isSite || isOfAll) for (const page of unlisted) page.reason = undefined;
-  const joined = isSite && (await findPrintPage(pages.filter(({ reason }) => !reason)));
-  if (joined) joined.reason = "print";
-}
-
-function stampOf({ dev, ino, size, mtimeMs, ctimeMs }: Stats): string {
-  const isRecent = Date.now() - ctimeMs < SETTLING_MS;
-  return [dev, ino, size, mtimeMs, ctimeMs].join() + (isRecent ? UNSETTLED : "");
 }
 
 export function whyClosed(cause: unknown): string {

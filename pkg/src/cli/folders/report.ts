@@ -1,7 +1,8 @@
 /** What the commands say of the files that they took and left. */
 import type { ErrorCode } from "../../error";
 import { say } from "../progress";
-import type { Listing, Reason } from "./find";
+import type { Listing } from "./find";
+import type { Reason } from "./judge";
 
 export type Counts = Record<"added" | "unchanged" | "dropped" | "skipped" | "closed", number> & {
   /** Of the last file that was skipped. */
@@ -16,6 +17,7 @@ const REASONS: Record<Reason, string> = {
   hidden: "as hidden",
   "code or data": "as not documents",
   link: "as links to what is not among the documents",
+  asset: "as a site's assets",
   redirect: "as redirects",
   unlisted: "as marked noindex",
   print: "as a copy of the other pages",

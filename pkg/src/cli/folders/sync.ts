@@ -2,7 +2,8 @@
 import { asSelfRagError, type ErrorCode, SelfRagError } from "../../error";
 import type { Added, AddOptions, DocumentInfo, Progress } from "../../index";
 import { say, showShare } from "../progress";
-import { type Closed, type Found, isSettled, type Listing } from "./find";
+import type { Closed, Found, Listing } from "./find";
+import { isSettled } from "./judge";
 import { load } from "./load";
 import { type Counts, describeLeftOut, listSome } from "./report";
 

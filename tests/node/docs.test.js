@@ -10,6 +10,7 @@ import { SelfRag } from "selfrag";
 import { serveFolders } from "../../tools/static.js";
 import { launch } from "../support/browser.js";
 import { askFirst, openPage, part, SITE } from "../support/element.js";
+import { overProgram } from "../support/mcp.js";
 import { cli, DOCUMENTS, NOTICE } from "../support/node.js";
 import { inRepository, scratchFolder, SMALL } from "../support/paths.js";
 import { startProgram } from "../support/server.js";
@@ -111,6 +112,13 @@ test("the policy and the sources in the manual are accepted", async (t) => {
     (await rag.search("rent")).passages.map(({ domain }) => domain),
     ["travel"],
   );
+});
+
+test("an MCP client starts selfrag with the settings in the manual", async (t) => {
+  const { code } = blocksOf("json").find(({ code }) => code.includes('"command"'));
+  const placed = code.replace("/path/to/selfrag/", inRepository("/")).replace("/path/to", project);
+  const { call } = await overProgram(t, { ...JSON.parse(placed).mcpServers.selfrag, env });
+  assert.match((await call("search", { query: "notice" })).content[0].text, /30 days/);
 });
 
 test("every flag that follows a command in the manual is in that command's help", async () => {

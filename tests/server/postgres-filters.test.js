@@ -4,13 +4,10 @@ import { cli, DOCUMENTS, open } from "../support/node.js";
 import { SMALL } from "../support/paths.js";
 import { startPostgres } from "../support/postgres.js";
 
-const PASSAGES = Number(process.env.PASSAGES ?? 3000);
+const PASSAGES = 3000;
 
-// The graph's scan gives up after 20,000 rows. A lower mark stands in for a larger table.
-const database = await startPostgres(
-  { after },
-  `-c hnsw.max_scan_tuples=${Math.floor(PASSAGES / 30)} -c enable_sort=off`,
-);
+// The graph's scan gives up after 20,000 rows. These settings stand in for a table of 60,000 and more.
+const database = await startPostgres({ after }, "-c hnsw.max_scan_tuples=100 -c enable_sort=off");
 await cli(["index", DOCUMENTS, "--to", database.url, "--model", SMALL]);
 await database.query(`
   INSERT INTO selfrag.documents SELECT 'crate ' || n, 'home', '' FROM generate_series(1, ${PASSAGES}) n;

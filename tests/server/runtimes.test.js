@@ -6,6 +6,7 @@ import { after, test } from "node:test";
 import installer from "deno/install_api.cjs";
 import { serveFolders } from "../../tools/static.js";
 import { startIssuer, TEAM_POLICY } from "../support/issuer.js";
+import { overHttp } from "../support/mcp.js";
 import { cli, DOCUMENTS, NOTICE } from "../support/node.js";
 import { inRepository, scratchFolder, SMALL } from "../support/paths.js";
 import { listen, metric, mockApi, parseLines, poster, startProgram } from "../support/server.js";
@@ -43,9 +44,10 @@ const START = {
 };
 
 for (const [runtime, start] of Object.entries(START)) {
-  test(`${runtime} runs the handler, with its queue, tokens, policy and audit`, async (t) => {
+  test(`${runtime} runs the handler, with its queue, tokens, policy, audit and MCP`, async (t) => {
     const collector = await mockApi(t, () => 200);
-    const post = poster(await start(t, handlerFor(runtime, collector)));
+    const url = await start(t, handlerFor(runtime, collector));
+    const post = poster(url);
     const ask = (token, headers) => post("/v1/ask", { question: NOTICE }, { token, headers });
     const [own, other, streamed, refused] = await Promise.all([
       ...[ask(home), ask(travel)],
@@ -55,11 +57,13 @@ for (const [runtime, start] of Object.entries(START)) {
     assert.equal(other.body.outcome, "not_found");
     assert.match(streamed.body, /event: draft[^]*event: result\n.*30 days/);
     assert.equal(refused.status, 401);
+    const { call } = await overHttp(t, url, home);
+    assert.match((await call("ask", { question: NOTICE })).content[0].text, /30 days/);
 
     const log = collector.requests.map(({ body }) => body).join("");
     await writeFile(`${folder}/audit`, log);
     assert.equal((await cli(["audit", "verify", `${folder}/audit`])).status, 0);
-    assert.equal(parseLines(log).filter(({ event }) => event === "end").length, 3);
+    assert.equal(parseLines(log).filter(({ event }) => event === "end").length, 4);
   });
 }
 

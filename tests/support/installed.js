@@ -8,6 +8,7 @@ import webpack from "webpack";
 import { serveFolders } from "../../tools/static.js";
 import { launch } from "./browser.js";
 import { askFirst, openPage } from "./element.js";
+import { overProgram } from "./mcp.js";
 import { DOCUMENTS, NOTICE } from "./node.js";
 import { inRepository, scratchFolder, SMALL } from "./paths.js";
 
@@ -63,6 +64,12 @@ export async function checkInstalled(t, spec, env) {
 
   await t.test("its command line answers", async () => {
     assert.match(await selfrag("ask", NOTICE, "--docs", "documents"), /30 days/);
+  });
+
+  await t.test("selfrag mcp answers the protocol's own client", async (t) => {
+    const args = ["--no", "--", "selfrag", "mcp", "--docs", "documents", "--model", SMALL];
+    const { call } = await overProgram(t, { command: "npx", args, cwd: root });
+    assert.match((await call("ask", { question: NOTICE })).content[0].text, /30 days/);
   });
 
   for (const file of ["ask.js", "edge.js"]) {

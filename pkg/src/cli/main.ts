@@ -27,6 +27,7 @@ Examples:
   selfrag index flat/ --out flat.selfrag
   selfrag chat --library flat.selfrag
   selfrag serve --library flat.selfrag
+  selfrag mcp --docs flat/ --watch
   selfrag bundle element --docs site/ --out site/ask
 
 The first use of a model fetches its weights once: 1.2 GB for base, 0.5 GB for small.
@@ -120,6 +121,11 @@ reading(program, "serve", "answer over HTTP; --library also takes a postgres:// 
   .option("--concurrency <count>", "answers worked on at once (default: 2)", Number)
   .option("--queue <count>", "answers that may wait (default: 16)", Number)
   .action(async (options) => (await import("./serve")).serveCommand(options));
+
+reading(program, "mcp", "give an assistant search, ask and verify, over standard input and output")
+  .addOption(watch())
+  .addOption(noCache())
+  .action(async (options) => (await import("./mcp")).mcpCommand(options));
 
 program
   .command("cache")

@@ -2,7 +2,7 @@
 import type { Call } from "../protocol";
 import type { Progress } from "../types";
 
-const VERBS = {
+export const VERBS = {
   download: "Downloading",
   pack: "Packing",
   load: "Loading",

@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { type AddressInfo, BlockList, isIP } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { isPostgresUrl } from "../access/sources/connect";
 import { invalid, messageOf } from "../error";
 import { createHandler } from "../server/handler";
 import { Refusal } from "../server/refusal";
 import { DEFAULT_TIMEOUT_MS } from "../server/service";
 import type { HandlerOptions } from "../server/types";
+import { libraryOrDatabase } from "./database";
 import { type DocumentOptions, serveDocuments } from "./documents";
 import { print, say, showProgress } from "./progress";
 import { readJson, readText } from "./rows";
@@ -50,7 +50,7 @@ export async function serveCommand(options: Options): Promise<void> {
     );
   }
   const settings = await toHandlerOptions(options);
-  const library = isPostgresUrl(options.library) ? undefined : options.library;
+  const { library } = libraryOrDatabase(options.library);
   const documents = await serveDocuments({ ...options, library });
   const handler = createHandler({ ...settings, library: documents.library });
 
@@ -100,14 +100,12 @@ async function toHandlerOptions(options: Options): Promise<HandlerOptions> {
   const { sources = [], credentials } =
     options.sources === undefined ? {} : await readJson<HandlerOptions>(options.sources);
   const clientSecret = process.env.SELFRAG_CLIENT_SECRET;
-  const database = isPostgresUrl(library) ? library : undefined;
+  const { sources: database = [] } = libraryOrDatabase(library);
   return {
     ...{ model, threads, issuer, audience, searchOnly, concurrency, queue },
     origins: options.origin?.map((it) => it.replace(/\/$/, "")),
     jwks: jwks === undefined ? undefined : await readJson(jwks),
-    sources: database
-      ? [{ name: "postgres", type: "postgres", url: database }, ...sources]
-      : sources,
+    sources: [...database, ...sources],
     credentials: credentials && { clientSecret, ...(credentials as { tokenEndpoint: string }) },
     policy:
       policy === undefined

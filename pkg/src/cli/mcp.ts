@@ -1,0 +1,68 @@
+/** `selfrag mcp`. Standard output is the protocol's alone. */
+import { once } from "node:events";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { asSelfRagError, invalid } from "../error";
+import { type Progress, SelfRag } from "../index";
+import { createMcpServer, type Peer } from "../mcp/server";
+import { Refusal } from "../server/refusal";
+import { Service } from "../server/service";
+import { libraryOrDatabase } from "./database";
+import { type DocumentOptions, serveDocuments } from "./documents";
+import { say, showProgress, VERBS } from "./progress";
+
+/** A first download may take any time, and the client can cancel. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+
+export async function mcpCommand(options: DocumentOptions & { watch?: boolean }): Promise<never> {
+  const { model, threads, docs } = options;
+  if (!docs && !options.library)
+    throw invalid("There are no documents. Give --docs PATH or --library FILE.");
+  const { library, sources } = libraryOrDatabase(options.library);
+  // All that is quick to refuse is refused now, and the rest is told in answer to a call.
+  let documents = docs ? undefined : await serveDocuments({ ...options, library });
+  const stop = new AbortController();
+  let loading: string | undefined;
+
+  function note({ stage, name, done, total }: Progress): void {
+    loading =
+      done < total ? `${VERBS[stage]} ${name}: ${Math.floor((100 * done) / total)}%` : undefined;
+  }
+
+  function onProgress(progress: Progress): void {
+    showProgress(progress);
+    note(progress);
+  }
+
+  async function open(): Promise<SelfRag> {
+    const how = { model, threads, signal: stop.signal, onProgress };
+    documents ??= await serveDocuments({ ...options, ...how }, { ...how, onProgress: note });
+    // An assistant starts every server that it knows, so the generator waits for a question.
+    return SelfRag.open({ ...how, library: documents.library, sources, preload: false });
+  }
+
+  const service = new Service({ sources, timeoutMs: NO_TIMEOUT_MS }, () =>
+    open().finally(() => (loading = undefined)),
+  );
+  const peer: Peer = {
+    arrive: (left) => ({ route: "mcp", time: Date.now(), left }),
+    // The client is the user's own, and the one place where they will see the cause.
+    explain: (error) => (error instanceof Refusal ? error : asSelfRagError(error)),
+    loading: () => loading,
+  };
+  const ended = Promise.race([
+    once(process.stdin, "end"),
+    ...["SIGINT", "SIGTERM"].map((name) => once(process, name)),
+  ]);
+  const transport = serveStdio(() => createMcpServer(service, peer));
+  // Each call tries again, and tells of the failure itself.
+  service
+    .rag()
+    .catch((error) => stop.signal.aborted || say(`selfrag: ${peer.explain(error).message}`));
+
+  await ended;
+  stop.abort();
+  await transport.close();
+  await service.close();
+  await documents?.close();
+  process.exit();
+}

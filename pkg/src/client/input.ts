@@ -59,7 +59,7 @@ export async function toInput(document: DocumentInput, id?: string): Promise<Inp
   checkFileSize(document.name, document.text.length);
   // The mark says that this is UTF-8, whatever charset a page in it declares.
   const bytes = new TextEncoder().encode(document.text.replace(/^\uFEFF?/, "\uFEFF"));
-  const isText = /\.(pdf|docx|epub)$/i.test(document.name);
+  const isText = /\.(pdf|epub|docx|xlsx|pptx|od[tsp]|zip)$/i.test(document.name);
   return { name: document.name, bytes, format: isText ? "text" : undefined };
 }
 

@@ -13,7 +13,7 @@ export function decodeText(bytes: Uint8Array): string {
   } catch {
     throw new SelfRagError(
       "unsupported_file",
-      "it is not UTF-8 text, PDF, DOCX, EPUB or HTML. Save it as one of these (in Excel, as CSV UTF-8).",
+      "it is not UTF-8 text, nor in another format that is read. Save it as UTF-8 (in Excel, as XLSX or CSV UTF-8) or as PDF.",
     );
   }
 }

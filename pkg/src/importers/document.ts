@@ -40,6 +40,16 @@ export interface SourceFile {
   format?: "text";
 }
 
+/** What an archive or a mail reads the files in it with. */
+export interface Enclosure {
+  /** How many archives and mails this file is in. */
+  depth: number;
+  /** Of the outermost file and all that it holds. */
+  spent: { files: number; bytes: number; characters: number };
+  /** The document, or the reason that it cannot be read. */
+  read(file: SourceFile): Promise<ImportedDocument | string>;
+}
+
 export interface ImportOptions {
   signal?: AbortSignal;
   /** Called as a long file is read, for example once a page. */

@@ -1,15 +1,18 @@
 import { messageOf, SelfRagError } from "../error";
-import type { Block, ImportedDocument, ImportOptions, SourceFile, Unread } from "./document";
-import { type Format, formatOf } from "./format";
+import type { Enclosure, ImportedDocument, ImportOptions, SourceFile, Unread } from "./document";
+import { type Format, formatOf, statedFormat } from "./format";
 import {
   MAX_FILE_BYTES,
+  MAX_MAIL_BYTES,
   MAX_MARKDOWN_BYTES,
   MAX_MARKUP_BYTES,
   MAX_TEXT_BYTES,
   MEGABYTE,
   overLimit,
 } from "./limits";
-import { createPace, type Pace } from "./pace";
+import { createPace, type Pace, silently } from "./pace";
+import { withTicksInWords } from "./ticks";
+import { titleOf } from "./title";
 
 export { MAX_FILE_BYTES };
 
@@ -17,18 +20,31 @@ type Imported = ImportedDocument & { unread: Unread[] };
 
 interface Importer {
   /** Throws a `SelfRagError` with the reason and the remedy; the file's name is added here. */
-  read(file: SourceFile, pace: Pace): Promise<ImportedDocument>;
+  read(file: SourceFile, pace: Pace, enclosure: Enclosure): Promise<ImportedDocument>;
 }
 
 const IMPORTERS: Record<Format, { load(): Promise<Importer>; maxBytes: number }> = {
   pdf: { load: () => import("./pdf/read"), maxBytes: MAX_FILE_BYTES },
   docx: { load: () => import("./docx/read"), maxBytes: MAX_FILE_BYTES },
+  xlsx: { load: () => import("./sheet/xlsx"), maxBytes: MAX_FILE_BYTES },
+  pptx: { load: () => import("./pptx"), maxBytes: MAX_FILE_BYTES },
+  odt: { load: () => import("./odf/read"), maxBytes: MAX_FILE_BYTES },
+  odp: { load: () => import("./odf/read"), maxBytes: MAX_FILE_BYTES },
+  ods: { load: () => import("./sheet/ods"), maxBytes: MAX_FILE_BYTES },
+  rtf: { load: () => import("./rtf/read"), maxBytes: MAX_MARKUP_BYTES },
   epub: { load: () => import("./epub"), maxBytes: MAX_FILE_BYTES },
   html: { load: () => import("./html/read"), maxBytes: MAX_MARKUP_BYTES },
   markdown: { load: () => import("./markdown/read"), maxBytes: MAX_MARKDOWN_BYTES },
   csv: { load: () => import("./csv/read"), maxBytes: MAX_TEXT_BYTES },
   text: { load: () => import("./text"), maxBytes: MAX_TEXT_BYTES },
+  eml: { load: () => import("./mail/eml"), maxBytes: MAX_MAIL_BYTES },
+  msg: { load: () => import("./mail/msg"), maxBytes: MAX_MAIL_BYTES },
+  mbox: { load: () => import("./mail/mbox"), maxBytes: MAX_FILE_BYTES },
+  zip: { load: () => import("./archive"), maxBytes: MAX_FILE_BYTES },
 };
+
+/** The fault is the connection's, not the file's, so an archive must not be kept without the file. */
+class NotLoaded extends SelfRagError {}
 
 /** Reads a file into blocks of plain text, loading its format's library on first use. */
 export async function importDocument(
@@ -36,46 +52,80 @@ export async function importDocument(
   options: ImportOptions = {},
 ): Promise<Imported> {
   options.signal?.throwIfAborted();
-  const format = file.format ?? formatOf(file);
   try {
-    const document = await readAs(format, file, createPace(options));
+    const spent = { files: 0, bytes: 0, characters: 0 };
+    const document = await read(file, createPace(options), { depth: 0, spent });
     options.signal?.throwIfAborted();
-    return document;
+    return { ...document, blocks: withTicksInWords(document.blocks) };
   } catch (cause) {
     options.signal?.throwIfAborted();
-    const { code, message } = cause instanceof SelfRagError ? cause : damaged(format, cause);
+    const { code, message } = cause as SelfRagError;
     throw new SelfRagError(code, `Cannot read ${file.name}: ${message}`, { cause });
   }
 }
 
-async function readAs(format: Format, file: SourceFile, pace: Pace): Promise<Imported> {
-  const { load, maxBytes } = IMPORTERS[format];
+async function read(
+  file: SourceFile,
+  pace: Pace,
+  within: Omit<Enclosure, "read">,
+): Promise<Imported> {
   if (file.bytes.length === 0) {
     throw new SelfRagError("unreadable_file", "it is empty. Save or download it again.");
   }
+  let format = file.format ?? formatOf(file);
+  const { maxBytes } = IMPORTERS[format];
   if (file.bytes.length > maxBytes) throw overLimit(maxBytes / MEGABYTE, "MB");
-  const importer = await load().catch((error: unknown) => {
-    throw new SelfRagError(
+  try {
+    if (format === "zip") {
+      format = statedFormat(file) ?? format;
+      const found = await (await loaded(import("./packaged"), format)).inspect(file.bytes);
+      within.spent.bytes += found.textBytes;
+      format = found.format;
+    }
+    const importer = await loaded(IMPORTERS[format].load(), format);
+    const enclosure = { ...within, read: (inner: SourceFile) => readInner(inner, pace, within) };
+    const { title: stated, blocks, unread = [] } = await importer.read(file, pace, enclosure);
+    if (blocks.length === 0) throw withoutText(unread);
+    // An archive's or a mailbox's only heading is one that was made up for it.
+    const title = format === "zip" || format === "mbox" ? undefined : titleOf(stated, blocks);
+    return { ...(title && { title }), blocks, unread };
+  } catch (cause) {
+    throw cause instanceof SelfRagError ? cause : damaged(format, cause);
+  }
+}
+
+async function readInner(file: SourceFile, pace: Pace, { depth, spent }: Omit<Enclosure, "read">) {
+  try {
+    return await read(file, silently(pace), { depth: depth + 1, spent });
+  } catch (error) {
+    // An abort is no fault of this file.
+    await pace();
+    if (error instanceof NotLoaded) throw error;
+    return messageOf(error);
+  }
+}
+
+function loaded<Module>(module: Promise<Module>, format: Format): Promise<Module> {
+  return module.catch((error: unknown) => {
+    throw new NotLoaded(
       "unreadable_file",
       `the ${format} importer did not load (${messageOf(error)}). Check the connection and try again.`,
     );
   });
-  const document = await importer.read(file, pace);
-  if (document.blocks.length === 0) {
-    throw new SelfRagError("unreadable_file", "it holds no text. Add a copy that has the text.");
-  }
-  const title = document.title || soleTopHeading(document.blocks);
-  return { ...(title && { title }), blocks: document.blocks, unread: document.unread ?? [] };
 }
 
-function soleTopHeading(blocks: Block[]): string | undefined {
-  const [first, second] = blocks.filter(({ level }) => level === 1);
-  return first === blocks[0] && !second ? first?.text : undefined;
+function withoutText([first]: Unread[]): SelfRagError {
+  const remedy = first ? `Of ${first.part}: ${first.reason}` : "Add a copy that has the text.";
+  return new SelfRagError(
+    "unreadable_file",
+    `it holds no text${first ? " that can be read" : ""}. ${remedy}`,
+  );
 }
 
 function damaged(format: Format, cause: unknown): SelfRagError {
   return new SelfRagError(
     "unreadable_file",
     `it is damaged, or is not ${format.toUpperCase()} (${messageOf(cause)}). Save or download it again.`,
+    { cause },
   );
 }

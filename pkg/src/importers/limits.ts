@@ -4,9 +4,10 @@ export const MEGABYTE = 1024 * 1024;
 
 export const MAX_FILE_BYTES = 256 * MEGABYTE;
 
-/** Of an HTML file, or the unzipped text of a DOCX or EPUB. */
+/** Of an HTML or RTF file, or the unzipped text of a book or an office file. */
 export const MAX_MARKUP_BYTES = 64 * MEGABYTE;
 export const MAX_TEXT_BYTES = 32 * MEGABYTE;
+export const MAX_MAIL_BYTES = 64 * MEGABYTE;
 export const MAX_MARKDOWN_BYTES = 8 * MEGABYTE;
 
 /** Of elements within elements. Browsers stop nesting at the same depth. */
@@ -18,7 +19,18 @@ export const MAX_ELEMENTS = 2_000_000;
 /** A full Excel sheet fits. */
 export const MAX_LINES = 1_100_000;
 export const MAX_MARKDOWN_PIECES = 400_000;
+/** Of a workbook, with the empty cells between those that are filled. */
+export const MAX_CELLS = 5_000_000;
+export const MAX_ZIP_ENTRIES = 100_000;
+export const MAX_MESSAGES = 20_000;
 export const MAX_PDF_PAGES = 10_000;
+
+// Of all that an archive or a mail encloses, at every depth together.
+export const MAX_ENCLOSED_FILES = 5_000;
+export const MAX_ENCLOSED_BYTES = 1024 * MEGABYTE;
+export const MAX_ENCLOSURE_DEPTH = 4;
+/** Of the text of a workbook, an archive or a mailbox, which can far exceed the file's size. */
+export const MAX_CHARACTERS = 64_000_000;
 
 /** Refuses a file by its size alone, before it is read. */
 export function checkFileSize(name: string, bytes: number): void {
@@ -37,6 +49,11 @@ export function nestedTooDeeply(limit: number): SelfRagError {
     "too_large",
     `it is nested more than ${limit} levels deep. Save it as plain text or PDF.`,
   );
+}
+
+export function checkTree(elements: number, depth: number): void {
+  if (depth > MAX_NESTING) throw nestedTooDeeply(MAX_NESTING);
+  if (elements > MAX_ELEMENTS) throw overLimit(MAX_ELEMENTS, "elements");
 }
 
 /** Refuses a text that the global pattern `separator` cuts into more than `limit` pieces. */

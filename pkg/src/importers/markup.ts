@@ -1,39 +1,51 @@
-import { type Document, DomHandler, type Element, isTag, type ParentNode } from "domhandler";
+import { type Document, DomHandler, type Element } from "domhandler";
 import { Parser, type ParserOptions } from "htmlparser2";
-import { MAX_ELEMENTS, MAX_NESTING, nestedTooDeeply, overLimit } from "./limits";
-import type { Pace } from "./pace";
+import { checkTree } from "./limits";
+import { inChunks, type Pace } from "./pace";
+import { localName } from "./tree";
 
-const CHUNK_LENGTH = 64 * 1024;
+export interface MarkupOptions extends ParserOptions {
+  /** Drops namespace prefixes from the names of elements, for formats whose writers vary them. */
+  localNames?: boolean;
+  /** Sees each element as it closes. One that it takes is left out of the tree, to save memory. */
+  take?: (element: Element) => boolean;
+}
 
 class BoundedDomHandler extends DomHandler {
+  /** The count of elements in the tree, and what it was as each open one began. */
   private elements = 0;
+  private readonly counts: number[] = [];
+
+  constructor(private readonly markup: MarkupOptions) {
+    super();
+  }
 
   override onopentag(name: string, attributes: Record<string, string>): void {
-    if (this.tagStack.length > MAX_NESTING) throw nestedTooDeeply(MAX_NESTING);
-    if (++this.elements > MAX_ELEMENTS) throw overLimit(MAX_ELEMENTS, "elements");
-    super.onopentag(name, attributes);
+    this.counts.push(this.elements);
+    checkTree(++this.elements, this.tagStack.length);
+    super.onopentag(this.markup.localNames ? localName(name) : name, attributes);
+  }
+
+  override onclosetag(): void {
+    const closed = this.tagStack.at(-1) as Element;
+    const before = this.counts.pop()!;
+    super.onclosetag();
+    if (!this.markup.take?.(closed)) return;
+    closed.parent!.children.pop();
+    if (closed.prev) closed.prev.next = null;
+    this.elements = before;
   }
 }
 
-/** Parses HTML, or XML with `xmlMode`, a chunk at a time. */
+/** Parses XML with `xmlMode`, or HTML whose tags are in order, a chunk at a time. */
 export async function parseMarkup(
   markup: string,
   pace: Pace,
-  options?: ParserOptions,
+  options: MarkupOptions = {},
 ): Promise<Document> {
-  const handler = new BoundedDomHandler();
+  const handler = new BoundedDomHandler(options);
   const parser = new Parser(handler, options);
-  for (let start = 0; start < markup.length; start += CHUNK_LENGTH) {
-    parser.write(markup.slice(start, start + CHUNK_LENGTH));
-    await pace(Math.min(start + CHUNK_LENGTH, markup.length), markup.length);
-  }
+  await inChunks(markup, pace, (chunk) => parser.write(chunk));
   parser.end();
   return handler.root;
-}
-
-export function childrenNamed(
-  parent: ParentNode | null | undefined,
-  ...names: string[]
-): Element[] {
-  return parent?.children.filter(isTag).filter((child) => names.includes(child.name)) ?? [];
 }

@@ -10,6 +10,7 @@ const LONGEST_HEADER = 300;
 const SAMPLED_ROWS = 500;
 const SAMPLED_COLUMNS = 200;
 
+const SUM = /^((sub|grand )?-?total|tax|vat|gst|discount|shipping|(balance|amount) due)\b/i;
 const CLAUSE_HEADER = /^(#|§|no\.?|id|ref\w*|clause|section|article|req\w*|control)$/i;
 const CLAUSE_CELL = /^[A-Z]?\d{1,3}(\.\d{1,3})+$/;
 
@@ -21,9 +22,13 @@ export function recordWriter(headers: string[], body: string[][]): (row: string[
     labels[column] ? `${labels[column]}: ${value}` : value;
 
   function texts(row: string[]): string[] {
-    const fields = row.flatMap((value, column) => (value ? [field(value, column)] : []));
-    const isPair = headers.length === 0 && fields.length === 2;
-    const whole = isPair ? `${fields[0]!.replace(/:$/, "")}: ${fields[1]}` : fields.join("; ");
+    const values = row.filter(Boolean);
+    // An invoice's totals stand under whichever columns are last.
+    const isPair =
+      values.length === 2 && (headers.length === 0 || (!row[0] && SUM.test(values[0]!)));
+    const whole = isPair
+      ? `${values[0]!.replace(/:$/, "")}: ${values[1]}`
+      : row.flatMap((value, column) => (value ? [field(value, column)] : [])).join("; ");
     if (countTerms(whole) <= RECORD_WORDS) return whole ? [whole] : [];
 
     const name = row[nameColumn] ? `${field(row[nameColumn], nameColumn)}; ` : "";

@@ -23,7 +23,10 @@ const RULE = /^[-=_~*+|: ]{3,}$/;
 const CELL_SEPARATORS = [/\t/, /\|/, / {2,}/];
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
-  const text = decodeText(bytes);
+  return { blocks: await textBlocks(decodeText(bytes), pace) };
+}
+
+export async function textBlocks(text: string, pace: Pace): Promise<Block[]> {
   limitPieces(text, /\n/g, MAX_LINES, "lines");
   const lines = text.split("\n").map((line) => line.trimEnd());
   const unwrap = createUnwrap(lines);
@@ -35,7 +38,7 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
     blocks.push(asTable(stanza) ?? asCode(stanza) ?? asProse(stanza, width, unwrap));
     if (i % 100 === 0) await pace(i, stanzas.length);
   }
-  return { blocks: withoutContents(gatherLists(blocks.flat())) };
+  return withoutContents(gatherLists(blocks.flat()));
 }
 
 /** The column at which the text is hard-wrapped; infinite if a paragraph is one line. */

@@ -1,21 +1,84 @@
-import { unzipSync } from "fflate";
-import { MAX_MARKUP_BYTES, MEGABYTE, overLimit } from "./limits";
+import {
+  type FileEntry,
+  Uint8ArrayReader,
+  Uint8ArrayWriter,
+  ZipReader,
+} from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { SelfRagError } from "../error";
+import { decodeText } from "./decode";
+import { MAX_MARKUP_BYTES, MAX_ZIP_ENTRIES, MEGABYTE, overLimit } from "./limits";
 
-/**
- * The entries whose names are `wanted`. Their stated sizes are summed before anything is
- * inflated, and fflate writes no more of an entry than its stated size.
- */
-export function unzip(
-  bytes: Uint8Array,
-  wanted: (name: string) => boolean,
-): Record<string, Uint8Array> {
-  let total = 0;
-  unzipSync(bytes, {
-    filter({ name, size, originalSize }) {
-      if (wanted(name)) total += Math.max(size, originalSize);
-      return false;
+export interface ZipEntry {
+  path: string;
+  /** As stated. An entry that holds more is damaged, and is not inflated past this. */
+  size: number;
+  isLink: boolean;
+  bytes(): Promise<Uint8Array>;
+}
+
+/** A ZIP archive, and so an office file or a book. Nothing is inflated until it is asked for. */
+export class Zip {
+  private readonly byKey: Map<string, ZipEntry>;
+  private textBytes = 0;
+
+  private constructor(readonly entries: ZipEntry[]) {
+    this.byKey = new Map(entries.map((entry) => [keyOf(entry.path), entry]));
+  }
+
+  static async open(bytes: Uint8Array): Promise<Zip> {
+    // No name is ever used as a path on disk.
+    const reader = new ZipReader(new Uint8ArrayReader(bytes), { filenameValidation: "tolerant" });
+    const entries: ZipEntry[] = [];
+    let count = 0;
+    for await (const entry of reader.getEntriesGenerator()) {
+      if (++count > MAX_ZIP_ENTRIES) throw overLimit(MAX_ZIP_ENTRIES, "entries");
+      if (!entry.directory) entries.push(entryOf(entry));
+    }
+    return new Zip(entries);
+  }
+
+  has(path: string): boolean {
+    return this.byKey.has(keyOf(path));
+  }
+
+  /** All the text that is read from one file counts towards one limit. */
+  async text(path: string): Promise<string> {
+    const entry = this.byKey.get(keyOf(path));
+    if (!entry) throw new Error(`${path || "its main part"} is missing`);
+    this.textBytes += entry.size;
+    if (this.textBytes > MAX_MARKUP_BYTES) {
+      throw overLimit(MAX_MARKUP_BYTES / MEGABYTE, "MB of unzipped text");
+    }
+    return decodeText(await entry.bytes());
+  }
+}
+
+/** The path in the archive that a link leads to from the part `base`. */
+export function resolve(href: string, base: string): string {
+  const url = new URL(href, `file:///${base.split("/").map(encodeURIComponent).join("/")}`);
+  return decodeURIComponent(url.pathname.slice(1).replace(/%(?![\da-f]{2})/gi, "%25"));
+}
+
+export function lockedWithPassword(): SelfRagError {
+  return new SelfRagError(
+    "unreadable_file",
+    "it is locked with a password. Save a copy without it.",
+  );
+}
+
+function entryOf(entry: FileEntry): ZipEntry {
+  return {
+    // A Mac stores an accent apart from its letter.
+    path: entry.filename.replaceAll("\\", "/").normalize(),
+    size: entry.uncompressedSize,
+    isLink: entry.symlink,
+    async bytes() {
+      if (entry.encrypted) throw lockedWithPassword();
+      return entry.getData(new Uint8ArrayWriter(), { checkCrc32: true, useWebWorkers: false });
     },
-  });
-  if (total > MAX_MARKUP_BYTES) throw overLimit(MAX_MARKUP_BYTES / MEGABYTE, "MB of unzipped text");
-  return unzipSync(bytes, { filter: ({ name }) => wanted(name) });
+  };
+}
+
+function keyOf(path: string): string {
+  return path.normalize().toLowerCase();
 }

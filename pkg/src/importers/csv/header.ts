@@ -1,4 +1,4 @@
-import { filled, isAmount, mergeHeaders } from "../table";
+import { filled, givesUnits, holdsAmounts, isAmount, mergeHeaders, withUnits } from "../table";
 
 const SAMPLED_ROWS = 50;
 
@@ -23,10 +23,7 @@ export function findHeader(allRows: string[][]): Header {
   );
 
   if (!givesUnits(rows.slice(end))) return { start, end, names };
-  const units = rows[end]!;
-  const withUnit = (name: string, i: number) =>
-    units[i] ? `${name} (${units[i].replace(/^[([](.*)[)\]]$/, "$1")})` : name;
-  return { start, end: end + 1, names: names.map(withUnit) };
+  return { start, end: end + 1, names: withUnits(names, rows[end]!) };
 }
 
 /** Titles and notes above the table fill fewer cells than its rows do. */
@@ -61,15 +58,4 @@ function spread(groups: string[], width: number): string[] {
 function namesAmounts([row = [], ...body]: string[][]): boolean {
   const isFull = row.slice(1).every((cell) => cell && !isAmount(cell));
   return isFull && row.some((_, column) => holdsAmounts(body, column));
-}
-
-/** Whether a row holds only short labels, and only over amounts, where a record has a name too. */
-function givesUnits([row = [], ...body]: string[][]): boolean {
-  const isUnit = (cell: string) => cell.length <= 10 && !/^\d|^n\/?a$|^-+$/i.test(cell);
-  return row.length > 1 && row.every((cell, i) => !cell || (isUnit(cell) && holdsAmounts(body, i)));
-}
-
-function holdsAmounts(rows: string[][], column: number): boolean {
-  const values = filled(rows.map((row) => row[column] ?? ""));
-  return values.length > 1 && values.every(isAmount);
 }

@@ -23,7 +23,8 @@ export async function rowsOf(source: string, pace: Pace): Promise<string[][]> {
 }
 
 function parse(text: string, delimiter: string): string[][] {
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
+  const quoted = withStrayMarksQuoted(text, delimiter);
+  const { data, errors } = Papa.parse<string[]>(quoted, { delimiter, newline: "\n" });
   const [error] = errors;
   if (!error) return data;
   // TSV as registered has no quoting, so there a stray quotation mark is just a character.
@@ -34,13 +35,23 @@ function parse(text: string, delimiter: string): string[][] {
   );
 }
 
+/** A cell that only opens with a quotation, as `"TV" stand` does, is text as it stands. */
+function withStrayMarksQuoted(text: string, delimiter: string): string {
+  const [inCell, unmarked] = [`[^${delimiter}\n]`, `[^"${delimiter}\n]*`];
+  const quoted = `"[^"]*(?:""[^"]*)*" *(?!${inCell})`;
+  const stray = `"${unmarked}"${unmarked}(?:"${unmarked}"${unmarked})*(?!${inCell})`;
+  return text.replace(new RegExp(`(?<!${inCell})(?:${quoted}|(${stray}))`, "g"), (cell, isStray) =>
+    isStray ? `"${cell.replaceAll('"', '""')}"` : cell,
+  );
+}
+
 /**
  * The delimiter that cuts the most rows to one width. Papa's own guess is misled by a title
  * above the header and by decimal commas.
  */
 function delimiterOf(text: string): string {
   const agreement = DELIMITERS.map((delimiter) => {
-    const { data } = Papa.parse<string[]>(text.slice(0, 1 << 20), {
+    const { data } = Papa.parse<string[]>(withStrayMarksQuoted(text.slice(0, 1 << 20), delimiter), {
       delimiter,
       preview: SAMPLED_ROWS,
       skipEmptyLines: true,

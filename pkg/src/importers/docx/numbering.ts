@@ -68,12 +68,14 @@ export class Numbering {
     }
 
     if (valueAt(level, "numFmt") === "bullet") return "•";
-    return (valueAt(level, "lvlText") ?? "").replace(/%([1-9])/g, (_, place: string) => {
+    const pattern = valueAt(level, "lvlText") ?? "";
+    return pattern.replace(/%([1-9])([.-]?)/g, (_, place: string, separator: string) => {
       const i = Number(place) - 1;
       const format = at(level, "isLgl") ? "" : (valueAt(levels[i], "numFmt") ?? "");
-      const text =
-        format === "none" ? "" : numeral(counters[i] ?? start(i), NUMERAL_STYLES[format]);
-      return format === "decimalZero" ? text.padStart(2, "0") : text;
+      // A level that shows no number takes its dot with it, or a clause would read ".18.1".
+      if (format === "none") return "";
+      const text = numeral(counters[i] ?? start(i), NUMERAL_STYLES[format]);
+      return (format === "decimalZero" ? text.padStart(2, "0") : text) + separator;
     });
   }
 

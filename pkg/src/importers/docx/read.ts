@@ -1,57 +1,85 @@
-import { findOne, textContent } from "domutils";
-import { SelfRagError } from "../../error";
-import { gatherLists, tidy } from "../blocks";
-import { decodeText } from "../decode";
+import { type Element, isTag } from "domhandler";
 import type { ImportedDocument, SourceFile } from "../document";
-import { readPage } from "../html/page";
-import { parseMarkup } from "../markup";
+import { blocksOf, Flow } from "../office/flow";
+import { withLetterhead } from "../office/letterhead";
+import { Package, referenceIn, type Relation } from "../office/package";
+import { Omissions } from "../office/unread";
 import { type Pace, silently } from "../pace";
-import { unzip } from "../zip";
-import { toHtml } from "./convert";
-import { placeNotes } from "./notes";
+import { allNamed, childrenNamed } from "../tree";
+import { BodyReader, type Surroundings } from "./body";
 import { Numbering } from "./numbering";
-import { prepare } from "./prepare";
-import { strip } from "./strip";
 import { Styles } from "./styles";
-import { at } from "./xml";
+import { at, indexBy, isOn } from "./xml";
 
 /** Word for the web calls it document2.xml. */
 const MAIN_PART = /^word\/document\d*\.xml$/;
-/** Pictures and embedded files are never unzipped. */
-const TEXT_PART = /^(docProps\/core|word\/(document\d*|styles|numbering|footnotes|endnotes))\.xml$/;
+
+type Relations = Map<unknown, Relation>;
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
-  // Word keeps a locked document in the container of its old format.
-  if (bytes[0] === 0xd0 && bytes[1] === 0xcf) {
-    throw new SelfRagError(
-      "unreadable_file",
-      "it is locked with a password, or is in Word's old format. Save it as DOCX without a password.",
-    );
-  }
-  const parts = unzip(bytes, (name) => TEXT_PART.test(name));
-  const main = Object.keys(parts).find((name) => MAIN_PART.test(name));
-  if (!main) {
-    throw new SelfRagError(
-      "unsupported_file",
-      "it is neither DOCX nor EPUB. Unzip an archive; save a spreadsheet as CSV, and anything else as PDF.",
-    );
-  }
-  const step = silently(pace);
-  const xml = (name: string) =>
-    parseMarkup(decodeText(parts[name] ?? new Uint8Array()), step, { xmlMode: true });
+  const file = await Package.open(bytes, silently(pace));
+  const main = file.zip.entries.find(({ path }) => MAIN_PART.test(path))?.path ?? "";
+  const body = at(await file.part(main), "document", "body");
+  if (!body) throw new Error("its main part has no body");
+  const relations = await file.relationsOf(main);
+  const surroundings = await surroundingsOf(body, relations, file);
 
-  const document = at(await xml(main), "document");
-  const body = at(document, "body");
-  if (!document || !body) throw new Error("its main part has no body");
-  const styles = new Styles(await xml("word/styles.xml"));
-  await prepare(body, styles, new Numbering(await xml("word/numbering.xml"), styles), step);
-  placeNotes(body, await xml("word/footnotes.xml"), await xml("word/endnotes.xml"));
-  strip(body);
-
-  const { blocks } = await readPage(await toHtml(document, pace), step);
-  const properties = await xml("docProps/core.xml");
-  const title = tidy(
-    textContent(findOne(({ name }) => name === "dc:title", properties.children) ?? []),
+  const [reader, flow] = [new BodyReader(surroundings), new Flow()];
+  const elements = body.children.filter(isTag);
+  for (const [i, element] of elements.entries()) {
+    reader.write(element, flow);
+    await pace(i + 1, elements.length);
+  }
+  const margins = (await marginsOf(body, relations, file)).flatMap((margin) =>
+    new BodyReader(surroundings, true).contentOf(margin),
   );
-  return { ...(title && { title }), blocks: gatherLists(blocks) };
+  const blocks = await blocksOf(flow.finish(), file.pace);
+  return {
+    title: await file.title(),
+    blocks: withLetterhead(blocks, await blocksOf(margins, file.pace)),
+    unread: surroundings.omissions.unread(),
+  };
+}
+
+async function surroundingsOf(
+  body: Element,
+  relations: Relations,
+  file: Package,
+): Promise<Surroundings> {
+  const part = (name: string) => file.optional(`word/${name}.xml`);
+  const styles = new Styles(await part("styles"));
+  const notes: Surroundings["notes"] = new Map();
+  for (const kind of ["footnote", "endnote"]) {
+    notes.set(`w:${kind}Reference`, indexBy(at(await part(`${kind}s`), `${kind}s`), kind, "id"));
+  }
+  const omissions = new Omissions();
+  const graphics = new Map<Element, Element[]>();
+  for (const data of allNamed(body, "a:graphicData")) {
+    if (!/chart|diagram/.test(data.attribs.uri ?? "")) continue;
+    const { graphicOf } = await import("../office/drawing");
+    const content = await graphicOf(data, relations, file);
+    if (content) graphics.set(data, content);
+    else omissions.add("embedded object");
+  }
+  const numbering = new Numbering(await part("numbering"), styles);
+  return { styles, numbering, notes, graphics, omissions };
+}
+
+/** The headers and then the footers. Word keeps those of first and even pages when they are off. */
+async function marginsOf(body: Element, relations: Relations, file: Package): Promise<Element[]> {
+  const settings = at(await file.optional("word/settings.xml"), "settings");
+  const sections = allNamed(body, "w:sectPr");
+  const isShown: Record<string, boolean> = {
+    first: sections.some((section) => isOn(at(section, "titlePg"))),
+    even: isOn(at(settings, "evenAndOddHeaders")),
+  };
+  const paths = ["w:headerReference", "w:footerReference"]
+    .flatMap((name) => sections.flatMap((section) => childrenNamed(section, name)))
+    .filter(({ attribs }) => isShown[attribs["w:type"] ?? ""] ?? true)
+    .map((reference) => relations.get(referenceIn(reference))?.path);
+  const margins: Element[] = [];
+  for (const path of new Set(paths)) {
+    margins.push(...(await file.optional(path)).children.filter(isTag));
+  }
+  return margins;
 }

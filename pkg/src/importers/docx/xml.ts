@@ -1,11 +1,9 @@
 import type { Element, ParentNode } from "domhandler";
-import { childrenNamed } from "../markup";
+import { childAt, childrenNamed } from "../tree";
 
 /** The first element down a path of names, each without its `w:` prefix. */
 export function at(parent: ParentNode | undefined, ...path: string[]): Element | undefined {
-  const [name, ...rest] = path;
-  const [child] = childrenNamed(parent, `w:${name}`);
-  return rest.length > 0 ? at(child, ...rest) : child;
+  return childAt(parent, ...path.map((name) => `w:${name}`));
 }
 
 export function valueAt(parent: ParentNode | undefined, ...path: string[]): string | undefined {
@@ -19,5 +17,6 @@ export function indexBy(parent: ParentNode | undefined, name: string, key: strin
 
 /** A switch such as `w:b` is on by being there, unless its value says otherwise. */
 export function isOn(toggle: Element | undefined): boolean {
-  return toggle !== undefined && !/^(0|false|off)$/.test(toggle.attribs["w:val"] ?? "");
+  const value = toggle?.attribs["w:val"] ?? toggle?.attribs["w14:val"];
+  return toggle !== undefined && !/^(0|false|off)$/.test(value ?? "");
 }

@@ -2,18 +2,21 @@ import { type ChildNode, type Element, isTag, isText } from "domhandler";
 import { findOne } from "domutils";
 import { countWords, endsSentence, heading, list, paragraph, tidy } from "../blocks";
 import type { Block } from "../document";
-import { childrenNamed } from "../markup";
 import { numeral } from "../numerals";
 import type { Pace } from "../pace";
+import { childrenNamed } from "../tree";
 import { htmlTableBlocks, isLayout } from "./table";
-import { isBlockTag, lineOf, rawText } from "./text";
+import { drawnText, isBlockTag, lineOf, rawText } from "./text";
 
 /** A line that is all bold serves as a heading, below every real one. */
 const BOLD_LINE_LEVEL = 6;
+const LONE_BOX = /^\s*[☐☑☒]\s*$/;
 
 /** Walks a page in reading order, and collects its blocks. */
 export class BlockCollector {
   blocks: Block[] = [];
+  /** Those that a mail cites from an earlier one. */
+  readonly quoted = new WeakSet<Block>();
   private inlineText = "";
   /** What the paragraph so far ends in, white space aside. */
   private last: "nothing" | "text" | "break" = "nothing";
@@ -37,6 +40,11 @@ export class BlockCollector {
 
   private async visit(element: Element): Promise<void> {
     const { name, children } = element;
+    const drawn = drawnText(element);
+    if (drawn !== undefined) {
+      if (isBlockTag(name) && this.last !== "nothing") this.endParagraph();
+      return this.write(drawn);
+    }
     if (isBlockTag(name)) {
       this.endParagraph();
       await this.pace();
@@ -53,7 +61,7 @@ export class BlockCollector {
       await this.collect(childrenNamed(element, "caption"));
       for (const block of htmlTableBlocks(element)) this.add(block);
     } else if (name === "br") this.breakLine();
-    else if (name === "sup") this.write(rawText(element));
+    else if (isCitation(element)) await this.addQuotation(element);
     else if (isBlockTag(name)) await this.collect(children);
     else await this.visitAll(children);
   }
@@ -71,6 +79,8 @@ export class BlockCollector {
   }
 
   private endParagraph(): void {
+    // An item's box stands before the paragraph that holds its words.
+    if (this.listDepth > 0 && LONE_BOX.test(this.inlineText)) return;
     if (this.last !== "nothing") this.add(paragraph(tidy(this.inlineText)));
     this.inlineText = "";
     this.last = "nothing";
@@ -87,6 +97,12 @@ export class BlockCollector {
     this.add(heading(lineOf(element), level));
   }
 
+  private async addQuotation({ children }: Element): Promise<void> {
+    const start = this.blocks.length;
+    await this.collect(children);
+    for (const block of this.blocks.slice(start)) this.quoted.add(block);
+  }
+
   private async addList({ name, attribs, children }: Element): Promise<void> {
     const start = this.blocks.length;
     let number = integer(attribs.start) ?? 1;
@@ -94,6 +110,8 @@ export class BlockCollector {
     for (const child of children) {
       const first = this.blocks.length;
       await this.collect([child]);
+      this.inlineText = "";
+      this.last = "nothing";
       if (name !== "ol" || !isTag(child) || child.name !== "li") continue;
       number = integer(child.attribs.value) ?? number;
       this.prefix(first, `${numeral(number++, attribs.type)}. `);
@@ -129,6 +147,10 @@ export class BlockCollector {
 
 function fragmentOf({ name, attribs }: Element): string | undefined {
   return attribs.id || (name === "a" && attribs.name) || undefined;
+}
+
+function isCitation({ name, attribs }: Element): boolean {
+  return name === "blockquote" && (attribs.type === "cite" || /_quote/.test(attribs.class ?? ""));
 }
 
 function isBoldLine(element: Element): boolean {

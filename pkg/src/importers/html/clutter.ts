@@ -1,13 +1,13 @@
 import { type Document, type Element, isTag, isText, type ParentNode } from "domhandler";
 import { findAll, findOne } from "domutils";
 import { isContentsEntry } from "../contents";
-import { childrenNamed } from "../markup";
+import { allNamed, childrenNamed, element, firstNamed } from "../tree";
 import { isPageLink, measure } from "./measure";
 import { rowsOf } from "./table";
 import { lineOf } from "./text";
 
 const NEVER_CONTENT = new Set(
-  `script style noscript template title nav svg canvas iframe object audio video select textarea
+  `script style noscript template title nav svg canvas iframe object audio video datalist
   dialog rt rp annotation`.split(/\s+/),
 );
 const CLUTTER_ROLE =
@@ -21,15 +21,31 @@ export function contentOf(page: Document): ParentNode {
     ({ name, attribs }) => (name === "main" || attribs.role === "main") && !("hidden" in attribs),
     page.children,
   );
-  const root = mains.find((main) => measure(main).length > 0) ?? page;
-  prune(root, root !== page);
+  const main = mains.find((main) => measure(main).length > 0);
+  const beside = (name: string) => childrenNamed(main?.parent, name).filter(isLetterhead);
+  const root = main ? element("div", [...beside("header"), main, ...beside("footer")]) : page;
+  for (const part of main ? (root.children as Element[]) : [page]) prune(part, part !== page);
   return root;
+}
+
+/** A header or footer that leads nowhere is that of a letter or an invoice, not of a site. */
+function isLetterhead(margin: Element): boolean {
+  const leadsAway = ({ name, attribs }: Element) =>
+    name !== "a" || !/^(mailto|tel):/i.test(attribs.href ?? "");
+  const text = lineOf(margin);
+  const isNotice = /©|copyright/i.test(text) && text.length < 100;
+  return !isNotice && !allNamed(margin, "a", "nav", "button", "form").some(leadsAway);
 }
 
 function prune(parent: ParentNode, inArticle: boolean): void {
   parent.children = parent.children.filter((child) => {
     if (!isTag(child)) return true;
-    if (isClutter(child, inArticle)) return false;
+    if (child.name === "script" && child.attribs.type?.startsWith("math/tex")) child.name = "span";
+    if (isClutter(child, inArticle)) {
+      // A cell keeps its place, or the next would come under its header.
+      child.children = [];
+      return /^t[dh]$/.test(child.name) && !isHidden(child);
+    }
     prune(child, inArticle || child.name === "article" || child.name === "section");
     return true;
   });
@@ -39,12 +55,16 @@ function isClutter(element: Element, inArticle: boolean): boolean {
   const { name, attribs, parent } = element;
   if (NEVER_CONTENT.has(name)) return true;
   if (CLUTTER_ROLE.test(`${attribs.role} ${attribs["epub:type"]}`)) return true;
-  // A folded panel, such as the answer in a list of questions, is hidden but is content.
-  const isHidden = "hidden" in attribs || /display:\s*none/i.test(attribs.style ?? "");
-  if (isHidden && !/region|tabpanel/.test(attribs.role ?? "")) return true;
+  // A folded panel, such as the answer in a list of questions, is hidden but is content. So is an
+  // equation whose picture is shown in its place.
+  const isFolded = /region|tabpanel/.test(attribs.role ?? "");
+  if (isHidden(element)) return !isFolded && childrenNamed(element, "math").length === 0;
+  if (attribs.class === "katex-html" && firstNamed(parent ?? undefined, "math")) return true;
   if (name === "button") return !("aria-expanded" in attribs) && !(parent && isHeading(parent));
-  if (name === "footer") return !inArticle;
-  if (name === "header") return !inArticle && !findOne(isHeading, element.children);
+  if (name === "footer") return !inArticle && !isLetterhead(element);
+  if (name === "header") {
+    return !inArticle && !findOne(isHeading, element.children) && !isLetterhead(element);
+  }
   if (isPageLink(element) && /^([#¶§↑↩]+\uFE0E?|\[\d+\])$/u.test(lineOf(element))) {
     return true;
   }
@@ -53,9 +73,16 @@ function isClutter(element: Element, inArticle: boolean): boolean {
   return /^(ul|ol|table|p)$/.test(name) && isContents(element);
 }
 
+function isHidden({ attribs }: Element): boolean {
+  return "hidden" in attribs || /display:\s*none/i.test(attribs.style ?? "");
+}
+
 /** A name such as "menu" also marks a wrapper of the whole page, or a section about the menu. */
 function mayBeFurniture(element: Element): boolean {
   if (/^(html|body|section|article|h\d)$/.test(element.name)) return false;
+  if (element.attribs.class === "footer" || element.attribs.id === "footer") {
+    if (isLetterhead(element)) return false;
+  }
   const { length, linked, hasTitle } = measure(element);
   return !hasTitle && (length < 170 || linked > length / 3);
 }

@@ -1,13 +1,26 @@
-import type { Element } from "domhandler";
-import { findAll, findOne } from "domutils";
+import { type Element, isTag, type ParentNode } from "domhandler";
+import { findOne } from "domutils";
+import { countWords, paragraph } from "../blocks";
 import type { Block } from "../document";
-import { childrenNamed } from "../markup";
-import { blocksByRow } from "../table";
+import { labelledBlocks } from "../labels";
+import { blocksByRow, filled, isAmount } from "../table";
+import { allNamed, childrenNamed, firstNamed } from "../tree";
+import { measure } from "./measure";
 import { lineOf } from "./text";
 
 /** Spans are copied out, so these keep a small table from growing into a huge one. */
 const MAX_SPANNED_COLUMNS = 50;
 const MAX_REPEATED_LENGTH = 300;
+const LONGEST_GROUP_WORDS = 8;
+
+interface Row {
+  cells: string[];
+  isHeader: boolean;
+  /** The name in a cell across the table, of the rows under it. */
+  group?: string;
+  isBand: boolean;
+  anchor?: string;
+}
 
 /** Whether a table only arranges a page, so that its cells are to be read as running text. */
 export function isLayout(table: Element): boolean {
@@ -15,53 +28,151 @@ export function isLayout(table: Element): boolean {
   const rows = rowsOf(table).map(cellsOf);
   if (rows.every((cells) => cells.length < 2)) return true;
   if (rows[0]?.every((cell) => cell.name === "th")) return false;
-  return findOne(({ name }) => /^(table|pre|h[1-3])$/.test(name), table.children) !== null;
+  const isStructure = (inner: Element) =>
+    inner.name === "table"
+      ? measure(inner).length > MAX_REPEATED_LENGTH || rowsOf(inner).some(isWide)
+      : /^(pre|h[1-3])$/.test(inner.name);
+  return findOne(isStructure, table.children) !== null;
 }
 
 export function htmlTableBlocks(table: Element): Block[] {
-  const rows = rowsOf(table);
-  const firstBodyRow = rows.findIndex((row) => !isHeaderRow(row));
-  // A table that is bold throughout says nothing about its header.
-  const headerCount = Math.max(firstBodyRow, 0);
-  return blocksByRow(gridOf(rows, headerCount), headerCount).flatMap((blocks, i) => {
-    const anchor = rows[i]?.attribs.id;
-    return anchor ? blocks.map((block) => ({ ...block, anchor })) : blocks;
+  const elements = rowsOf(table);
+  const rows = describe(elements);
+  const blocks = marksLabels(elements)
+    ? labelledBlocks(rows.map(({ cells }) => cells))
+    : partsOf(rows).flatMap(partBlocks);
+  return rows.flatMap(({ anchor }, y) => blocks[y]!.map((it) => (anchor ? { ...it, anchor } : it)));
+}
+
+/** A page that keeps a header in view while its rows scroll has it in a table of its own. */
+export function joinSplitTables(root: ParentNode): void {
+  const tables = allNamed(root, "table");
+  tables.forEach((head, i) => {
+    const [headers, body] = [rowsOf(head), tables[i + 1]];
+    const isHeader = (row: Element) => cellsOf(row).every(({ name }) => name === "th");
+    if (!body || headers.length === 0 || !headers.every(isHeader)) return;
+    const [first] = rowsOf(body);
+    if (!first || isHeader(first) || cellsOf(first).length !== cellsOf(headers.at(-1)!).length)
+      return;
+    body.children.unshift(...head.children.splice(0));
   });
 }
 
+/** In the order shown, which puts the foot last. */
 export function rowsOf(table: Element): Element[] {
-  return childrenNamed(table, "thead", "tbody", "tfoot", "tr").flatMap((child) =>
-    child.name === "tr" ? [child] : childrenNamed(child, "tr"),
-  );
+  const within = (parent: Element): Element[] =>
+    parent.children.filter(isTag).flatMap((child) => {
+      if (child.name === "table" || child.name === "caption") return [];
+      return cellsOf(child).length > 0 || child.name === "tr" ? [child] : within(child);
+    });
+  const isFoot = (row: Element) => Number((row.parent as Element).name === "tfoot");
+  return within(table).sort((a, b) => isFoot(a) - isFoot(b));
 }
 
 function cellsOf(row: Element): Element[] {
   return childrenNamed(row, "th", "td");
 }
 
-function isHeaderRow(row: Element): boolean {
-  if ((row.parent as Element).name === "thead") return true;
-  return cellsOf(row).every((cell) => cell.name === "th" || isBold(cell));
+function isWide(row: Element): boolean {
+  return cellsOf(row).length > 1;
 }
 
-function isBold(cell: Element): boolean {
-  const bold = findAll(({ name }) => name === "b" || name === "strong", cell.children);
-  return bold.map(lineOf).join(" ").length >= lineOf(cell).length;
+function isMarked(cell: Element): boolean {
+  if (cell.name === "th") return true;
+  return allNamed(cell, "b", "strong").map(lineOf).join(" ").length >= lineOf(cell).length;
 }
 
-/** A cell is repeated in each row that it spans, and a header in each column too. */
+/** Whether each row is a marked label and a plain value, once or several times. */
+function marksLabels(rows: Element[]): boolean {
+  const isPairs = (cells: Element[]) =>
+    cells.length % 2 === 0 &&
+    cells.every((cell, x) => (lineOf(cell) ? isMarked(cell) === (x % 2 === 0) : x > 0));
+  const isPlain = (row: Element) => cellsOf(row).every(({ attribs }) => !attribs.rowspan);
+  const wide = rows.filter(isWide);
+  return wide.every((row) => !isInHead(row) && isPlain(row) && isPairs(cellsOf(row)));
+}
+
+function isInHead(row: Element): boolean {
+  return row.name === "thead" || (row.parent as Element).name === "thead";
+}
+
+function headerCountOf(rows: Element[]): number {
+  // A table that is bold throughout says nothing about its header.
+  const marked = rows.findIndex((row) => !isInHead(row) && !cellsOf(row).every(isMarked));
+  const [top = [], next = []] = rows.slice(0, 2).map(cellsOf);
+  const spansDown = top.some(({ attribs }) => attribs.rowspan === "2");
+  const isStacked =
+    rows.length > 2 &&
+    top.some(({ attribs }, x) => x > 0 && span(attribs.colspan) > 1) &&
+    (spansDown || lineOf(top[0]!) === "") &&
+    !next.some((cell) => isAmount(lineOf(cell)));
+  return Math.max(marked, isStacked ? 2 : 0);
+}
+
+function describe(elements: Element[]): Row[] {
+  const firstRecord = headerCountOf(elements);
+  const grid = gridOf(elements, firstRecord);
+  const width = grid.reduce((widest, cells) => Math.max(widest, cells.length), 0);
+  const start = grid.findIndex((cells) => filled(cells).length > 1);
+  let group: string | undefined;
+  return elements.map((row, y) => {
+    const [cells, own] = [grid[y]!, cellsOf(row)];
+    const isBand = y > start && own.length === 1 && span(own[0]!.attribs.colspan) >= width;
+    // Further down, a bold row may be a total or a record that stands out.
+    const opensPart = firstRecord > 0 && own.length > 1 && own.every(({ name }) => name === "th");
+    const heads = y < firstRecord || (opensPart && !cells.some((cell) => isAmount(cell)));
+    if (isBand) group = countWords(cells[0]!) <= LONGEST_GROUP_WORDS ? cells[0] : undefined;
+    if ((row.parent as Element).name === "tfoot") group = undefined;
+    return { cells, isHeader: heads && !isBand, isBand, group, anchor: row.attribs.id };
+  });
+}
+
+/** A header after records opens another table. */
+function partsOf(rows: Row[]): Row[][] {
+  const parts: Row[][] = [[]];
+  rows.forEach((row, y) => {
+    if (row.isHeader && y > 0 && !rows[y - 1]!.isHeader) parts.push([]);
+    parts.at(-1)!.push(row);
+  });
+  return parts;
+}
+
+function partBlocks(rows: Row[]): Block[][] {
+  const records = rows.filter(({ isBand }) => !isBand);
+  const headers = records.findIndex(({ isHeader }) => !isHeader);
+  const blocks = blocksByRow(
+    records.map(({ cells }) => cells),
+    Math.max(headers, 0),
+  );
+  let next = 0;
+  return rows.map(({ cells, isBand, group }, y) => {
+    const isCarried = group && rows[y + 1]?.isBand === false;
+    if (isBand) return isCarried ? [] : filled(cells).map(paragraph);
+    const own = blocks[next++]!;
+    if (!group) return own;
+    if (own.length === 0 && rows[y - 1]?.isBand) return [paragraph(group)];
+    return own.map((block) => ({ ...block, text: `${group.replace(/:$/, "")}; ${block.text}` }));
+  });
+}
+
+/** A cell is repeated in each row that it spans, and in each column unless it names its row. */
 function gridOf(rows: Element[], headerCount: number): string[][] {
   const grid = rows.map((): string[] => []);
+  const hasHeader = headerCount > 0;
   rows.forEach((row, y) => {
     const cells = cellsOf(row);
-    const spreads = y < headerCount && cells.length > 1;
     let x = 0;
     for (const cell of cells) {
       while (grid[y]![x] !== undefined) x++;
       const text = cellText(cell);
+      const spreads = hasHeader && (y < headerCount ? cells.length > 1 : x > 0);
       const spans = x < MAX_SPANNED_COLUMNS;
       const width = spans ? Math.min(span(cell.attribs.colspan), MAX_SPANNED_COLUMNS - x) : 1;
-      const height = spans ? span(cell.attribs.rowspan) : 1;
+      const height = !spans
+        ? 1
+        : cell.attribs.rowspan === "0"
+          ? Infinity
+          : span(cell.attribs.rowspan);
       const copy = text.length <= MAX_REPEATED_LENGTH ? text : "";
       for (const spanned of grid.slice(y, y + height)) {
         for (let i = 0; i < width; i++) spanned[x + i] = i === 0 || spreads ? copy : "";
@@ -74,10 +185,7 @@ function gridOf(rows: Element[], headerCount: number): string[][] {
 
 /** A tick or a cross is often an image, whose `alt` is the cell's value. */
 function cellText(cell: Element): string {
-  return (
-    lineOf(cell) ||
-    (findOne(({ name }) => name === "img", cell.children)?.attribs.alt?.trim() ?? "")
-  );
+  return lineOf(cell) || (firstNamed(cell, "img")?.attribs.alt?.trim() ?? "");
 }
 
 function span(attribute: string | undefined): number {

@@ -1,11 +1,16 @@
-import { type AnyNode, hasChildren, isTag, isText } from "domhandler";
+import { type AnyNode, type Element, hasChildren, isTag, isText } from "domhandler";
 import { tidy } from "../blocks";
+import { localName } from "../tree";
+import { controlText } from "./controls";
+import { mathmlText } from "./mathml";
 
 const BLOCK_TAGS = new Set(
   `address article aside blockquote body caption center dd details dialog div dl dt fieldset
   figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu ol p pre
   section summary table tbody td tfoot th thead tr ul`.split(/\s+/),
 );
+
+const POWER = /^([-−–+]?\d+([.,/]\d+)*|[-−–]?[b-df-z])$/;
 
 export function isBlockTag(name: string): boolean {
   return BLOCK_TAGS.has(name);
@@ -15,12 +20,21 @@ export function isBlockTag(name: string): boolean {
 export function rawText(node: AnyNode): string {
   if (isText(node)) return node.data;
   if (!hasChildren(node)) return "";
+  const drawn = isTag(node) ? drawnText(node) : undefined;
+  if (drawn !== undefined) return drawn;
   const text = node.children.map(rawText).join("");
   if (!isTag(node)) return text;
   if (node.name === "br") return "\n";
-  // Without the mark, 10<sup>3</sup> would read as 103.
-  if (node.name === "sup" && /^[-−]?\d+$/.test(text)) return `^${text}`;
   return isBlockTag(node.name) ? `\n${text}\n` : text;
+}
+
+/** The text of an element that shows something else than its letters in a row. */
+export function drawnText(element: Element): string | undefined {
+  if (localName(element.name) === "math") return mathmlText(element);
+  if (element.name !== "sup") return controlText(element);
+  // Without the mark, 10<sup>3</sup> would read as 103.
+  const text = element.children.map(rawText).join("");
+  return POWER.test(text.trim()) ? `^${text.trimStart()}` : text;
 }
 
 export function lineOf(node: AnyNode): string {

@@ -1,15 +1,40 @@
-import type { MarkdownIt, StateBlock, StateCore } from "markdown-it";
+import type { MarkdownIt, StateBlock, StateCore, StateInline } from "markdown-it";
 import { isBlockTag } from "../html/text";
+import { box } from "../ticks";
 
 /** "##Fees", which older sites showed as a heading. "#fees" and "#12" are a tag and a number. */
 const TIGHT_HEADING = /^(#{2,6}(?=[\p{L}\d])|#(?=\p{Lu}[^#]*$))(.+)/u;
 const LONGEST_HEADING = 200;
 const BARE_TAG = /^<(?!(?:br|hr|wbr)\b)([\w-]+)(?:\s[^=/]*)?>$/i;
+const TASK = /^\[([ xX])\](?= )/;
+/** Pandoc's rule, which tells an equation from two prices. */
+const EQUATION = /\$\$[^$]{1,2000}\$\$|\$(?!\s)[^$\n`[\]<]{1,300}(?<!\s)\$(?!\d)/y;
 
 /** Reads what people write in Markdown files as they mean it, where CommonMark does not. */
 export function asPeopleWrite(markdown: MarkdownIt): void {
   markdown.block.ruler.after("heading", "tight_heading", tightHeading, { alt: ["paragraph"] });
   markdown.core.ruler.push("placeholders", keepPlaceholders);
+  markdown.core.ruler.before("inline", "tasks", tickTasks);
+  markdown.inline.ruler.before("escape", "arithmetic", keepArithmetic);
+}
+
+function tickTasks({ tokens }: StateCore): void {
+  tokens.forEach((token, i) => {
+    if (token.type !== "inline" || tokens[i - 2]?.type !== "list_item_open") return;
+    token.content = token.content.replace(TASK, (_, mark) => box(mark !== " "));
+  });
+}
+
+/** The stars of 2*3*4 and of an equation are not emphasis. */
+function keepArithmetic(state: StateInline, onlyChecks: boolean): boolean {
+  const { src, pos } = state;
+  EQUATION.lastIndex = pos;
+  const isProduct = /^\d\*\d$/.test(src.slice(Math.max(pos - 1, 0), pos + 2));
+  const text = isProduct ? "*" : EQUATION.exec(src)?.[0];
+  if (!text || pos + text.length > state.posMax || /~~|\*\*/.test(text)) return false;
+  if (!onlyChecks) state.pending += text;
+  state.pos += text.length;
+  return true;
 }
 
 function tightHeading(state: StateBlock, line: number, _end: number, onlyChecks: boolean): boolean {

@@ -1,31 +1,30 @@
 import MarkdownIt from "markdown-it";
-import { tidy } from "../blocks";
 import { decodeText } from "../decode";
 import type { ImportedDocument, SourceFile } from "../document";
-import { readPage } from "../html/page";
+import { readTree } from "../html/content";
 import {
   limitPieces,
   MAX_MARKDOWN_NESTING as MAX_NESTING,
   MAX_MARKDOWN_PIECES,
   nestedTooDeeply,
 } from "../limits";
+import { parseMarkup } from "../markup";
 import type { Pace } from "../pace";
+import { withPreface } from "../title";
 import { asPeopleWrite } from "./dialect";
-
-/** YAML or TOML. It opens with a key or a comment, which tells it from a rule above prose. */
-const FRONT_MATTER = /^(---|\+\+\+) *\n((?:#.*\n)*[\w"' -]+[:=][^]*?)\n(?:\1|\.\.\.) *(?:\n|$)/;
+import { frontMatterOf } from "./front-matter";
 
 const markdown = new MarkdownIt({ html: true, maxNesting: MAX_NESTING }).use(asPeopleWrite);
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
   const source = decodeText(bytes);
   limitPieces(source, /[\n|]/g, MAX_MARKDOWN_PIECES, "lines and table cells");
-  const [frontMatter = "", , fields = ""] = FRONT_MATTER.exec(source) ?? [];
-  const tokens = markdown.parse(source.slice(frontMatter.length), {});
+  const { length, title, fields } = frontMatterOf(source);
+  const tokens = markdown.parse(source.slice(length), {});
   // Past its limit the parser drops text without a word.
   if (tokens.some(({ level }) => level >= MAX_NESTING - 1)) throw nestedTooDeeply(MAX_NESTING);
 
-  const { blocks } = await readPage(markdown.renderer.render(tokens, markdown.options, {}), pace);
-  const stated = /^title *[:=] *(["']?)([^>|\n].*)\1 *$/m.exec(fields)?.[2];
-  return { ...(stated && { title: tidy(stated) }), blocks };
+  const html = markdown.renderer.render(tokens, markdown.options, {});
+  const { blocks } = await readTree(await parseMarkup(html, pace), pace);
+  return { title, blocks: withPreface(blocks, fields) };
 }

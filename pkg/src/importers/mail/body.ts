@@ -1,0 +1,81 @@
+import type { Block } from "../document";
+import type { Pace } from "../pace";
+import { runsOf } from "../runs";
+import { textBlocks } from "../text";
+import type { Message } from "./message";
+
+/** What a mail's program writes above the mail that it cites, in the commonest languages. */
+const ATTRIBUTION =
+  /^(On|Am|Le|El|Il|Op|Em) .*\d.*\b(wrote|schrieb|a écrit|escribió|ha scritto|schreef|escreveu)\b.*:$/;
+const SEPARATOR = /^(-{2,} ?(original|forwarded) message ?-{2,}|begin forwarded message:)/i;
+const SENDER = /^(From|Von|De|Van): /;
+const DATED = /(^| )(Sent|Date|Gesendet|Envoyé ?|Enviado( el)?|Verzonden): /;
+const FIELD = /^(From|Sent|Date|To|Cc|Subject|Reply-To|Von|Gesendet|An|Betreff): /;
+const LONGEST_ATTRIBUTION = 400;
+
+/** A stretch of a mail: its writer's own, or what it cites from an earlier one. */
+export interface Section {
+  blocks: Block[];
+  /** Of a citation: the lines that say whose it is, or none. */
+  attribution?: string[];
+}
+
+interface Line {
+  block: Block;
+  isCited: boolean;
+}
+
+export async function sectionsOf(body: Message["body"], pace: Pace): Promise<Section[]> {
+  const lines = await linesOf(body, pace);
+  const sections: Section[] = [];
+  // Outlook marks no citation: all that follows its attribution is one.
+  let isUnmarked = false;
+  for (const [i, { block, isCited }] of lines.entries()) {
+    const open = sections.at(-1);
+    const isFresh = open?.attribution !== undefined && open.blocks.length === 0;
+    if (isFresh && FIELD.test(block.text)) open.attribution!.push(block.text);
+    else if (isAttribution(block, lines.slice(i, i + 3))) {
+      sections.push({ blocks: [], attribution: [block.text] });
+    } else {
+      if (isFresh && !isCited) isUnmarked = true;
+      const cites = isCited || isUnmarked;
+      if (open && cites === (open.attribution !== undefined)) open.blocks.push(block);
+      else sections.push({ blocks: [block], attribution: cites ? [] : undefined });
+    }
+  }
+  return sections;
+}
+
+function isAttribution({ text }: Block, near: Line[]): boolean {
+  if (text.length > LONGEST_ATTRIBUTION) return false;
+  if (ATTRIBUTION.test(text) || SEPARATOR.test(text)) return true;
+  return SENDER.test(text) && near.some(({ block }) => DATED.test(block.text));
+}
+
+async function linesOf(body: Message["body"], pace: Pace): Promise<Line[]> {
+  if ("rtf" in body) {
+    const { blocks } = await (await import("../rtf/read")).read({ bytes: body.rtf }, pace);
+    return blocks.map((block) => ({ block, isCited: false }));
+  }
+  if ("html" in body) {
+    const [{ parseHtml }, { readTree }] = await Promise.all([
+      import("../html/parse"),
+      import("../html/content"),
+    ]);
+    const { blocks, quoted } = await readTree(await parseHtml(body.html, pace), pace);
+    return blocks.map((block) => ({ block, isCited: quoted.has(block) }));
+  }
+  const marksOf = (line: string) => /^(> ?)*/.exec(line)![0];
+  const depthOf = (line: string) => marksOf(line).replaceAll(" ", "").length;
+  const lines: Line[][] = [];
+  for (const run of runsOf(body.text.split(/\r?\n/), (a, b) => depthOf(a) === depthOf(b))) {
+    const text = run.map((line) => line.slice(marksOf(line).length)).join("\n");
+    // An attribution is often wrapped, and must not run on from the line above.
+    const parted = text
+      .replace(/^(On .*\d.*)\n(.{0,80}wrote:)$/gm, "$1 $2")
+      .replace(/^On .*wrote:$|^-{2,}.*-{2,}$/gm, "\n$&\n");
+    const blocks = await textBlocks(parted, pace);
+    lines.push(blocks.map((block) => ({ block, isCited: depthOf(run[0]) > 0 })));
+  }
+  return lines.flat();
+}

@@ -1,0 +1,55 @@
+import { tidy } from "../blocks";
+import type { Block } from "../document";
+import { runsOf } from "../runs";
+
+/** YAML or TOML. It opens with a key or a comment, which tells it from a rule above prose. */
+const FRONT_MATTER =
+  /^\n*(---|\+\+\+) *\n((?:#.*\n|\n)*[\p{L}\p{N}_."' -]+[:=][^]*?)\n(?:\1|\.\.\.) *(?:\n|$)/u;
+const FIELD = /^["']?([\p{L}\p{N}_][\p{L}\p{N}_. -]*?)["']? *(?::(?= |$)|=) *(.*)$/u;
+/** What only tells a site's generator how to show the page. */
+const LAYOUT_KEY =
+  /^(layout|template|theme|permalink|slug|url|redirects?([ -].*)?|weight|order|toc|hide.*|menu.*|(nav|side(bar|nav)|sticky|subnav).*|css.*|styles?|scripts?|image|icon|draft|published|comments|math|output|format)$/i;
+/** Generators read these and never show them. */
+const SECRET_KEY = /pass(word|phrase|code|wd)|secret|token|(api|access|private)[ _-]?key/i;
+
+/** Values stay as typed: a parser would make 1.10 a number, and refuse what note-takers write. */
+export function frontMatterOf(source: string): { length: number; title?: string; fields: Block[] } {
+  const [whole = "", , text = ""] = FRONT_MATTER.exec(source) ?? [];
+  const lines = text.split("\n").filter((line) => !/^\s*(#|$)|^\[.*\]$/.test(line));
+  const fields = runsOf(lines, (_, line) => !FIELD.test(line)).map(fieldOf);
+  const isShown = ({ key, value }: (typeof fields)[number]) =>
+    value && key !== "title" && !LAYOUT_KEY.test(key) && !SECRET_KEY.test(key);
+  return {
+    length: whole.length,
+    title: fields.find(({ key }) => key === "title")?.value,
+    fields: fields
+      .filter(isShown)
+      .map(({ key, value }) => ({ kind: "paragraph", text: key ? `${key}: ${value}` : value })),
+  };
+}
+
+function fieldOf([first, ...rest]: [string, ...string[]]) {
+  const [, key = "", opening = first] = FIELD.exec(first) ?? [];
+  const lines = [opening, ...rest].map(tidy).filter((line) => !SECRET_KEY.test(keyIn(line)));
+  const isProse = opening !== "" && !opening.startsWith("[");
+  const value = isProse
+    ? plain(lines.join(" ").replace(/^([>|][-+]?( |$))|^("""|''')|("""|''')$/g, ""))
+    : lines.flatMap(itemsOf).filter(Boolean).join(", ");
+  return { key: key.replaceAll("_", " "), value: value.trim() };
+}
+
+function keyIn(line: string): string {
+  return FIELD.exec(line.replace(/^- /, ""))?.[1] ?? "";
+}
+
+function itemsOf(line: string): string[] {
+  const bare = line.replace(/^- |^\[(?!\[)|(?<!\])\]$|,$/g, "");
+  return (/^["']/.test(bare) ? bare.split(/(?<=["']), */) : [bare]).map(plain);
+}
+
+/** Without its quotation marks, or the comment after it. */
+function plain(value: string): string {
+  const [, mark, quoted] = /^(["'])(.*)\1( +#.*)?$/.exec(value) ?? [];
+  if (quoted === undefined) return value.replace(/ # .*/, "");
+  return quoted.replaceAll(mark === "'" ? "''" : '\\"', mark!);
+}

@@ -1,0 +1,85 @@
+import { tidy } from "../blocks";
+import { MAX_CELLS, MAX_CHARACTERS, overLimit } from "../limits";
+
+export interface GridRow {
+  cells: string[];
+  isBold: boolean;
+  /** Empty rows stand above it. */
+  isApart: boolean;
+}
+
+export interface Range {
+  top: number;
+  left: number;
+  bottom: number;
+  right: number;
+}
+
+/** Counts what a workbook holds. Repeats and shared strings let a small file hold very much. */
+export class Tally {
+  private cells = 0;
+  private characters = 0;
+
+  add(cells: number, characters = 0): void {
+    if ((this.cells += cells) > MAX_CELLS) throw overLimit(MAX_CELLS, "cells");
+    if ((this.characters += characters) > MAX_CHARACTERS)
+      throw overLimit(MAX_CHARACTERS, "characters");
+  }
+}
+
+/** The filled cells of one sheet, however far apart they lie. */
+export class Grid {
+  private readonly byRow = new Map<number, { cells: string[]; isBold: boolean }>();
+  private readonly columns = new Set<number>();
+  private readonly merges: Range[] = [];
+
+  constructor(private readonly tally: Tally) {}
+
+  get(y: number, x: number): string {
+    return this.byRow.get(y)?.cells[x] ?? "";
+  }
+
+  set(y: number, x: number, shown: string, isBold = false): void {
+    const text = tidy(shown);
+    if (!text) return;
+    this.tally.add(1, text.length);
+    const row = this.byRow.get(y) ?? { cells: [], isBold };
+    this.byRow.set(y, row);
+    row.cells[x] = text;
+    row.isBold &&= isBold;
+    this.columns.add(x);
+  }
+
+  merge(range: Range): void {
+    this.merges.push(range);
+  }
+
+  /** The rows and columns that hold anything. */
+  rows(): GridRow[] {
+    const columns = [...this.columns].sort((a, b) => a - b);
+    const places = [...this.byRow.keys()].sort((a, b) => a - b);
+    const rows = places.map((y) => this.byRow.get(y)!);
+    const filled = rows.reduce((sum, { cells }) => sum + Object.keys(cells).length, 0);
+    this.tally.add(rows.length * columns.length - filled);
+    for (const range of this.merges) this.spread(range, places.at(-1) ?? 0, columns);
+    return rows.map(({ cells, isBold }, i) => ({
+      cells: columns.map((x) => cells[x] ?? ""),
+      isBold,
+      isApart: i > 0 && places[i]! > places[i - 1]! + 1,
+    }));
+  }
+
+  /** A merged cell repeats in each row, and in each column where it may head them. */
+  private spread({ top, left, bottom, right }: Range, lastRow: number, columns: number[]): void {
+    const text = this.get(top, left);
+    const below = Math.min(bottom, lastRow);
+    if (!text) return;
+    this.tally.add(below - top + (right > left ? Math.min(right - left, columns.length) : 0));
+    for (let y = top + 1; y <= below; y++) if (this.byRow.has(y)) this.set(y, left, text, true);
+    if (left === columns[0] || bottom > top) return;
+    for (let x = left + 1; x <= Math.min(right, columns.at(-1)!); x++) {
+      // Only over columns that have headers of their own; otherwise it is merely wide.
+      if (this.get(top + 1, x) && this.get(top + 1, left)) this.set(top, x, text, true);
+    }
+  }
+}

@@ -12,6 +12,7 @@ export function fraction(over: string, under: string): string {
 }
 
 export function scripted(base: string, below = "", above = ""): string {
+  if (/^[∘°′″'*†]+$/.test(above)) return scripted(base, below) + above.replace("∘", "°");
   const script = (mark: string, text: string) => (text.trim() ? mark + grouped(text) : "");
   return base + script("_", below) + script("^", above);
 }

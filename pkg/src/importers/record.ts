@@ -17,7 +17,9 @@ const CLAUSE_CELL = /^[A-Z]?\d{1,3}(\.\d{1,3})+$/;
 /** Returns what turns a row of `body` into `Header: value; …`, in several blocks if it is wide. */
 export function recordWriter(headers: string[], body: string[][]): (row: string[]) => Block[] {
   const nameColumn = namingColumn(headers, body.slice(0, SAMPLED_ROWS));
-  const labels = headers.map((header) => header.slice(0, LONGEST_HEADER).replace(/:$/, ""));
+  const labels = headers.map((header) =>
+    header.slice(0, LONGEST_HEADER).replace(/ ?:$|^[-–—]$/, ""),
+  );
   const field = (value: string, column: number) =>
     labels[column] ? `${labels[column]}: ${value}` : value;
 
@@ -27,7 +29,7 @@ export function recordWriter(headers: string[], body: string[][]): (row: string[
     const isPair =
       values.length === 2 && (headers.length === 0 || (!row[0] && SUM.test(values[0]!)));
     const whole = isPair
-      ? `${values[0]!.replace(/:$/, "")}: ${values[1]}`
+      ? `${values[0]!.replace(/ ?:$/, "")}: ${values[1]}`
       : row.flatMap((value, column) => (value ? [field(value, column)] : [])).join("; ");
     if (countTerms(whole) <= RECORD_WORDS) return whole ? [whole] : [];
 

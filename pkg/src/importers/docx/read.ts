@@ -68,15 +68,17 @@ async function surroundingsOf(
 /** The headers and then the footers. Word keeps those of first and even pages when they are off. */
 async function marginsOf(body: Element, relations: Relations, file: Package): Promise<Element[]> {
   const settings = at(await file.optional("word/settings.xml"), "settings");
-  const sections = allNamed(body, "w:sectPr");
-  const isShown: Record<string, boolean> = {
-    first: sections.some((section) => isOn(at(section, "titlePg"))),
-    even: isOn(at(settings, "evenAndOddHeaders")),
-  };
-  const paths = ["w:headerReference", "w:footerReference"]
-    .flatMap((name) => sections.flatMap((section) => childrenNamed(section, name)))
-    .filter(({ attribs }) => isShown[attribs["w:type"] ?? ""] ?? true)
-    .map((reference) => relations.get(referenceIn(reference))?.path);
+  const hasEven = isOn(at(settings, "evenAndOddHeaders"));
+  const paths = ["w:headerReference", "w:footerReference"].flatMap((name) => {
+    // A section keeps those of the one before, unless it names its own.
+    const current = new Map<string | undefined, Element>();
+    return allNamed(body, "w:sectPr").flatMap((section) => {
+      for (const own of childrenNamed(section, name)) current.set(own.attribs["w:type"], own);
+      const types = [isOn(at(section, "titlePg")) && "first", "default", hasEven && "even"];
+      const shown = types.flatMap((type) => (type && current.get(type)) || []);
+      return shown.map((reference) => relations.get(referenceIn(reference))?.path);
+    });
+  });
   const margins: Element[] = [];
   for (const path of new Set(paths)) {
     margins.push(...(await file.optional(path)).children.filter(isTag));

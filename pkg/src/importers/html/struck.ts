@@ -1,9 +1,16 @@
-import { type Document, type Element, isTag, isText, type ParentNode } from "domhandler";
+import {
+  type ChildNode,
+  type Document,
+  type Element,
+  isTag,
+  isText,
+  type ParentNode,
+  Text,
+} from "domhandler";
 import { findAll, findOne, textContent } from "domutils";
 import type { Pace } from "../pace";
 import { allNamed } from "../tree";
 import { tickOf } from "./controls";
-import { measure } from "./measure";
 
 const LINE_THROUGH = /text-decoration(-line)?\s*:[^;}]{0,80}line-through/i;
 /** The names that CSS frameworks give the rule, whose sheets a saved page does not hold. */
@@ -20,7 +27,15 @@ export async function eraseStruck(page: Document, linkedStyles: string, pace: Pa
       else visit(child);
     }
   };
+  const headings = allNamed(page, "h1", "h2", "h3", "h4", "h5", "h6").filter(hasText);
   visit(page);
+  // Without its heading, a section would pass for more of the one above.
+  for (const heading of headings)
+    if (!hasText(heading)) heading.children = [new Text("[struck out]")];
+}
+
+function hasText(element: Element): boolean {
+  return textContent(element).trim() !== "";
 }
 
 function isStruck({ name, attribs }: Element): boolean {
@@ -54,13 +69,17 @@ async function struckByRule(page: Document, styles: string, pace: Pace): Promise
 
 /** Lists of tasks strike out the whole of what is ticked, which says that it is done. */
 function isDoneTask(struck: Element): boolean {
-  const { length } = measure(struck);
   let item: ParentNode = struck;
-  while (item.parent && isTag(item.parent) && measure(item.parent).length <= length + 1) {
-    item = item.parent;
-  }
+  while (item.parent && isTag(item.parent) && isAllOf(item, item.parent)) item = item.parent;
   const isTicked = /^\s*[☑☒]/.test(textContent(item));
   return isTicked || findOne((inner) => tickOf(inner) === true, [item]) !== null;
+}
+
+/** Whether a parent holds no other words. An item has few children, which keeps this quick. */
+function isAllOf(child: ParentNode, { children }: Element): boolean {
+  const hasWords = (node: ChildNode): boolean =>
+    isText(node) ? /[\p{L}\p{N}]/u.test(node.data) : isTag(node) && node.children.some(hasWords);
+  return children.length <= 8 && !children.some((other) => other !== child && hasWords(other));
 }
 
 function erase(element: Element): void {

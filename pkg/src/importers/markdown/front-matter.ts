@@ -8,7 +8,8 @@ const FRONT_MATTER =
 const FIELD = /^["']?([\p{L}\p{N}_][\p{L}\p{N}_. -]*?)["']? *(?::(?= |$)|=) *(.*)$/u;
 /** What only tells a site's generator how to show the page. */
 const LAYOUT_KEY =
-  /^(layout|template|theme|permalink|slug|url|redirects?([ -].*)?|weight|order|toc|hide.*|menu.*|(nav|side(bar|nav)|sticky|subnav).*|css.*|styles?|scripts?|image|icon|draft|published|comments|math|output|format)$/i;
+  /^(layout|template|theme|permalink|slug|url|redirects?([ -].*)?|weight|order|toc|hide.*|menu.*|(nav|side(bar|nav)|sticky|subnav).*|css.*|styles?|scripts?|image|icon|draft|published|comments|math|output|format|markdown|.*links|widgets?|children|cspell)$/i;
+const SITE_PATH = /^\/\S*$|^\S+\.(png|jpe?g|svg|webp|gif)$/i;
 /** Generators read these and never show them. */
 const SECRET_KEY = /pass(word|phrase|code|wd)|secret|token|(api|access|private)[ _-]?key/i;
 
@@ -18,7 +19,11 @@ export function frontMatterOf(source: string): { length: number; title?: string;
   const lines = text.split("\n").filter((line) => !/^\s*(#|$)|^\[.*\]$/.test(line));
   const fields = runsOf(lines, (_, line) => !FIELD.test(line)).map(fieldOf);
   const isShown = ({ key, value }: (typeof fields)[number]) =>
-    value && key !== "title" && !LAYOUT_KEY.test(key) && !SECRET_KEY.test(key);
+    value &&
+    !SITE_PATH.test(value) &&
+    key !== "title" &&
+    !LAYOUT_KEY.test(key) &&
+    !SECRET_KEY.test(key);
   return {
     length: whole.length,
     title: fields.find(({ key }) => key === "title")?.value,
@@ -34,7 +39,10 @@ function fieldOf([first, ...rest]: [string, ...string[]]) {
   const isProse = opening !== "" && !opening.startsWith("[");
   const value = isProse
     ? plain(lines.join(" ").replace(/^([>|][-+]?( |$))|^("""|''')|("""|''')$/g, ""))
-    : lines.flatMap(itemsOf).filter(Boolean).join(", ");
+    : lines
+        .flatMap(itemsOf)
+        .filter((item) => item && !SITE_PATH.test(item))
+        .join(", ");
   return { key: key.replaceAll("_", " "), value: value.trim() };
 }
 

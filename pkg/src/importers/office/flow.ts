@@ -58,7 +58,7 @@ export class Flow {
     if (name === "pre" && last?.name === "pre") last.children.push(new Text(`\n${text}`));
     else if (name && text.trim()) {
       // A number before bold text is made bold, so that a line that is all bold remains so.
-      const look = { isBold: runs[0]!.look.isBold };
+      const look = { isBold: runs[0]!.look.isBold && paragraph.label !== "•" };
       if (paragraph.label) runs.unshift({ text: `${paragraph.label} `, look });
       if (name.startsWith("h")) this.placeNotes();
       this.nodes.push(element(name, runs.flatMap(marked)));

@@ -11,7 +11,7 @@ const PAGE_LABEL =
 export function withLetterhead(blocks: Block[], margins: Block[]): Block[] {
   const seen = new Set(blocks.map(({ text }) => text));
   const letterhead = margins.flatMap(({ text: line }): Block[] => {
-    const text = tidy(line.replace(PAGE_LABEL, " "));
+    const text = tidy(line.replace(PAGE_LABEL, " ")).replace(/^[:;] |[:;]$/g, "");
     if (seen.has(text) || !/[\p{L}\p{N}]/u.test(text)) return [];
     seen.add(text);
     return [{ kind: "paragraph", text }];

@@ -3,6 +3,7 @@ import { chmod, copyFile, readdir, rm } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { copyPdfAssets, hookedPdfjs, withoutNodeModules } from "../tools/pdf-assets.js";
 
 const here = path.dirname(fileURLToPath(import.meta.url));
 
@@ -19,7 +20,7 @@ const FOR_NODE = {
 /** `modules` says which file each `#name` stands for. */
 function bundle(modules, options) {
   const setup = ({ onResolve }) =>
-    onResolve({ filter: /^#(host|edge)$/ }, ({ path: name }) => ({
+    onResolve({ filter: /^#(host|edge|assets)$/ }, ({ path: name }) => ({
       path: path.join(here, "src", modules[name]),
     }));
   return build({
@@ -29,7 +30,7 @@ function bundle(modules, options) {
     format: "esm",
     target: "es2023",
     legalComments: "eof",
-    plugins: [{ name: "platform", setup }],
+    plugins: [{ name: "platform", setup }, hookedPdfjs],
     ...options,
   });
 }
@@ -50,7 +51,7 @@ async function copyWasm(folder, wanted) {
 await rm(path.join(here, "dist"), { recursive: true, force: true });
 
 await bundle(
-  { "#host": "browser/host.ts" },
+  { "#host": "browser/host.ts", "#assets": "browser/assets.ts" },
   {
     entryPoints: { index: "src/index.ts", element: "src/element/index.ts", ...threads("browser") },
     outdir: "dist/browser",
@@ -63,7 +64,7 @@ const cedar = new URL("cedar_wasm_bg.wasm", import.meta.resolve("@cedar-policy/c
 await copyFile(cedar, path.join(here, "dist/browser/cedar_wasm_bg.wasm"));
 
 await bundle(
-  { "#host": "node/host.ts" },
+  { "#host": "node/host.ts", "#assets": "node/assets.ts" },
   {
     entryPoints: { node: "src/index.ts", cli: "src/cli/main.ts", ...threads("node") },
     outdir: "dist",
@@ -71,11 +72,11 @@ await bundle(
   },
 );
 await bundle(
-  { "#host": "edge/host.ts", "#edge": "edge/node.ts" },
+  { "#host": "edge/host.ts", "#edge": "edge/node.ts", "#assets": "node/assets.ts" },
   { entryPoints: { edge: "src/edge/index.ts" }, outdir: "dist", minify: true, ...FOR_NODE },
 );
 await bundle(
-  { "#host": "edge/host.ts", "#edge": "edge/workerd.ts" },
+  { "#host": "edge/host.ts", "#edge": "edge/workerd.ts", "#assets": "edge/assets.ts" },
   {
     entryPoints: { workerd: "src/edge/index.ts" },
     outdir: "dist",
@@ -85,6 +86,29 @@ await bundle(
   },
 );
 await copyWasm("dist", () => true);
+
+await bundle(
+  {},
+  {
+    entryPoints: { worker: "src/browser/ocr-worker.ts" },
+    outdir: "dist/browser/ocr",
+    splitting: false,
+    minify: true,
+    plugins: [withoutNodeModules],
+  },
+);
+await bundle(
+  {},
+  {
+    entryPoints: ["src/node/ocr-worker.ts"],
+    outdir: "dist",
+    splitting: false,
+    minify: true,
+    define: { __dirname: '"."' },
+    ...FOR_NODE,
+  },
+);
+await copyPdfAssets(path.join(here, "dist/browser"));
 
 await chmod(path.join(here, "dist/cli.js"), 0o755);
 await import("../tools/build-app.js");

@@ -31,7 +31,7 @@ test("the bytes outrank the media type, which outranks the name", async () => {
 test("what cannot be read is reported by name, with the reason", async () => {
   await assertRefused("a.md", "", "unreadable_file", /empty/);
   await assertRefused("a.html", "<script>start()</script>", "unreadable_file", /no text/);
-  await assertRefused("a.png", Uint8Array.of(0x89, 0x50, 0x4e), "unsupported_file", /not UTF-8/);
+  await assertRefused("a.dat", Uint8Array.of(0x89, 0x50, 0x4e), "unsupported_file", /not UTF-8/);
   await assertRefused("a.csv", Buffer.from("caf\xE9,1", "latin1"), "unsupported_file", /CSV UTF-8/);
   await assertRefused("a.pages", zip({ "Index/Document.iwa": "" }), "unsupported_file", /as DOCX/);
   await assertRefused("a.pdf", "<p>Not found", "unreadable_file", /is not PDF/);

@@ -39,7 +39,7 @@ test("a paragraph runs on past running heads, page numbers, a watermark and a ca
     [...furniture(1), ...lines(680, PROSE.slice(0, 3))],
     [...furniture(2), { text: "Fig 1. The servers.", y: 200 }, ...lines(240, PROSE.slice(3))],
   ]);
-  assert.deepEqual(await texts("a.pdf", file), [PARAGRAPH, "Fig 1. The servers."]);
+  assert.deepEqual(await texts("a.pdf", file), ["Service terms", PARAGRAPH, "Fig 1. The servers."]);
 });
 
 test("line numbers go, even where a long line reaches their margin", async () => {
@@ -127,8 +127,8 @@ test("the caller's bytes are left as they were", async () => {
   assert.deepEqual(bytes, copy);
 });
 
-test("a scan and a locked file are reported", async () => {
-  await assertRefused("scan.pdf", await pdf([[], []]), "unreadable_file", /scan.*OCR/);
+test("an empty and a locked file are reported", async () => {
+  await assertRefused("blank.pdf", await pdf([[], []]), "unreadable_file", /no text/);
   const locked = await pdf([lines(200, PROSE)], ({ context }) => {
     const key = PDFHexString.of("ab".repeat(32));
     context.trailerInfo.ID = context.obj([key, key]);

@@ -118,9 +118,9 @@ test("bad input gets a SelfRagError that names the cause", async () => {
     [() => rag.search("rent", { k: 0 }), "invalid_input", /k is 0/],
     [() => rag.add("no/such.md"), "unreadable_file", /such\.md.*no such file/],
     [
-      () => rag.add(new File([Uint8Array.of(255, 216, 255)], "a.jpg")),
+      () => rag.add(new File([Uint8Array.of(255, 0, 255)], "a.dat")),
       "unsupported_file",
-      /a\.jpg/,
+      /a\.dat/,
     ],
     [() => rag.add({ name: "blank.txt", text: "" }), "unreadable_file", /blank\.txt/],
     [() => SelfRag.open({ model: SMALL, threads: 0 }), "invalid_input", /threads is 0/],

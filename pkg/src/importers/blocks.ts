@@ -54,7 +54,10 @@ export function list(items: Block[]): Block[] {
   if (!first || items.some(standsAlone)) return items;
   const { page, anchor } = first;
   const text = items.map((item) => item.text).join("\n");
-  return [{ kind: "list", text, ...(page && { page }), ...(anchor && { anchor }) }];
+  const ocr = items.some((item) => item.ocr);
+  return [
+    { kind: "list", text, ...(page && { page }), ...(anchor && { anchor }), ...(ocr && { ocr }) },
+  ];
 }
 
 function standsAlone({ kind, clause, text }: Block): boolean {

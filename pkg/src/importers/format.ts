@@ -19,6 +19,7 @@ const FORMATS = {
   odp: ["odp", `${OPEN_DOCUMENT}.presentation`],
   zip: ["zip", "application/zip"],
   eml: ["eml emlx mht mhtml", "message/rfc822 multipart/related"],
+  picture: ["png jpg jpeg", "image/png image/jpeg"],
   text: ["txt", ""],
   // These are told by their first bytes alone.
   rtf: ["", ""],
@@ -43,6 +44,7 @@ export function formatOf(file: SourceFile): Format {
   const stated = statedFormat(file);
 
   if (start.startsWith("%PDF-")) return "pdf";
+  if (start.startsWith("\x89PNG") || start.startsWith("\xFF\xD8\xFF")) return "picture";
   if (start.startsWith("PK\x03\x04")) return "zip";
   if (start.startsWith(COMPOUND_FILE)) return compoundFormat(file, stated);
   if (text.startsWith("{\\rtf")) return "rtf";

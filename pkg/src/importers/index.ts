@@ -25,6 +25,7 @@ interface Importer {
 
 const IMPORTERS: Record<Format, { load(): Promise<Importer>; maxBytes: number }> = {
   pdf: { load: () => import("./pdf/read"), maxBytes: MAX_FILE_BYTES },
+  picture: { load: () => import("./ocr/picture"), maxBytes: MAX_FILE_BYTES },
   docx: { load: () => import("./docx/read"), maxBytes: MAX_FILE_BYTES },
   xlsx: { load: () => import("./sheet/xlsx"), maxBytes: MAX_FILE_BYTES },
   pptx: { load: () => import("./pptx"), maxBytes: MAX_FILE_BYTES },

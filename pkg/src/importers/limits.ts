@@ -24,6 +24,10 @@ export const MAX_CELLS = 5_000_000;
 export const MAX_ZIP_ENTRIES = 100_000;
 export const MAX_MESSAGES = 20_000;
 export const MAX_PDF_PAGES = 10_000;
+/** Of one part of a PDF, unpacked. The whole may unpack to as much, and this many times its size. */
+export const MAX_PDF_STREAM_BYTES = 64 * MEGABYTE;
+export const MAX_PDF_EXPANSION = 100;
+export const MAX_PICTURE_PIXELS = 100_000_000;
 
 // Of all that an archive or a mail encloses, at every depth together.
 export const MAX_ENCLOSED_FILES = 5_000;

@@ -8,7 +8,8 @@ const PLACEHOLDERS = [
   /^(sans (titre|nom)|ohne titel|unbenannt|sin t[ií]tulo|sem t[ií]tulo|senza titolo|naamloos|без названия|無題|无标题|제목 없음) ?\d*$/,
   /^(powerpoint-präsentation|présentation powerpoint|presentación de powerpoint|dokument ?\d*|documento ?\d*)$/,
   /^(microsoft (word|excel|powerpoint) - |about:|(https?|file):\/\/|[a-z]:\\|\{\{|click to (add|edit) )/,
-  /\.(docx?|dotx?|xlsx?|pptx?|od[tsp]|rtf|pdf|txt|html?|tex|dvi|indd|qxd|tmp)$/,
+  /\.(docx?|dotx?|xlsx?|pptx?|od[tsp]|rtf|pdf|txt|html?|tex|dvi|indd|qxd|tmp|jpe?g|png|tiff?|e?ps)$/,
+  /^(camscanner|adobe scan|scanned (document|image|by|with|from))|^(scan|img|s?km)\w{0,8}[ _-]?\d{4,}|^[\da-f-]{16,}$|\uFFFD/,
 ];
 
 export function isPlaceholder(title: string): boolean {

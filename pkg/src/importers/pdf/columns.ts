@@ -2,7 +2,7 @@ import { countWords } from "../blocks";
 import { type Run, runsOf } from "../runs";
 import { commonest } from "./commonest";
 import { type Line, lineOf } from "./lines";
-import type { Span } from "./page";
+import type { Span } from "./geometry";
 
 const FEWEST_LINES = 4;
 

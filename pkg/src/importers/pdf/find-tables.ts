@@ -1,12 +1,16 @@
-import { opensItem, opensWithBullet } from "../blocks";
-import { type Line, onOneBaseline } from "./lines";
-import type { Box } from "./page";
+import { countWords, endsSentence, opensItem, opensWithBullet } from "../blocks";
+import { type Run, runsOf } from "../runs";
+import { isAmount } from "../table";
+import { type Box, middleOf, onOneBaseline, overlaps, type Span } from "./geometry";
+import { type Cell, cellOf, type Line, sameSize } from "./lines";
 import type { BodyStyle } from "./style";
 
 /** In units of the font size: the widest gap between rows, and between the lines of a cell. */
 export const ROW_GAP = 3.2;
 export const WRAP_GAP = 1.55;
 const TALLEST_CELL_LINES = 12;
+const NARROWEST_GUTTER = 0.3;
+const MOST_HEADER_LINES = 3;
 const MOST_COLUMNS = 64;
 
 export interface Column {
@@ -15,19 +19,24 @@ export interface Column {
 }
 
 /** Lines whose cells keep to the same columns, with clear gutters between them. */
-export interface Table {
+export interface Aligned {
   lines: Line[];
   columns: Column[];
+  /** Those of `lines` that run across the columns, between two rows. */
+  asides: Set<Line>;
+  /** The lines of its header that do not keep to the columns. */
+  above: Line[];
 }
 
-/** Cuts a document's lines into stretches of running text and tables, which may cross pages. */
-export function findTables(lines: Line[], body: BodyStyle): (Line[] | Table)[] {
-  const parts: (Line[] | Table)[] = [];
+/** Cuts lines into stretches of running text and tables, which may cross pages. */
+export function findTables(lines: Line[], body: BodyStyle): (Line[] | Aligned)[] {
+  const parts: (Line[] | Aligned)[] = [];
   let textStart = 0;
   for (let i = 0; i < lines.length;) {
     const table = opensRow(lines, i) ? grow(lines, i) : undefined;
     if (table && isTable(table) && !isCode(table, body)) {
-      parts.push(lines.slice(textStart, i), table);
+      const above = headerAbove(lines.slice(Math.max(textStart, i - MOST_HEADER_LINES), i), table);
+      parts.push(lines.slice(textStart, i - above.length), { ...table, above });
       textStart = i + table.lines.length;
     }
     i += Math.max(table?.lines.length ?? 1, 1);
@@ -35,8 +44,41 @@ export function findTables(lines: Line[], body: BodyStyle): (Line[] | Table)[] {
   return [...parts, lines.slice(textStart)];
 }
 
-export function overlaps(a: Column, b: Column): boolean {
-  return a.left < b.right && b.left < a.right;
+/** A cell that bridges gutters, cut where its text has gaps in them, if it has. */
+export function cutAt(cell: Cell, columns: Column[]): Cell[] | undefined {
+  const hits = (box: Column) => columns.filter((column) => overlaps(column, box));
+  if (hits(cell).length < 2) return [cell];
+  const isOne = (a: Span, b: Span) =>
+    b.left - a.right < NARROWEST_GUTTER * cell.size ||
+    hits({ left: a.left, right: b.right }).length < 2;
+  const cells = runsOf(cell.spans, isOne).map((spans) => cellOf(spans, cell));
+  return cells.every((it) => hits(it).length < 2) ? cells : undefined;
+}
+
+/** Takes lines from the end of `lines` for as long as they hold only names over the columns. */
+function headerAbove(lines: Line[], { lines: [first], columns }: Aligned): Line[] {
+  const above: Line[] = [];
+  if (columns.length < 3 || first!.cells.some(({ text }) => text.endsWith(":"))) return above;
+  const hasHeader = !hasAmount(first!);
+  for (const line of lines.toReversed()) {
+    const below = above[0] ?? first!;
+    const step = (below.y - line.y) / line.size;
+    const isNear =
+      line.page === below.page && step > 0.5 && step < 2.4 && sameSize(below, line, 0.15);
+    const isOver = line.left > columns[0]!.right || (line.cells.length > 1 && !hasHeader);
+    const isName = ({ text }: Cell) =>
+      !isAmount(text) && !endsSentence(text) && countWords(text) <= 6;
+    // One name over all the columns is the table's title.
+    const isTitle =
+      line.cells.length === 1 &&
+      Math.abs(middleOf(line) - (columns[0]!.left + columns.at(-1)!.right) / 2) < 3 * line.size;
+    const isGroups = line.cells.length > 2 && line.cells.length < columns.length;
+    if (!isNear || !(isOver || isGroups) || isTitle || !line.cells.every(isName)) break;
+    // Bold labels beside plain values are no header, and what stands over them names a panel.
+    if (first!.cells[0].bold && !first!.bold) break;
+    above.unshift(line);
+  }
+  return above;
 }
 
 /** A row opens with a line of several cells, or with a cell after which the text moves back up. */
@@ -51,31 +93,55 @@ function opensRow(lines: Line[], start: number): boolean {
       const top = lines[start]!.y - (TALLEST_CELL_LINES / 2) * line.size;
       return next.y < line.y + line.size && next.y > top;
     }
-    if (next.y < line.y || next.y - line.y > WRAP_GAP * line.size) return false;
+    if (line.cells.length > 1 || next.y < line.y || next.y - line.y > WRAP_GAP * line.size)
+      return false;
   }
   return false;
 }
 
-function grow(lines: Line[], start: number): Table {
+function grow(lines: Line[], start: number): Aligned {
   const first = lines[start]!;
-  let table: Table = { lines: [], columns: [] };
-  let columns: Column[] = [];
+  const [taken, asides]: [Line[], Set<Line>] = [[], new Set()];
+  let [columns, kept]: [Column[], Column[]] = [[], []];
   let [end, top, bottom, size] = [start, first.y, first.y, first.size];
 
   for (let i = start; i < lines.length; i++) {
-    const [previous = first, line] = [lines[Math.max(i - 1, start)], lines[i]!];
+    const [previous = first, line] = [lines[Math.max(i - 1, start)], fitted(lines[i]!, columns)];
     const turnsPage = line.page !== previous.page;
     const gap = turnsPage ? 0 : line.y - bottom;
-    if (gap > ROW_GAP * size || line.size > size * 1.15) break;
+    if (
+      gap > ROW_GAP * size ||
+      line.size > size * 1.15 ||
+      (i === start + 1 && line.size < size * 0.6)
+    )
+      break;
     if (!turnsPage && line.y < previous.y - line.size && line.left < previous.left) break;
     // No cell starts far above its table: this is the page's next column.
     if (!turnsPage && line.y < top - (TALLEST_CELL_LINES / 2) * size) break;
     // A first line that spans the columns of the next is a caption.
     if (i === start + 1 && subdivides(line, first)) break;
+    if (end > start + 1 && opensAnother(line, taken[end - start - 1]!, first, gap / size)) break;
+    if (i > start && leavesLabels(line, previous, first)) break;
     const widened = withCells(columns, line.cells);
-    if (!widened) break;
+    // Past a heading, a row that needs other columns belongs to another table.
+    const isCrowded = line.cells.some(
+      (cell, x) =>
+        x > 0 && columns.some((it) => overlaps(it, cell) && overlaps(it, line.cells[x - 1]!)),
+    );
+    if (
+      i > end &&
+      previous.bold &&
+      line.cells.length > 1 &&
+      (isCrowded || (widened?.length !== columns.length && !hasAmount(line)))
+    )
+      break;
+    if (!widened) {
+      if (end < start + 2 || !isAside(line, lines.slice(i + 1, i + 4), columns)) break;
+      asides.add(line);
+    }
 
-    columns = widened;
+    taken.push(line);
+    columns = widened ?? columns;
     if (turnsPage) top = line.y;
     bottom = turnsPage ? line.y : Math.max(bottom, line.y);
     size = Math.max(size, line.size);
@@ -83,9 +149,50 @@ function grow(lines: Line[], start: number): Table {
     const isWrap =
       end === i && !turnsPage && gap <= WRAP_GAP * size && !overlaps(line, columns[0]!);
     const isInner = line.cells.length > 1 || (line.y <= bottom && line.left > previous.right);
-    if (i === start || isWrap || isInner) [end, table] = [i + 1, { lines: [], columns }];
+    if (i === start || (widened && (isWrap || isInner))) [end, kept] = [i + 1, columns];
   }
-  return { ...table, lines: lines.slice(start, end) };
+  return { lines: taken.slice(0, end - start), columns: kept, asides, above: [] };
+}
+
+/** With its cells cut apart where a long one has come close to the next. */
+function fitted(line: Line, columns: Column[]): Line {
+  if (columns.length < 3 || line.cells.length < 2) return line;
+  const cells = line.cells.flatMap((cell) => cutAt(cell, columns) ?? [cell]);
+  return cells.length === line.cells.length ? line : { ...line, cells: cells as Run<Cell> };
+}
+
+/** A remark under a row, or the name of a group, does not end a table whose figures go on below. */
+function isAside(line: Line, below: Line[], columns: Column[]): boolean {
+  const next = below.find(({ cells }) => cells.length > 1);
+  if (!next || line.cells.length > 1 || columns.length < 3) return false;
+  const { cells } = fitted(next, columns);
+  return (
+    cells.length > Math.max(columns.length / 2, 2) &&
+    cells.some(({ text }) => isAmount(text)) &&
+    withCells(columns, cells)?.length === columns.length
+  );
+}
+
+/** Labels and their values end at a heading, and where the panel beside them starts. */
+function leavesLabels(line: Line, previous: Line, first: Line): boolean {
+  const isLabelled = ({ cells }: Line) => cells[0].text.endsWith(":");
+  if (!isLabelled(first) || first.cells.every(({ text }) => text.endsWith(":"))) return false;
+  if (isLabelled(line)) return line.page === previous.page && line.y < previous.y - line.size / 2;
+  return overlaps(line.cells[0], first.cells[0]) && line.y - previous.y > WRAP_GAP * line.size;
+}
+
+/** After a space, a bold line of names over figures is the header of the next table. */
+function opensAnother(line: Line, row: Line, header: Line, gap: number): boolean {
+  const isHeader = line.bold && line.cells.length > 1 && !/\d/.test(line.text) && hasAmount(row);
+  return (
+    Boolean(isHeader) &&
+    (gap > WRAP_GAP || line.page !== row.page) &&
+    !header.text.startsWith(line.cells[0].text)
+  );
+}
+
+function hasAmount({ cells }: Line): boolean {
+  return cells.some(({ text }) => isAmount(text));
 }
 
 function subdivides(line: Line, above: Line): boolean {
@@ -112,11 +219,11 @@ function withCells(columns: Column[], cells: Box[]): Column[] | undefined {
 }
 
 /** Code lines up in columns too. */
-function isCode({ lines }: Table, body: BodyStyle): boolean {
+function isCode({ lines }: Aligned, body: BodyStyle): boolean {
   return lines.every((line) => line.monospace && (!body.monospace || /[{};=]/.test(line.text)));
 }
 
-function isTable({ lines, columns }: Table): boolean {
+function isTable({ lines, columns }: Aligned): boolean {
   const [first] = lines;
   if (!first || columns.length < 2) return false;
   // A number that hangs beside its text opens a list item or a clause.

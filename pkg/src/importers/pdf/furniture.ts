@@ -1,17 +1,30 @@
 import { isContentsEntry } from "../contents";
 import { withoutLineNumbers } from "./line-numbers";
-import { type Line, linesOf, onOneBaseline } from "./lines";
-import type { Page } from "./page";
+import { onOneBaseline, type Page } from "./geometry";
+import { type Line, linesOf } from "./lines";
 import { PAGE_NUMBER, runningHeads } from "./running-heads";
 
-/** Each page's lines, without running heads, page and line numbers, and contents entries. */
-export function bodyLines(pages: Page[], bodySize: number): Line[][] {
+/**
+ * Each page's lines, without running heads, page and line numbers, and contents entries. The first
+ * page's heads are kept apart, as they may be all that gives an invoice's number or a letter's date.
+ */
+export function bodyLines(pages: Page[], bodySize: number): { body: Line[][]; letterhead: Line[] } {
   const laidOut = pages.map((page) => ({ ...page, lines: linesOf(page.spans, page.number) }));
   const heads = runningHeads(laidOut, bodySize);
-  return laidOut.map(({ lines, number }) => {
+  const body = laidOut.map(({ lines, number }) => {
     const spans = lines.filter((line) => !heads.has(line)).flatMap((line) => line.spans);
     return withoutContentsEntries(linesOf(withoutLineNumbers(spans), number));
   });
+  const opening = new Set(body[0]?.map(({ text }) => text));
+  const letterhead = (laidOut[0]?.lines ?? [])
+    .filter((line) => heads.has(line) && !opening.has(line.text))
+    .flatMap(({ cells, page }) =>
+      linesOf(
+        cells.flatMap(({ text, spans }) => (PAGE_NUMBER.test(text) ? [] : spans)),
+        page,
+      ),
+    );
+  return { body, letterhead };
 }
 
 /** Where entries have dots, the chapter lines among them have only a gap before the page number. */

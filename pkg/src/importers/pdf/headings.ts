@@ -44,8 +44,10 @@ export class Outline {
     const words = countWords(text);
     if (lines.length > 3 || words > 20 || !/\p{L}{2}/u.test(text)) return false;
     if (isCaption(text) || opensWithBullet(text)) return false;
-    if (first.size > this.body.size * 1.15) return true;
-    if (first.size < this.body.size * 0.9 || words > 14 || /^\p{Ll}|[.,;:!]["'’”)]?$/u.test(text))
+    if (first.cells.length > 1 && first.cells[0].bold && !first.bold) return false;
+    const isSentence = /。$/.test(text) || (words > 6 && /[.:]$/.test(text));
+    if (first.size > this.body.size * (isSentence && !first.bold ? 1.4 : 1.15)) return true;
+    if (first.size < this.body.size * 0.9 || words > 14 || /^\p{Ll}|[.,;:!。]["'’”)]?$/u.test(text))
       return false;
     const isNumberedCapitals = /^(\d+\.?|ARTICLE|SECTION|CHAPTER) \P{Ll}+$/u.test(text);
     return isNumberedCapitals || lines.every((line) => isEmphasised(line, this.body));

@@ -3,32 +3,37 @@ import { withoutContents } from "../contents";
 import type { Block } from "../document";
 import type { Pace } from "../pace";
 import { runsOf } from "../runs";
-import { createUnwrap } from "../unwrap";
-import { withDrawnBullets } from "./bullets";
+import { withPreface } from "../title";
+import { alignedTable } from "./aligned-table";
 import { inColumnOrder } from "./columns";
 import { findTables } from "./find-tables";
 import { bodyLines } from "./furniture";
 import { Outline } from "./headings";
-import type { Line } from "./lines";
+import { createJoin } from "./join";
+import { type Line, originOf } from "./lines";
 import { markMonospace } from "./monospace";
-import type { Page } from "./page";
+import type { Page } from "./geometry";
 import { paragraphsOf } from "./paragraphs";
 import { bodyFontOf, leadingOf } from "./style";
-import { pdfTableBlocks } from "./table";
+import { inReadingOrder } from "./reading-order";
+import { inRowOrder } from "./row-order";
+import { withRuledTables } from "./ruled-table";
+import { continues, pdfTableBlocks, type Table } from "./table";
+import { withDrawnBullets } from "./bullets";
+
+const MOST_LINES_BETWEEN = 3;
 
 /** Recovers a document's structure from where its text lies on the pages. */
 export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
   markMonospace(pages);
   const font = bodyFontOf(pages);
-  const lines = bodyLines(pages, font.size)
-    .flatMap(inColumnOrder)
-    .filter((line) => line.text);
+  const { body: onPages, letterhead } = bodyLines(pages, font.size);
+  const lines = onPages.flat();
   await pace();
   const body = { ...font, leading: leadingOf(lines) };
-  const unwrap = createUnwrap(lines.map((line) => line.text));
+  const textOf = createJoin(lines);
   const outline = new Outline(body);
 
-  const textOf = (lines: Line[]) => unwrap(lines.map((line) => line.text));
   const isCode = (lines: Line[]) =>
     !body.monospace && lines.every((line) => line.monospace) && !isProse(textOf(lines));
 
@@ -40,7 +45,7 @@ export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
       const block = isCode(lines)
         ? code(run.flat())
         : (outline.headingOf(lines, textOf(lines)) ?? paragraph(textOf(lines)));
-      return { ...block, page: lines[0].page };
+      return { ...block, ...originOf(run.flat()) };
     });
     return withDrawnBullets(
       blocks,
@@ -48,14 +53,83 @@ export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
     );
   }
 
-  const blocks: Block[][] = [];
-  for (const part of findTables(lines, body)) {
-    blocks.push(Array.isArray(part) ? blocksOf(part) : pdfTableBlocks(part, unwrap));
+  const items: (Line | Table)[][] = [];
+  for (const [i, { rules }] of pages.entries()) {
+    const onPage = withRuledTables(
+      inReadingOrder(onPages[i]!).filter((line) => line.text),
+      rules,
+      textOf,
+    );
+    items.push(
+      stretchesOf(onPage).flatMap((it): (Line | Table)[] =>
+        isTable(it) ? [it] : inRowOrder(inColumnOrder(it)),
+      ),
+    );
     await pace();
   }
-  return withoutContents(
-    gatherLists(blocks.flat().filter(({ text }) => /[\p{L}\p{N}]/u.test(text))),
+  const parts = stretchesOf(items.flat()).flatMap((it): (Line[] | Table)[] =>
+    isTable(it)
+      ? [it]
+      : findTables(it, body).map((part) =>
+          Array.isArray(part) ? part : alignedTable(part, textOf),
+        ),
   );
+
+  const blocks: Block[][] = [];
+  for (const part of withTablesJoined(parts)) {
+    blocks.push(isTable(part) ? pdfTableBlocks(part) : blocksOf(part));
+    await pace();
+  }
+  const text = withoutContents(gatherLists(blocks.flat().filter(hasWords)));
+  const preface = letterhead
+    .map((line): Block => ({ kind: "paragraph", text: line.text, ...originOf([line]) }))
+    .filter(hasWords);
+  return withComments(withPreface(text, preface), pages);
+}
+
+function hasWords({ text }: Block): boolean {
+  return /[\p{L}\p{N}]/u.test(text);
+}
+
+function isTable(part: Line | Line[] | Table): part is Table {
+  return "rows" in part;
+}
+
+function stretchesOf(items: (Line | Table)[]): (Line[] | Table)[] {
+  const runs = runsOf(items, (a, b) => !isTable(a) && !isTable(b));
+  return runs.map((run) => (isTable(run[0]) ? run[0] : (run as Line[])));
+}
+
+/** A table keeps its headers on the next page, though a footnote or "continued" stands between. */
+function withTablesJoined(parts: (Line[] | Table)[]): (Line[] | Table)[] {
+  const joined: (Line[] | Table)[] = [];
+  const isRemark = (lines: Line[]) =>
+    lines.length <= MOST_LINES_BETWEEN &&
+    lines.every(({ bold, text }) => !bold || /\bcont(inued|['’]?d)\b/i.test(text));
+  for (const part of parts.filter((it) => isTable(it) || it.length > 0)) {
+    const last = joined.at(-1) ?? [];
+    const needsHeader = isTable(part) && part.headers === 0;
+    const earlier = isTable(last) ? last : needsHeader && isRemark(last) && joined.at(-2);
+    if (isTable(part) && earlier && isTable(earlier) && continues(earlier, part)) {
+      for (const row of part.rows) earlier.rows.push(row);
+    } else joined.push(part);
+  }
+  return joined;
+}
+
+/** Each follows the last block of its page. */
+function withComments(blocks: Block[], pages: Page[]): Block[] {
+  const waiting = pages
+    .flatMap(({ number, comments }) =>
+      comments.map((text): Block => ({ kind: "paragraph", text, page: number })),
+    )
+    .reverse();
+  const result: Block[] = [];
+  for (const block of blocks) {
+    while (waiting.length > 0 && waiting.at(-1)!.page! < block.page!) result.push(waiting.pop()!);
+    result.push(block);
+  }
+  return [...result, ...waiting.reverse()];
 }
 
 function code(lines: Line[]): Block {

@@ -1,6 +1,6 @@
 import { commonest } from "./commonest";
-import { linesOf, onOneBaseline } from "./lines";
-import type { Span } from "./page";
+import { onOneBaseline, type Span } from "./geometry";
+import { linesOf } from "./lines";
 
 /** The share of a page's text that may stray into its margin, as a long line of code does. */
 const MOST_STRAYS = 0.1;

@@ -1,57 +1,135 @@
-import { type PDFPageProxy, Util } from "unpdf/pdfjs";
+import type { PDFPageProxy } from "unpdf/pdfjs";
+import { type Annotation, annotationsOf, withEntries } from "./annotations";
+import { inLogicalOrder, isRightToLeft } from "./bidi";
 import { commonest } from "./commonest";
+import { type Drawing, drawingOf, type IsShown } from "./drawing";
+import {
+  apply,
+  Bands,
+  boundsOf,
+  compose,
+  heightOf,
+  holds,
+  type Matrix,
+  middleOf,
+  type Page,
+  type Rect,
+  type Span,
+  widthOf,
+} from "./geometry";
+import { withoutOverprints, withoutStruckOut } from "./letters";
+import { withDrawnMarks } from "./marks";
+import { rulesOf } from "./rules";
+import { spansOf } from "./spans";
 
-/** A piece of text on one baseline, in points from the page's top left. */
-export interface Box {
-  text: string;
-  left: number;
-  right: number;
-  y: number;
-  size: number;
+/** What a font gives for a letter whose meaning it does not state. */
+const UNKNOWN = /(?!\s)[\p{Cc}\p{Co}\p{Cs}\uFFFD]/u;
+const MOST_UNKNOWN = 0.3;
+/** More letters than a scanner, a court or a signing service stamps on a page. */
+const STAMP_LETTERS = 300;
+/** About as many as a line of text has when its letters are turned into outlines. */
+const CURVES_IN_A_LINE = 300;
+
+export interface TypedPage extends Page {
+  annotations: Annotation[];
+  /** Why OCR must read it: its text is in pictures or outlines, or in fonts that garble it. */
+  needsOcr?: "pictured" | "garbled";
+  /** Some letters within its words are unknown. */
+  hasGaps: boolean;
 }
 
-export interface Span extends Box {
-  font: string;
-  monospace: boolean;
-}
-
-export interface Page {
-  number: number;
-  height: number;
-  /** In the order in which they are drawn, which nearly every program makes the reading order. */
-  spans: Span[];
-}
-
-export async function readPage(page: PDFPageProxy): Promise<Page> {
-  const { items, styles } = await page.getTextContent();
+export async function readPage(page: PDFPageProxy, isShown: IsShown): Promise<TypedPage> {
+  const drawing = await drawingOf(page, isShown);
+  const { matrix, angle, sheet, mirrored } = frameOf(page, drawing);
+  const annotations = await annotationsOf(page, matrix);
   page.cleanup();
-  const texts = items.filter((item) => "str" in item).filter((item) => item.str.trim());
-  // The page is turned so that most text is level. The rest is watermarks and margin stamps.
-  const rotation =
-    commonest(
-      texts,
-      (item) => angleOf(item.transform),
-      (item) => item.str.length,
-    ) ?? 0;
-  const viewport = page.getViewport({ scale: 1, rotation: Math.round(rotation / 90) * 90 });
-  const spans = texts
-    .filter((item) => angleOf(item.transform) === rotation)
-    .map(({ str, transform, width, height, fontName }): Span => {
-      const [, , , , left, y] = Util.transform(viewport.transform, transform);
+
+  const paths = drawing.paths.map((path) => {
+    const points = path.points.map((point) => apply(matrix, ...point));
+    return { ...path, points, ...boundsOf(points) };
+  });
+  const rules = rulesOf(paths);
+  const drawn = lettersOf(drawing, angle, matrix).filter((it) => holds(sheet, middleOf(it), it.y));
+  const letters = withoutStruckOut(withoutOverprints(drawn), rules, annotations);
+  const spans = spansOf(inLogicalOrder(letters, mirrored), rules);
+
+  const unknown = letters.filter(({ text }) => UNKNOWN.test(text)).length + drawing.lostStrings;
+  const isGarbled = unknown > Math.max(letters.length * MOST_UNKNOWN, spans.length / 2, 2);
+  const pictures = drawing.pictures.map((it) => boundsOf(it.map((at) => apply(matrix, ...at))));
+  const curves = paths.reduce((sum, path) => sum + (path.filled ? path.curves : 0), 0);
+  const isPictured = looksScanned(drawn, pictures, curves, sheet);
+  return {
+    number: page.pageNumber,
+    height: sheet.bottom,
+    spans: isGarbled ? [] : withDrawnMarks(spans.map(withoutUnknown), paths),
+    rules,
+    comments: [],
+    annotations,
+    needsOcr: isGarbled ? "garbled" : isPictured ? "pictured" : undefined,
+    hasGaps: !isGarbled && (drawing.lostStrings > 0 || spans.some(hasGap)),
+  };
+}
+
+/** With what was filled in or noted on it. */
+export function completed({ annotations, ...page }: TypedPage): Page {
+  return { ...page, ...withEntries(page.spans, annotations) };
+}
+
+/**
+ * The page is turned so that most text is level; the rest is watermarks and margin stamps. A page
+ * that reads from the right is mirrored, so that every line starts at the left.
+ */
+function frameOf(page: PDFPageProxy, { letters }: Drawing) {
+  const angle = commonest(letters, (letter) => letter.angle) ?? page.rotate;
+  const viewport = page.getViewport({ scale: 1, rotation: Math.round(angle / 90) * 90 });
+  const { width, height } = viewport;
+  const mirrored = isRightToLeft(letters);
+  const flip: Matrix = mirrored ? [-1, 0, 0, 1, width, 0] : [1, 0, 0, 1, 0, 0];
+  const sheet = { left: 0, right: width, top: 0, bottom: height };
+  return { matrix: compose(flip, viewport.transform), angle, sheet, mirrored };
+}
+
+function lettersOf({ letters }: Drawing, angle: number, matrix: Matrix): Span[] {
+  return letters
+    .filter((letter) => letter.angle === angle && letter.text)
+    .map(({ text, start, end, size, font, invisible }) => {
+      const [[from, y], [to]] = [apply(matrix, ...start), apply(matrix, ...end)];
       return {
-        text: str.replaceAll("\u2011", "-"),
-        left,
-        right: left + width,
+        text: text === "\u2011" ? "-" : text,
+        left: Math.min(from, to),
+        right: Math.max(from, to),
         y,
-        size: height,
-        font: fontName,
-        monospace: styles[fontName]?.fontFamily === "monospace",
+        size,
+        font: font.id,
+        bold: font.bold,
+        monospace: font.monospace && !invisible,
+        // Unseen text is what a scanner's own OCR has laid over its picture.
+        ocr: invisible,
       };
     });
-  return { number: page.pageNumber, height: viewport.height, spans };
 }
 
-/** To the nearest 15 degrees, as the lines of a recognised scan are not quite level. */
-function angleOf([a = 1, b = 0]: number[]): number {
-  return (Math.round((Math.atan2(b, a) * 12) / Math.PI) * 15 + 360) % 360;
+function looksScanned(letters: Span[], pictures: Rect[], curves: number, sheet: Rect): boolean {
+  const area = (rect: Rect) => widthOf(rect) * heightOf(rect);
+  const share = pictures.reduce((sum, picture) => sum + area(picture), 0) / area(sheet);
+  const typed = letters.filter(({ text }) => text.trim());
+  if (typed.length === 0) return share > 0.01 || curves > CURVES_IN_A_LINE / 10;
+  if (typed.some((letter) => letter.ocr)) return false;
+  if (typed.length < STAMP_LETTERS) return share > 0.25 || curves > 10 * CURVES_IN_A_LINE;
+  if (share < 0.4) return false;
+  const bands = new Bands(pictures, ({ top, bottom }) => [top, bottom]);
+  const upon = typed.filter(({ left, y }) => bands.near(y).some((it) => holds(it, left, y)));
+  return upon.length < STAMP_LETTERS;
+}
+
+/** An unknown sign that stands alone is a bullet or an ornament. */
+function hasGap({ text }: Span): boolean {
+  return text.split(" ").some((word) => UNKNOWN.test(word.slice(1)) && /[\p{L}\d]/u.test(word));
+}
+
+function withoutUnknown(span: Span): Span {
+  const text = span.text.replace(new RegExp(UNKNOWN, "gu"), (sign, at) =>
+    at === 0 && /\p{Co}/u.test(sign) ? sign : " ",
+  );
+  return { ...span, text };
 }

@@ -1,5 +1,6 @@
 import { clauseOf, endsSentence, opensItem, opensWithBullet } from "../blocks";
 import type { Run } from "../runs";
+import { overlaps } from "./geometry";
 import { isCaption } from "./headings";
 import { type Line, sameSize } from "./lines";
 import { type BodyStyle, isEmphasised } from "./style";
@@ -31,7 +32,11 @@ function rightEdge(lines: Line[], index: number): number {
   const line = lines[index]!;
   const near = lines.slice(Math.max(index - NEIGHBOURS, 0), index + NEIGHBOURS);
   const column = near.filter(
-    (other) => sameSize(other, line) && other.left < line.right && other.right > line.left,
+    (other) =>
+      sameSize(other, line, 0.12) &&
+      overlaps(other, line) &&
+      (other.page === line.page ||
+        (Math.abs(other.left - line.left) < 2 * line.size && other.right < 1.5 * line.right)),
   );
   return Math.max(line.right, ...column.map((other) => other.right));
 }
@@ -43,7 +48,8 @@ function continues(paragraph: Run<Line>, line: Line, edge: number, body: BodySty
   // Code within a sentence is often set a little smaller.
   const tolerance = last.font === line.font ? undefined : 0.12;
   if (!sameSize(last, line, tolerance) || opensWithBullet(line.text)) return false;
-  if (turns && isCaption(line.text)) return false;
+  if (turns && (isCaption(line.text) || (line.page === last.page && overlaps(line, last))))
+    return false;
 
   // Had the next word fitted on the last line, the break was the author's.
   const nextWord = ((line.right - line.left) * (line.text.search(/ |$/) + 1)) / line.text.length;

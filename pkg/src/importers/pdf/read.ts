@@ -1,31 +1,65 @@
 import { getDocument, type PDFDocumentProxy } from "unpdf/pdfjs";
-import { SelfRagError } from "../../error";
+import { messageOf, SelfRagError } from "../../error";
 import { tidy } from "../blocks";
-import type { ImportedDocument, SourceFile } from "../document";
+import type { ImportedDocument, SourceFile, Unread } from "../document";
 import { MAX_PDF_PAGES, overLimit } from "../limits";
 import type { Pace } from "../pace";
+import { CharacterMaps } from "./character-maps";
+import { takeDamage } from "./damage";
+import type { Page } from "./geometry";
 import { layOut } from "./layout";
-import { type Page, readPage } from "./page";
+import { completed, readPage, type TypedPage } from "./page";
+import { withScansRead } from "./scans";
+import { withUnpackingLimit } from "./unpacking";
 
-/** What programs put in the title field when the author left it alone. */
-const NO_TITLE =
-  /^(untitled|microsoft word|powerpoint presentation|about:|document\d*$)|\.\w{3,4}$/i;
+// pdf.js loads no font without it, and Node 20 has none.
+if (!("transferToFixedLength" in ArrayBuffer.prototype)) {
+  const value = function (this: ArrayBuffer, length: number) {
+    return this.slice(0, length);
+  };
+  Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", { value, writable: true });
+}
+
+interface Typed {
+  title?: string;
+  pages: TypedPage[];
+  unread: Unread[];
+}
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
+  const typed = await withUnpackingLimit(bytes.length, (check) => readTyped(bytes, pace, check));
+  const scans = await withScansRead(typed.pages, bytes, pace);
+  const pages: Page[] = scans.pages.map(completed);
+  const blocks = await layOut(pages, pace);
+  const unread = [...typed.unread, ...scans.unread];
+  if (blocks.length === 0 && unread[0]) {
+    throw new SelfRagError("unreadable_file", `${unread[0].part}: ${unread[0].reason}`);
+  }
+  return { title: typed.title, blocks, unread };
+}
+
+/** `check` throws once the file has unpacked too much. */
+async function readTyped(bytes: Uint8Array, pace: Pace, check: () => void): Promise<Typed> {
+  const maps = new CharacterMaps();
   const task = getDocument({
     // pdf.js detaches the buffer that it is given.
     data: new Uint8Array(bytes),
     verbosity: 0,
     isEvalSupported: false,
     useSystemFonts: true,
+    disableFontFace: true,
+    useWasm: false,
+    maxImageSize: 0,
+    BinaryDataFactory: maps.factory,
   });
   try {
-    const pdf = await task.promise;
-    const blocks = await layOut(await readPages(pdf, pace), pace);
-    if (blocks.length === 0) throw needsOcr("it has no text, as with a scan");
-    const title = await titleOf(pdf);
-    return { ...(title && { title }), blocks };
+    return await readPages(await task.promise, async (...progress) => {
+      check();
+      maps.check();
+      await pace(...progress);
+    });
   } catch (error) {
+    check();
     if ((error as Error | undefined)?.name !== "PasswordException") throw error;
     throw new SelfRagError(
       "unreadable_file",
@@ -36,26 +70,38 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
   }
 }
 
-async function readPages(pdf: PDFDocumentProxy, pace: Pace): Promise<Page[]> {
+async function readPages(pdf: PDFDocumentProxy, pace: Pace): Promise<Typed> {
   if (pdf.numPages > MAX_PDF_PAGES) throw overLimit(MAX_PDF_PAGES, "pages");
-  const pages: Page[] = [];
+  const info = (await pdf.getMetadata()).info as Record<string, unknown>;
+  const layers = await pdf.getOptionalContentConfig();
+  const [pages, unread]: [TypedPage[], Unread[]] = [[], outsidePages(info)];
   for (let number = 1; number <= pdf.numPages; number++) {
-    pages.push(await readPage(await pdf.getPage(number)));
+    const skip = (reason: string) => unread.push({ part: `page ${number}`, reason });
+    try {
+      takeDamage();
+      const page = await readPage(await pdf.getPage(number), (layer) => layers.isVisible(layer));
+      if (takeDamage()) skip("part of it is damaged. Save or download the file again.");
+      else if (page.hasGaps)
+        skip("some letters are missing, as their font does not say what they are.");
+      pages.push(page);
+    } catch (error) {
+      skip(`it is damaged (${messageOf(error)}). Save or download the file again.`);
+    }
     await pace(number, pdf.numPages);
   }
-  const text = pages.flatMap(({ spans }) => spans.map((span) => span.text)).join("");
-  if (text.replace(/[\p{Cc}\p{Co}\uFFFD]/gu, "").length < text.length * 0.7) {
-    throw needsOcr("its fonts do not say which letters they draw");
+  return { title: typeof info.Title === "string" ? tidy(info.Title) : undefined, pages, unread };
+}
+
+function outsidePages(info: Record<string, unknown>): Unread[] {
+  if (info.IsCollectionPresent) {
+    return [
+      { part: "the files in the portfolio", reason: "they are not pages. Add each by itself." },
+    ];
   }
-  return pages;
-}
-
-async function titleOf(pdf: PDFDocumentProxy): Promise<string | undefined> {
-  const { Title } = (await pdf.getMetadata()).info as { Title?: unknown };
-  const title = typeof Title === "string" ? tidy(Title) : "";
-  return NO_TITLE.test(title) ? undefined : title;
-}
-
-function needsOcr(reason: string): SelfRagError {
-  return new SelfRagError("unreadable_file", `${reason}. Run OCR on it and add the result.`);
+  if (info.IsXFAPresent && !info.IsAcroFormPresent) {
+    return [
+      { part: "the XFA form", reason: "only Adobe's programs show it. Print it to a PDF there." },
+    ];
+  }
+  return [];
 }

@@ -1,5 +1,6 @@
 import { runsOf } from "../runs";
-import { overlaps, ROW_GAP } from "./find-tables";
+import { ROW_GAP } from "./find-tables";
+import { overlaps } from "./geometry";
 import { type Line, sameSize } from "./lines";
 
 /** The share of a page's height, at its top and at its foot, that running heads lie in. */

@@ -1,6 +1,6 @@
 import { commonest } from "./commonest";
 import type { Line } from "./lines";
-import type { Page } from "./page";
+import type { Page } from "./geometry";
 
 /** How the running text of a document is set. Headings and code are what differs from it. */
 export interface BodyStyle {

@@ -1,74 +1,69 @@
+import { paragraph } from "../blocks";
 import type { Block } from "../document";
-import { runsOf } from "../runs";
-import { blocksByRow, filled } from "../table";
-import type { Unwrap } from "../unwrap";
-import { commonest } from "./commonest";
-import { type Column, overlaps, type Table, WRAP_GAP } from "./find-tables";
-import type { Line } from "./lines";
-import type { Box } from "./page";
+import { blocksByRow, filled, isAmount } from "../table";
+import { isLabelled, labelledBlocks } from "./labelled";
+import { type Row, textsOf } from "./row";
 
-export function pdfTableBlocks({ lines, columns }: Table, unwrap: Unwrap): Block[] {
-  const columnOf = (cell: Column) => columns.findIndex((column) => overlaps(column, cell));
-  const cellsOf = (row: Line[]) => {
-    const cells = row.flatMap((line) => line.cells);
-    return columns.map((_, i) => unwrap(cells.filter((c) => columnOf(c) === i).map((c) => c.text)));
-  };
-
-  const drawn = runsOf(lines, (a, b) => staysInRow(a, b, columnOf));
-  const header = cellsOf(drawn[0]!).join();
-  const once = drawn.filter((row, i) => i === 0 || cellsOf(row).join() !== header);
-  const rows = runsOf(once, (a, b) => isOverflow(a.at(-1)!, b[0], cellsOf(b))).map((run) =>
-    run.flat(),
-  );
-  const cells = withHeadersAligned(rows.map(cellsOf), columns);
-  const isMarked = once.length < drawn.length || standsOut(rows);
-  return blocksByRow(cells, isMarked ? 1 : 0).flatMap((blocks, i) =>
-    blocks.map((block) => ({ ...block, page: rows[i]![0]!.page })),
-  );
+/** A table as it was found, by its rules or by how its cells line up. */
+export interface Table {
+  rows: Row[];
+  /** How many of the first rows plainly head it. */
+  headers: number;
 }
 
-/** Cells are drawn from left to right, so a step back to the left opens a row. */
-function staysInRow(previous: Line, line: Line, columnOf: (cell: Box) => number): boolean {
-  const [from, to] = [columnOf(previous.cells.at(-1)!), columnOf(line.cells[0])];
-  if (to !== from) return to > from;
-  return to > 0 || (line.page === previous.page && line.y - previous.y <= WRAP_GAP * line.size);
+function isBold({ cells }: Row): boolean {
+  return cells.every(({ text, bold }) => bold || !text);
 }
 
-/** Whether a row is the rest of the one above: cut by a page break, or drawn a line at a time. */
-function isOverflow(above: Line, line: Line, cells: string[]): boolean {
-  const isClose = line.page !== above.page || line.y - above.y <= WRAP_GAP * line.size;
-  const texts = filled(cells);
+/** Whether `table` goes on from the page before: it has the same columns, and no other header. */
+export function continues(earlier: Table, table: Table): boolean {
+  const [first, last] = [table.rows[0]!, earlier.rows.at(-1)!];
+  if (first.origin.page !== last.origin.page! + 1 || first.cells.length !== last.cells.length)
+    return false;
+  if (earlier.rows.some((row, i) => i <= earlier.headers && isRepeat(row, first))) return true;
+  const kinds = (row: Row) =>
+    textsOf(row).map((text) => text && (/\d/.test(text) ? "figure" : "words"));
   return (
-    isClose &&
-    texts.length < cells.length &&
-    texts.every((text) => /^\p{Ll}/u.test(text)) &&
-    (cells[0] === "" || texts.length === 1)
+    table.headers === 0 &&
+    kinds(first).every(
+      (kind, x) =>
+        !kind ||
+        earlier.rows
+          .slice(Math.max(earlier.headers, 1))
+          .slice(-20)
+          .some((row) => kinds(row)[x] === kind),
+    )
   );
 }
 
-/** Whether the first row has a font of its own, as a bold header does. */
-function standsOut([first = [], ...body]: Line[][]): boolean {
-  const spans = body.flat().flatMap((line) => line.spans);
-  const bodyFont = commonest(
-    spans,
-    (span) => span.font,
-    (span) => span.text.length,
+export function pdfTableBlocks({ rows, headers }: Table): Block[] {
+  const body = rows.filter((row) => row.aside === undefined);
+  const top = body.slice(0, Math.max(headers, 1));
+  const once = body.filter((row, i) => i < top.length || !top.some((it) => isRepeat(it, row)));
+  if (isLabelled(once)) return labelledBlocks(rows);
+
+  const marked = headers || (once.length < body.length ? 1 : 0);
+  const written = blocksByRow(once.map(textsOf), Math.min(marked, once.length - 1));
+  const blocks = new Map(once.map((row, i) => [row, written[i]!]));
+  return rows.flatMap((row) =>
+    (row.aside ? [paragraph(row.aside)] : (blocks.get(row) ?? [])).map((block) => ({
+      ...block,
+      ...row.origin,
+    })),
   );
-  return first.every((line) => line.spans.every((span) => span.font !== bodyFont));
 }
 
-/** A centred header may miss the short values under it: it goes to the nearest column without one. */
-function withHeadersAligned([header = [], ...body]: string[][], columns: Column[]): string[][] {
-  const aligned = [...header];
-  const hasValues = (i: number) => body.some((row) => row[i]);
-  const distance = (a: number, b: number) => Math.abs(columns[a]!.left - columns[b]!.left);
-  header.forEach((text, i) => {
-    if (!text || hasValues(i)) return;
-    const [nearest] = [i - 1, i + 1]
-      .filter((j) => aligned[j] === "" && hasValues(j))
-      .sort((a, b) => distance(a, i) - distance(b, i));
-    if (nearest !== undefined) [aligned[nearest], aligned[i]] = [text, ""];
-  });
-  const isUsed = columns.map((_, i) => aligned[i] !== "" || hasValues(i));
-  return [aligned, ...body].map((row) => row.filter((_, i) => isUsed[i]));
+/** How many of the first rows are set apart by their type, and hold no figures. */
+export function boldHeaders(rows: Row[]): number {
+  const body = rows.filter((row) => row.aside === undefined);
+  const count = body.findIndex((row) => !isBold(row) || textsOf(row).some(isAmount));
+  const isGroupName = (i: number) => i > 0 && filled(textsOf(body[i]!).slice(1)).length === 0;
+  const end = body.slice(0, Math.max(count, 0)).findIndex((_, i) => isGroupName(i));
+  return Math.max(end < 0 ? count : end, 0);
+}
+
+function isRepeat(a: Row, b: Row): boolean {
+  return (
+    a.aside === undefined && !textsOf(a).some(isAmount) && textsOf(a).join() === textsOf(b).join()
+  );
 }

@@ -1,0 +1,88 @@
+import type { Span } from "../pdf/geometry";
+import type { Recognised } from "./protocol";
+import type { Picture, Settings, Tesseract, TextLine, Word } from "./tesseract";
+
+/** Confidences, of 100. Below the second, a line is noise from a picture or a hand. */
+const SURE = 70;
+const LEGIBLE = 45;
+/** The share of sure letters at which a reading is taken without trying another. */
+const GOOD = 0.75;
+/** Fewer doubtful letters than this are specks, a logo or a signature. */
+const FEWEST_LOST_LETTERS = 40;
+
+/** The EXIF orientation after a quarter turn. */
+const TURNED: Record<number, number> = { 1: 6, 6: 3, 3: 8, 8: 1, 2: 7, 7: 4, 4: 5, 5: 2 };
+
+const REMEDY = "OCR reads printed English, scanned sharply.";
+
+export function recognise(engine: Tesseract, picture: Picture): Recognised {
+  const { lines, settings, sure, all } = bestReading(engine, picture);
+  const height = (settings.orientation > 4 ? picture.width : picture.height) / picture.scale;
+  // What little it is sure of in another script, or in handwriting, is chance.
+  const legible = sure < all * 0.4 ? [] : lines.filter(isLegible);
+  const spans = spansOf(legible, picture.scale);
+  const lost = all - lettersIn(legible.flatMap(({ words }) => words));
+  if (lost < FEWEST_LOST_LETTERS) return { spans, height };
+  return {
+    spans,
+    height,
+    fault: `${spans.length > 0 ? "part of " : ""}its text is not legible. ${REMEDY}`,
+  };
+}
+
+/** A page may be lit unevenly, lie on its side or upside down, or hold too little to have a layout. */
+function bestReading(engine: Tesseract, picture: Picture) {
+  const readWith = (settings: Settings) => {
+    const lines = engine.read(picture, settings);
+    const words = lines.flatMap((line) => line.words);
+    const sure = lettersIn(
+      lines
+        .filter(isLevel)
+        .flatMap((line) => line.words)
+        .filter((word) => word.confidence >= SURE),
+    );
+    return { lines, settings, sure, all: lettersIn(words) };
+  };
+  let best = readWith({ orientation: picture.orientation, threshold: "local", layout: "page" });
+  const consider = (change: Partial<Settings>) => {
+    const other = readWith({ ...best.settings, ...change });
+    if (other.sure > best.sure) best = other;
+  };
+  for (let turns = 0, { orientation } = picture; turns < 3 && best.sure < best.all * 0.5; turns++) {
+    consider({ orientation: (orientation = TURNED[orientation]!) });
+  }
+  if (best.sure <= best.all * GOOD) consider({ threshold: "global" });
+  if (best.all === 0) consider({ layout: "block" });
+  return best;
+}
+
+function lettersIn(words: Word[]): number {
+  return words.reduce((sum, { text }) => sum + (text.match(/[\p{L}\p{N}]/gu)?.length ?? 0), 0);
+}
+
+function isLevel({ baseline: { x0, y0, x1, y1 } }: TextLine): boolean {
+  return Math.abs(x1 - x0) > Math.abs(y1 - y0);
+}
+
+function isLegible(line: TextLine): boolean {
+  const legible = line.words.filter((word) => word.confidence >= LEGIBLE);
+  return isLevel(line) && lettersIn(legible) > lettersIn(line.words) / 2;
+}
+
+function spansOf(lines: TextLine[], scale: number): Span[] {
+  const heights = lines.flatMap((line) => line.words.map(() => line.rowAttributes.rowHeight));
+  const usual = heights.sort((a, b) => a - b)[heights.length >> 1]!;
+  return lines.flatMap(({ words, baseline, rowAttributes: { rowHeight } }) => {
+    // The measure wavers with a line's letters, and only a clear difference is another size.
+    const size = (Math.abs(Math.log(rowHeight / usual)) < 0.22 ? usual : rowHeight) / scale / 0.92;
+    const y = (baseline.y0 + baseline.y1) / 2 / scale;
+    // A table's rules are read as bars.
+    const wanted = words.filter(({ text }) => /[^\s|]/.test(text));
+    return wanted.map(({ text, bbox }, i) => {
+      const next = (wanted[i + 1]?.bbox.x0 ?? Infinity) / scale;
+      const left = bbox.x0 / scale;
+      const right = Math.max(Math.min(bbox.x1 / scale + 0.1 * size, next - 0.2 * size), left + 0.1);
+      return { text, left, right, y, size, font: "ocr", monospace: false, ocr: true };
+    });
+  });
+}

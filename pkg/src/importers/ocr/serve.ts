@@ -1,0 +1,40 @@
+/** The OCR thread's side. */
+import { messageOf } from "../../error";
+import type { Job, Recognised, Reply, Request, Setup } from "./protocol";
+import { recognise } from "./recognise";
+import { Renderer } from "./render";
+import { Tesseract } from "./tesseract";
+
+/** In points. A picture has no size of its own, so it is taken for a sheet of A4. */
+const LONGER_SIDE = 842;
+
+export function serveOcr(reply: (reply: Reply) => void): (request: Request) => Promise<void> {
+  let run: (job: Job) => Recognised;
+  return async (request) => {
+    try {
+      if ("setup" in request) run = await start(request.setup);
+      reply("job" in request ? { result: run(request.job) } : {});
+    } catch (error) {
+      reply({ error: messageOf(error) });
+    }
+  };
+}
+
+async function start({ tesseract, english, pdf }: Setup) {
+  const engine = await Tesseract.start(tesseract, english);
+  const renderer = pdf && (await Renderer.open(pdf.pdfium, pdf.bytes));
+  return (job: Job): Recognised => {
+    if ("picture" in job) {
+      const { picture, ...shape } = job;
+      return recognise(engine, {
+        file: picture,
+        ...shape,
+        scale: Math.max(job.width, job.height) / LONGER_SIDE,
+      });
+    }
+    const picture = renderer!.render(job.page, job.withText);
+    return typeof picture === "string"
+      ? { spans: [], height: 0, fault: picture }
+      : recognise(engine, picture);
+  };
+}

@@ -1,0 +1,69 @@
+import { Bands, middleOf, type Rect, type Span, waistOf } from "./geometry";
+import { STRUCK } from "./letters";
+import { isLevel } from "./rules";
+
+/** Gaps in units of the font size. */
+export const WORD_GAP = 0.12;
+const TIGHTEST_SPACE = 0.03;
+const WIDEST_GAP = 0.45;
+const WIDEST_SPACE = 0.7;
+
+/** Joins letters of one font that follow one another closely. */
+export function spansOf(letters: Span[], rules: Rect[]): Span[] {
+  const uprights = new Bands(
+    rules.filter((rule) => !isLevel(rule)),
+    ({ top, bottom }) => [top, bottom],
+  );
+  const isFenced = (from: Span, to: Span) =>
+    uprights
+      .near(to.y)
+      .some(
+        ({ left, top, bottom }) =>
+          left > middleOf(from) && left < middleOf(to) && top < waistOf(to) && bottom > to.y,
+      );
+
+  const spans: Span[] = [];
+  let previous: Span | undefined;
+  for (const [i, letter] of letters.entries()) {
+    const span = spans.at(-1);
+    const isLevelWithSpan = span && Math.abs(letter.y - span.y) < 0.1 * span.size;
+    if (!letter.text.trim()) {
+      if (!isLevelWithSpan) continue;
+      span.spaced = true;
+      // The room of struck-out text is no gap between columns.
+      const isNext = Math.abs(letter.left - span.right) < WIDEST_SPACE * span.size;
+      if (letter.text === STRUCK && isNext) span.right = letter.right - 2 * WORD_GAP * span.size;
+      continue;
+    }
+    const gap = span ? (letter.left - span.right) / letter.size : 0;
+    const isApart = span?.spaced ? gap > TIGHTEST_SPACE : gap > WORD_GAP && !keepsPitch(letters, i);
+    const fenced = isApart && isLevelWithSpan && isFenced(previous!, letter);
+    const joins = isLevelWithSpan && !fenced && isAlike(previous!, letter) && gap > -1;
+    if (joins && gap < (span.spaced ? WIDEST_SPACE : WIDEST_GAP)) {
+      span.text += isApart ? ` ${letter.text}` : letter.text;
+      span.right = Math.max(span.right, letter.right);
+      span.spaced = false;
+    } else spans.push({ ...letter, fenced });
+    previous = letter;
+  }
+  return spans;
+}
+
+/** Where letters are set at even steps, a narrow one leaves a gap that is no space. */
+function keepsPitch(letters: Span[], i: number): boolean {
+  const step = (back: number) =>
+    (letters[i - back]?.left ?? NaN) - (letters[i - back - 1]?.left ?? NaN);
+  const isWord = letters.slice(Math.max(i - 3, 0), i + 1).every(({ text }) => /\p{L}/u.test(text));
+  return (
+    isWord &&
+    step(0) < 0.8 * letters[i]!.size &&
+    [1, 2].every((back) => Math.abs(step(back) - step(0)) < 0.005)
+  );
+}
+
+/** A row of underscores stays apart, since a form's value may take its place. */
+function isAlike(a: Span, b: Span): boolean {
+  return (
+    a.font === b.font && Math.abs(a.size - b.size) < 0.05 && (a.text === "_") === (b.text === "_")
+  );
+}

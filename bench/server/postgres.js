@@ -22,7 +22,13 @@ await cli(["index", DOCUMENTS, "--to", database.url, "--model", SMALL]);
 const pool = new pg.Pool({ connectionString: database.url });
 const [source, synthetic] = [open(database.url), syntheticVectors()];
 const [{ embedder }] = await database.query("SELECT embedder FROM selfrag.format");
-const visit = { domains: ["home"], filter: {}, embedder, signal: new AbortController().signal };
+const visit = {
+  domains: ["home"],
+  barred: [],
+  filter: {},
+  embedder,
+  signal: new AbortController().signal,
+};
 const corpus = readSet("squad2/corpus").map(({ passage }) => passage);
 const queries = readSet("squad2/dev")
   .slice(0, 200)

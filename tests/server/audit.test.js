@@ -45,6 +45,15 @@ test("the log says who retrieved what under which policy, and what was used", as
   assert.doesNotMatch(await readFile(audit, "utf8"), /notice/i);
 });
 
+test("a retrieval's line names the folders that were kept out of it", async (t) => {
+  let log = "";
+  const policy = 'permit (principal, action, resource) unless { resource.name == "payroll" };';
+  await (
+    await open(t, { model, library, policy, audit: (lines) => (log += lines) })
+  ).search("rent");
+  assert.deepEqual(parseLines(log)[0].except, ["payroll"]);
+});
+
 test("questions are text only when that is asked for, and a function's chain goes on", async (t) => {
   let log = "";
   for (const query of ['rent"}\n{', "ferry"]) {

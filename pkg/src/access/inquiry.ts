@@ -152,8 +152,10 @@ export class Inquiry {
     const barred = await this.#barred(origin);
     const visit = { identity, domains, barred, filter: { document, metadata }, embedder, signal };
     const [first] = lookups;
-    if (first?.kind === "around") {
-      return [await withProvenance(await remote.around(first, visit).catch(fail), origin)];
+    if (first?.kind === "around" || first?.kind === "overview") {
+      const found = await remote.read(first, visit).catch(fail);
+      this.#hasHeard ||= found.length > 0;
+      return [await withProvenance(found, origin)];
     }
     const toQuery = async ({ text, count }: Lookup) => {
       const vector = remote.connector.needsVectors
@@ -173,17 +175,29 @@ export class Inquiry {
   async #authorise(source: string, held: string[], lookups: Lookup[]): Promise<string[]> {
     const rulings = this.#rule(source, held);
     const queries = await Promise.all(lookups.map(({ text }) => this.access.audit?.words(text)));
+    const folders = this.#deniedFolders(source);
+    const permitted = { event: "retrieval", except: folders.length > 0 ? folders : undefined };
     const toRecords = ({ isAllowed, domains, policies }: Ruling) =>
       queries.map((query) => {
-        return { event: isAllowed ? "retrieval" : "denial", query, source, domains, policies };
+        return {
+          ...(isAllowed ? permitted : { event: "denial" }),
+          query,
+          source,
+          domains,
+          policies,
+        };
       });
     await this.record(rulings.flatMap(toRecords));
     return allowed(rulings);
   }
 
   #barred(source: string): Promise<string[]> {
+    return folderLabels(this.#deniedFolders(source));
+  }
+
+  #deniedFolders(source: string): string[] {
     const circumstances = { identity: this.purpose.identity, model: this.model, source };
-    return folderLabels(this.access.policy?.deniedByName(circumstances) ?? []);
+    return this.access.policy?.deniedByName(circumstances) ?? [];
   }
 
   #rule(source: string, held: string[]): Ruling[] {

@@ -2,12 +2,12 @@
 import { host } from "#host";
 import { unlessAborted } from "../abort";
 import type { Foreign } from "../engine/library/foreign";
-import type { Around, Lookup } from "../engine/lookup";
+import type { Lookup } from "../engine/lookup";
 import { messageOf } from "../error";
 import type { Passage } from "../types";
 import type { Credentials } from "./credentials";
 import { connect } from "./sources/connect";
-import type { Connector, Query, Visit } from "./sources/connector";
+import type { ByPosition, Connector, Query, Visit } from "./sources/connector";
 import type { Identity, Source } from "./types";
 
 const DEFAULT_TIMEOUT_MS = 5000;
@@ -39,12 +39,15 @@ export class Remote {
   }
 
   takes(lookup: Lookup): boolean {
-    if (lookup.kind === "around") return lookup.origin === this.name && !!this.connector.around;
+    const isWhole = this.connector.read !== undefined;
+    if (lookup.kind === "around") return isWhole && lookup.origin === this.name;
+    // The loop searches for a file that it names and the library lacks.
+    if (lookup.kind === "overview") return isWhole && lookup.orAll && !this.isFallback;
     return lookup.kind === (this.isFallback ? "fallback" : "search");
   }
 
-  around(lookup: Around, visit: Visit): Promise<Passage[]> {
-    return this.#inTime(visit.signal, async () => this.connector.around?.(lookup, visit) ?? []);
+  read(lookup: ByPosition, visit: Visit): Promise<Passage[]> {
+    return this.#inTime(visit.signal, async () => this.connector.read?.(lookup, visit) ?? []);
   }
 
   domains(signal: AbortSignal): Promise<string[]> {

@@ -7,8 +7,8 @@ import { domainOf } from "../engine/library/records";
 import { invalid } from "../error";
 import { Writer } from "../node/postgres/writer";
 import type { AddOptions } from "../types";
-import type { Finder } from "./folders/find";
-import { describeCounts, nameOutdated } from "./folders/report";
+import type { Finder, Listing } from "./folders/find";
+import { describeCounts, listSome, nameOutdated } from "./folders/report";
 import { sync, type SyncOptions, type Target } from "./folders/sync";
 import type { ModelOptions } from "./open";
 import { say, showProgress } from "./progress";
@@ -16,7 +16,7 @@ import { say, showProgress } from "./progress";
 export async function writeDatabase(
   finder: Finder,
   url: string,
-  { model, threads, prune }: ModelOptions & { prune?: boolean },
+  { model, threads, prune, watch }: ModelOptions & { prune?: boolean; watch?: boolean },
   syncing: SyncOptions,
 ) {
   if (!isPostgresUrl(url) || !URL.canParse(url)) throw invalid("--to takes a postgres:// URL.");
@@ -53,10 +53,21 @@ export async function writeDatabase(
     const listing = await finder.list();
     const counts = await sync(target, listing, { ...syncing, keepsOthers: !prune });
     say(`${describeCounts(counts)}.`);
-    nameOutdated(await target.documents());
+    const held = await target.documents();
+    nameOutdated(held);
+    if (!prune && !watch) nameOthers(held, listing);
     return { listing, counts };
   } finally {
     engine.end();
     await writer.close();
   }
+}
+
+/** A deleted file's document cannot be told from one of another folder. */
+function nameOthers(held: { id: string }[], { documents, closed }: Listing): void {
+  const own = new Set(documents.map(({ id }) => id));
+  const isClosed = (id: string) => closed.some(({ source }) => `${id}/`.startsWith(`${source}/`));
+  const others = held.map(({ id }) => id).filter((id) => !own.has(id) && !isClosed(id));
+  if (others.length > 0)
+    say(`Not among these files, and kept unless you give --prune: ${listSome(others)}`);
 }

@@ -7,6 +7,8 @@ import type { AskOptions } from "../types";
 import type { CHAT } from "./schemas";
 
 const TITLE_WORDS = 8;
+/** Far more than the loop reads of a conversation. */
+const [KEPT_TURNS, KEPT_CHARS] = [20, 20_000];
 const NO_PICTURES = "*Pictures, sound and files in a message are not read.*";
 const TOO_LONG = `This message is over the limit of ${MAX_QUESTION_CHARS} characters, and does not end with a question. Ask a shorter one.`;
 
@@ -35,11 +37,13 @@ export function readConversation(messages: Message[]): Asked | string {
   const notes = hasPictures ? [NO_PICTURES] : [];
   if (question !== text)
     notes.push(`*Of this long message only the end was read:* ${escapeMarkdown(question)}`);
-  const history = turns.map((turn): Asked["history"][number] =>
-    turn.role === "user"
-      ? { role: "user", content: questionIn(textOf(turn)) ?? textOf(turn) }
-      : { role: "assistant", content: wordsOf(textOf(turn)) },
-  );
+  const history = turns
+    .slice(-KEPT_TURNS)
+    .map((turn): Asked["history"][number] =>
+      turn.role === "user"
+        ? { role: "user", content: questionIn(textOf(turn)) ?? textOf(turn) }
+        : { role: "assistant", content: wordsOf(textOf(turn).slice(0, KEPT_CHARS)) },
+    );
   return { question, history, notes };
 }
 
@@ -58,12 +62,12 @@ function questionIn(text: string): string | undefined {
 }
 
 /** An earlier reply's own words, without the quotes, verdicts and notes that were put around them. */
-export function wordsOf(reply: string): string {
+function wordsOf(reply: string): string {
   if (!/^> — /m.test(reply)) return reply;
   return reply
     .replace(/^>.*/gm, "")
     .replace(/^\*Of this long message.*/m, "")
-    .replace(/\\(.)|\*+(?:[^*\\\n]|\\.)+\*+/g, "$1")
+    .replace(/\\(.)|\*\*?(?:[^*\\\n]|\\.)+\*\*?/g, "$1")
     .replace(/\s+/g, " ")
     .trim();
 }

@@ -1,5 +1,5 @@
 import type { Foreign } from "../../engine/library/foreign";
-import type { Around } from "../../engine/lookup";
+import type { Lookup } from "../../engine/lookup";
 import type { Filter, Passage } from "../../types";
 import type { Identity } from "../types";
 
@@ -23,6 +23,9 @@ export interface Visit {
   signal: AbortSignal;
 }
 
+/** These go by where a passage stands, and not by what it says. */
+export type ByPosition = Extract<Lookup, { kind: "around" | "overview" }>;
+
 /** One kind of source. */
 export interface Connector {
   needsVectors?: boolean;
@@ -30,6 +33,6 @@ export interface Connector {
   /** The results of each query of a batch. */
   search(queries: Query[], visit: Visit): Promise<Foreign[][]>;
   /** For a source that holds whole documents. */
-  around?(lookup: Around, visit: Visit): Promise<Passage[]>;
+  read?(lookup: ByPosition, visit: Visit): Promise<Passage[]>;
   close?(): Promise<void>;
 }

@@ -1,50 +1,14 @@
 /** The passages that may answer a query, by vector and by keyword. The engine then scores them. */
 import type { Query } from "../../access/sources/connector";
 import type { Foreign } from "../../engine/library/foreign";
-import type { Scope } from "../../engine/library/records";
-import { type Around, REACH } from "../../engine/lookup";
-import type { Passage } from "../../types";
-import { type Client, toVector, withoutNul } from "./database";
+import type { Admitted } from "./admitted";
+import { toVector, withoutNul } from "./database";
 
 const MIN_CANDIDATES = 20;
 /** The graph's scan gives up before it meets all that a narrow filter admits, so these are all compared. */
 const FEW_PASSAGES = 2000;
 /** All that `selfrag.matching` can give: 32 words, in under 500 passages each. */
 const ALL_MATCHES = 16_000;
-/** PostgreSQL keeps JSON that holds a NUL, but will not take any field from it. */
-const START = String.raw`(replace(passage::text, '\u0000', '\u0020')::json ->> 'start')::bigint`;
-
-/** A scope as a condition on `selfrag.passages`. */
-export class Admitted {
-  readonly isFiltered: boolean;
-  readonly #condition: string;
-  readonly #values: unknown[];
-
-  constructor(
-    private readonly client: Client,
-    { domains, documents, labels, barred }: Scope,
-  ) {
-    const terms = labels.map((any): [string, unknown] => ["labels && $", any]);
-    if (documents) terms.push(["document = ANY ($)", documents.map(withoutNul)]);
-    if (barred.length > 0) terms.push(["NOT labels && $", barred]);
-    this.isFiltered = terms.length > 0;
-    terms.push(["domain = ANY ($)", domains]);
-    this.#condition = terms
-      .map(([term], at) => term.replace("$", () => `$${at + 1}`))
-      .join(" AND ");
-    this.#values = terms.map(([, value]) => value);
-  }
-
-  /** `statement` gets the condition, and the place of each of `values`. */
-  async select(
-    statement: (condition: string, ...places: string[]) => string,
-    ...values: unknown[]
-  ) {
-    const places = values.map((_, at) => `$${this.#values.length + at + 1}`);
-    const text = statement(this.#condition, ...places);
-    return (await this.client.query(text, [...this.#values, ...values])).rows;
-  }
-}
 
 export async function candidates(admitted: Admitted, query: Query): Promise<Foreign[]> {
   const count = Math.max(query.count, MIN_CANDIDATES);
@@ -59,24 +23,6 @@ export async function candidates(admitted: Admitted, query: Query): Promise<Fore
     found.map(({ id }) => id),
   );
   return rows.map((it) => ({ ...it.passage, vector: Float32Array.from(JSON.parse(it.embedding)) }));
-}
-
-/** A document's rows are written together, so their ids are in its order. */
-export async function surroundings(
-  admitted: Admitted,
-  { text, start }: Around,
-): Promise<Passage[]> {
-  const rows = await admitted.select(
-    (condition, document, start) => `
-      WITH own AS (
-        SELECT passage, row_number() OVER (ORDER BY id) AS at
-        FROM selfrag.passages WHERE ${condition} AND document = ${document})
-      SELECT passage FROM own,
-        (SELECT max(at) AS centre FROM own WHERE ${START} <= ${start}::bigint) place
-      WHERE abs(at - centre) <= ${REACH} ORDER BY at`,
-    ...[withoutNul(text), start],
-  );
-  return rows.map(({ passage }) => passage);
 }
 
 async function nearest(admitted: Admitted, vector: string, count: number) {

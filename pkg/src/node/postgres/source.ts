@@ -2,8 +2,10 @@
 import type { Connector, Visit } from "../../access/sources/connector";
 import type { Foreign } from "../../engine/library/foreign";
 import { toScope } from "../../engine/library/records";
-import { Admitted, candidates, surroundings } from "./candidates";
+import { Admitted } from "./admitted";
+import { candidates } from "./candidates";
 import { checkFormat, type Client, Database, FIND_VECTOR } from "./database";
+import { byPosition } from "./positions";
 
 const STATEMENT_MS = 30_000;
 
@@ -31,7 +33,7 @@ export function open(url: string, password: () => Promise<string | undefined>): 
         }
         return found;
       }),
-    around: (lookup, visit) => asReader(async (it) => surroundings(await admit(it, visit), lookup)),
+    read: (lookup, visit) => asReader(async (it) => byPosition(await admit(it, visit), lookup)),
     close: () => database.close(),
   };
 }

@@ -10,9 +10,10 @@ const DOTTED_CLAUSE = /^((?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})+)[.):]? (?!\p{Ll})/u;
 const SIMPLE_CLAUSE = /^(\d{1,3})[.)] /;
 const HEADING_CLAUSE = /^([A-Z]?\d{1,2}) (?=\p{Lu})/u;
 
-/** One line, single-spaced, without soft hyphens, zero-width spaces or control characters. */
+/** One line, single-spaced and composed, without soft hyphens, zero-width spaces or control characters. */
 export function tidy(text: string): string {
   return text
+    .normalize()
     .replace(/[\u00AD\u200B\uFEFF]/g, "")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();

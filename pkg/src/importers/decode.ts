@@ -9,11 +9,15 @@ const UNPRINTED = /\x1B\[[\d;]{0,20}m|\0/g;
 export function decodeText(bytes: Uint8Array): string {
   try {
     const text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
-    return text.replace(/\r\n?/g, "\n").replace(UNPRINTED, "");
+    return asPrinted(text);
   } catch {
     throw new SelfRagError(
       "unsupported_file",
       "it is not UTF-8 text, nor in another format that is read. Save it as UTF-8 (in Excel, as XLSX or CSV UTF-8) or as PDF.",
     );
   }
+}
+
+export function asPrinted(text: string): string {
+  return text.replace(/\r\n?/g, "\n").replace(UNPRINTED, "");
 }

@@ -30,8 +30,8 @@ const FORMATS = {
 export type Format = keyof typeof FORMATS;
 
 const COMPOUND_FILE = "\xD0\xCF\x11\xE0";
-const MAILBOX = /^From (\S+ .*\d\d:\d\d.*|- ?.*|)\r?\n[\w-]+:/;
-const HEADER = /^(\d+ *\r?\n)?[\w-]+:.*\r?\n([\w-]+:|[ \t])/;
+const MAILBOX = /^From (\S+ .*\d\d:\d\d.*|- ?.*|)\n[\w-]+:/;
+const HEADER = /^(\d+ *\n)?[\w-]+:.*\n([\w-]+:|[ \t])/;
 const MAIL_FIELD = /^(MIME-Version|Message-ID|Received|Return-Path|Delivered-To):/im;
 
 /**
@@ -40,7 +40,7 @@ const MAIL_FIELD = /^(MIME-Version|Message-ID|Received|Return-Path|Delivered-To)
  */
 export function formatOf(file: SourceFile): Format {
   const start = String.fromCharCode(...file.bytes.subarray(0, 1024));
-  const text = start.replace(/^(\xEF\xBB\xBF)?\s*/, "");
+  const text = start.replace(/^(\xEF\xBB\xBF)?\s*/, "").replace(/\r\n?/g, "\n");
   const stated = statedFormat(file);
 
   if (start.startsWith("%PDF-")) return "pdf";

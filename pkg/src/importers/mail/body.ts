@@ -1,3 +1,4 @@
+import { asPrinted } from "../decode";
 import type { Block } from "../document";
 import type { Pace } from "../pace";
 import { runsOf } from "../runs";
@@ -68,7 +69,7 @@ async function linesOf(body: Message["body"], pace: Pace): Promise<Line[]> {
   const marksOf = (line: string) => /^(> ?)*/.exec(line)![0];
   const depthOf = (line: string) => marksOf(line).replaceAll(" ", "").length;
   const lines: Line[][] = [];
-  for (const run of runsOf(body.text.split(/\r?\n/), (a, b) => depthOf(a) === depthOf(b))) {
+  for (const run of runsOf(asPrinted(body.text).split("\n"), (a, b) => depthOf(a) === depthOf(b))) {
     const text = run.map((line) => line.slice(marksOf(line).length)).join("\n");
     // An attribution is often wrapped, and must not run on from the line above.
     const parted = text

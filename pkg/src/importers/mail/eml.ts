@@ -1,7 +1,7 @@
 import type { Enclosure, ImportedDocument, SourceFile } from "../document";
 import { type Pace, silently } from "../pace";
 import { readOne } from "./letters";
-import { parseMime } from "./mime";
+import { parseMime, withLineFeeds } from "./mime";
 
 /** A byte-order mark, empty lines, or the count of bytes with which Apple Mail opens its `.emlx`. */
 const OPENING = /^(?:\xEF\xBB\xBF)?\s*(?:(\d+) *\r?\n)?/;
@@ -13,7 +13,7 @@ export async function read(
 ): Promise<ImportedDocument> {
   const [{ length }, count] = OPENING.exec(String.fromCharCode(...bytes.subarray(0, 64)))!;
   const message = await parseMime(
-    bytes.subarray(length, count ? length + Number(count) : undefined),
+    withLineFeeds(bytes.subarray(length, count ? length + Number(count) : undefined)),
   );
   return readOne(message, silently(pace), enclosure);
 }

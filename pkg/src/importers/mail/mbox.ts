@@ -4,7 +4,7 @@ import { checkSpent } from "../enclosed";
 import { MAX_MESSAGES, overLimit } from "../limits";
 import { type Pace, silently } from "../pace";
 import { Letters } from "./letters";
-import { parseMime } from "./mime";
+import { parseMime, withLineFeeds } from "./mime";
 
 const [LINE_FEED, F, QUOTE_MARK] = [0x0a, 0x46, 0x3e];
 /** With a header after it, since not every program escapes a body's "From ". */
@@ -18,7 +18,7 @@ export async function read(
   pace: Pace,
   enclosure: Enclosure,
 ): Promise<ImportedDocument> {
-  const messages = await messagesOf(bytes as Uint8Array<ArrayBuffer>, pace);
+  const messages = await messagesOf(withLineFeeds(bytes), pace);
   const letters = new Letters(enclosure, silently(pace));
   const unread: Unread[] = [];
   let unwanted = 0;

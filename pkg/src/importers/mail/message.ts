@@ -12,6 +12,9 @@ export interface Message {
   attachments: EnclosedFile[];
 }
 
+/** A picture in the body up to this size is a logo or an icon; a larger one may be of a page. */
+export const LARGEST_LOGO_BYTES = 100_000;
+
 export function mailbox({ name, address }: Message["from"]): string {
   return name && address && name !== address ? `${name} <${address}>` : name || address || "";
 }

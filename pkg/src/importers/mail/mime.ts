@@ -1,6 +1,6 @@
 import { windows1252toString } from "@exodus/bytes/single-byte.js";
 import PostalMime, { type Address, type Attachment } from "postal-mime";
-import { mailbox, type Message } from "./message";
+import { LARGEST_LOGO_BYTES, mailbox, type Message } from "./message";
 
 /** For attachments that come without a name. */
 const EXTENSIONS: Record<string, string> = {
@@ -17,8 +17,10 @@ export async function parseMime(
   const header = (name: string) => mail.headers.find(({ key }) => key === name)?.value ?? "";
   const { html, text = "" } = mail;
   // A logo or a style sheet that the body draws in is no attachment.
-  const isDrawn = ({ mimeType, related, contentId }: Attachment) =>
-    /^(image|font)\/|^text\/css/.test(mimeType) &&
+  const isDrawn = ({ mimeType, related, contentId, content }: Attachment) =>
+    (/^font\/|^text\/css/.test(mimeType) ||
+      (mimeType.startsWith("image/") &&
+        (content as ArrayBuffer).byteLength <= LARGEST_LOGO_BYTES)) &&
     (related ||
       header("content-type").startsWith("multipart/related") ||
       html?.includes(`cid:${contentId?.slice(1, -1)}`));
@@ -34,6 +36,14 @@ export async function parseMime(
       .filter((attachment) => !isDrawn(attachment) && !SIGNATURE.test(attachment.mimeType))
       .map(fileOf),
   };
+}
+
+/** Old Macs end a line with a carriage return alone. */
+export function withLineFeeds(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
+  const isBare = !bytes.subarray(0, 1000).includes(0x0a);
+  return (
+    isBare ? bytes.map((byte) => (byte === 0x0d ? 0x0a : byte)) : bytes
+  ) as Uint8Array<ArrayBuffer>;
 }
 
 function fileOf({ filename, mimeType, content }: Attachment) {

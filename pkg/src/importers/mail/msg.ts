@@ -7,7 +7,7 @@ import type { EnclosedFile } from "../enclosed";
 import { type Pace, silently } from "../pace";
 import { wrappedHtml } from "../rtf/html";
 import { readOne } from "./letters";
-import type { Message } from "./message";
+import { LARGEST_LOGO_BYTES, type Message } from "./message";
 
 const PROPERTY = {
   subject: "0037",
@@ -112,6 +112,7 @@ function messageOf(root: Storage): Message {
   const body = bodyOf(root);
   const isDrawn = (attachment: Storage) =>
     "html" in body &&
+    (attachment.bytes("data")?.length ?? 0) <= LARGEST_LOGO_BYTES &&
     attachment.text("contentId") &&
     body.html.includes(`cid:${attachment.text("contentId")}`);
   const addresses = [root.text("senderSmtpAddress"), root.text("senderAddress")];

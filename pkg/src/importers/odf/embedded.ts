@@ -2,7 +2,7 @@ import { type Document, type Element, isTag } from "domhandler";
 import { findAll, textContent } from "domutils";
 import { mathmlText } from "../html/mathml";
 import type { Package } from "../office/package";
-import { tableOfTexts } from "../office/table";
+import { chartTable } from "../office/table";
 import { box } from "../ticks";
 import { allNamed, childAt, childrenNamed, firstNamed, localName } from "../tree";
 import { resolve } from "../zip";
@@ -56,7 +56,7 @@ function chartOf(root: Element | undefined): Element[] | undefined {
       textContent(childAt(cell, "text:p") ?? []),
     ),
   );
-  if (!rows[0]) return undefined;
-  rows[0][0] ||= textContent(childAt(chart, "chart:title") ?? []).trim() || "Category";
-  return [tableOfTexts(rows)];
+  const [header, ...body] = rows;
+  const title = textContent(childAt(chart, "chart:title") ?? []).trim();
+  return header && [chartTable(title, header.slice(1), body)];
 }

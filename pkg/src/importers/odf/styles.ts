@@ -47,7 +47,7 @@ export class Styles {
   look(family: string, id: string | undefined, outer: Styled): Styled {
     const value = (name: string) => this.property(family, id, "text", name);
     const [weight, position] = [value("fo:font-weight"), value("style:text-position")];
-    const line = value("style:text-line-through-style");
+    const line = value("style:text-line-through-style") ?? value("style:text-line-through-type");
     return {
       isLink: outer.isLink,
       isBold: weight ? weight === "bold" || Number(weight) >= 600 : outer.isBold,

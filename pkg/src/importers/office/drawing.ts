@@ -8,7 +8,7 @@ import { equationText } from "./equation";
 import { Flow, lineOfNodes } from "./flow";
 import { isTrue, type Package, referenceIn, type Relation } from "./package";
 import { asShown } from "./symbols";
-import { tableOf, tableOfTexts } from "./table";
+import { chartTable, tableOf } from "./table";
 
 const NUMERAL_STYLES: Record<string, string> = {
   alphaLc: "a",
@@ -103,9 +103,9 @@ function chartOf(chart: Element): Element[] {
       rows.get(key)![column + 1] = value;
     }
   });
-  const header = [title || "Category", ...names.map((name) => name || "Value")];
+
   const body = [...rows.values()].map((row) => Array.from(row, (cell) => cell ?? ""));
-  return body.length > 0 ? [tableOfTexts([header, ...body])] : [element("p", [title])];
+  return body.length > 0 ? [chartTable(title, names, body)] : [element("p", [title])];
 }
 
 function pointsOf(axis: Element | undefined): Map<string | undefined, string> {

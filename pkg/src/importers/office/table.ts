@@ -37,7 +37,14 @@ export function tableOf(rows: Row[]): Element {
   return element("table", rows.map(rowOf));
 }
 
-export function tableOfTexts(rows: string[][]): Element {
+/** A chart's numbers, under the names of its series. Its title goes with each row. */
+export function chartTable(title: string, series: string[], rows: string[][]): Element {
   const cellOf = (text: string) => ({ content: [element("span", [text])] });
-  return tableOf(rows.map((row, i) => ({ cells: row.map(cellOf), isHeader: i === 0 })));
+  const header = ["Category", ...series.map((name) => name || "Value")];
+  const band = { cells: [{ ...cellOf(title), columns: header.length }] };
+  return tableOf([
+    { cells: header.map(cellOf), isHeader: true },
+    ...(title && !series.includes(title) ? [band] : []),
+    ...rows.map((row) => ({ cells: row.map(cellOf) })),
+  ]);
 }

@@ -12,6 +12,7 @@ const REASONS = {
   "large picture": "text in a picture is not read here. Save the file as PDF, and add that.",
   "embedded object": "it is another program's. Add its own file, or save this one as PDF.",
   "formula with no value": "the file holds no result for it. Open the file and save it again.",
+  "check box with no state": "the file does not say if it is ticked. Save it as DOCX or ODT.",
   "hidden column": HIDDEN,
   "hidden row": HIDDEN,
 };
@@ -27,7 +28,7 @@ export class Omissions {
   /** `place` is such as `slide 3`. */
   unread(place?: string): Unread[] {
     return [...this.counts].map(([kind, count]) => {
-      const what = count === 1 ? kind : kind.replace(/(?= with)|$/, "s");
+      const what = count === 1 ? kind : kind.replace(/(x)?(?= with)|$/, (x) => (x ? "xes" : "s"));
       return { part: `${count} ${what}${place ? ` in ${place}` : ""}`, reason: REASONS[kind] };
     });
   }

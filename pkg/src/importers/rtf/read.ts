@@ -15,7 +15,7 @@ export async function read(
   const source = sourceOf(bytes);
   const reader = new RtfReader();
   let count = 0;
-  for (const token of tokensOf(source.slice(source.indexOf("{")))) {
+  for (const token of tokensOf(source.slice(source.indexOf("{\\rtf")))) {
     reader.take(token);
     if (!reader.isWithinDocument) break;
     if (++count % TOKENS_A_STEP === 0) await pace(token.end, source.length);

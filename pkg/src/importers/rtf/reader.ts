@@ -182,7 +182,11 @@ export class RtfReader {
     if (word === "field") {
       const own: Field = { instruction: "", form: new Map(), entries: [] };
       state.field = own;
-      state.onClose = () => this.write(this.drawnFor(own));
+      state.onClose = () => {
+        const isUnknown = /FORMCHECKBOX/.test(own.instruction) && own.form.size === 0;
+        if (isUnknown) this.omissions.add("check box with no state");
+        else this.write(this.drawnFor(own));
+      };
     } else if (!field) return false;
     else if (word === "fldinst") state.sink = (text) => (field.instruction += text);
     else if (word === "ffl") {
@@ -267,6 +271,7 @@ export class RtfReader {
         });
       case "ansicpg":
         return void (this.codePage = value || this.codePage);
+      case "fftype":
       case "ffres":
       case "ffdefres":
         return void state.field?.form.set(word, value ?? 0);

@@ -1,5 +1,5 @@
 import { latin1toString } from "@exodus/bytes/single-byte.js";
-import { decodeText } from "../decode";
+import { utf8toString } from "@exodus/bytes/utf8.js";
 
 export type Token =
   | { kind: "open" | "close"; end: number }
@@ -10,10 +10,16 @@ export type Token =
 const TOKEN =
   /\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([\da-fA-F]{2})|\\([^])|([{}])|([^\\{}\r\n]+)|[\r\n]+|\\/y;
 
-/** RTF is bytes. Only as a caller's string, which comes with a byte-order mark, is it UTF-8. */
+/** Word writes bytes in a code page. Scripts, and callers that pass a string, write UTF-8. */
 export function sourceOf(bytes: Uint8Array): string {
-  if (bytes[0] !== 0xef) return latin1toString(bytes as Uint8Array<ArrayBuffer>);
-  return decodeText(bytes).replace(/[^ -~\s]/g, (it) => `{\\uc0\\u${it.charCodeAt(0)}}`);
+  try {
+    return utf8toString(bytes as Uint8Array<ArrayBuffer>).replace(
+      /[\x80-\uFFFF]/g,
+      (it) => `{\\uc0\\u${it.charCodeAt(0)}}`,
+    );
+  } catch {
+    return latin1toString(bytes as Uint8Array<ArrayBuffer>);
+  }
 }
 
 export function* tokensOf(source: string): Generator<Token> {

@@ -64,6 +64,9 @@ export interface Surroundings {
   openPostgres?(url: string, password: () => Promise<string | undefined>): Promise<Connector>;
 }
 
+/** What a page's worker says first, once its scripts have arrived. */
+export const STARTED = "started";
+
 /** Stands for a model's picked files. As a `file:` URL, it is never copied into the cache. */
 export const PICKED_FOLDER = "file:///(picked)/";
 

@@ -198,8 +198,16 @@ export interface Status {
   reason: string;
   /** The threads that have started for the CPU's kernels. */
   threads: number;
-  /** `hash` covers the generator's weights as they were checked, and is empty until it is loaded. */
-  model: { tier: string; loaded: boolean; hash: string };
+  model: {
+    tier: string;
+    loaded: boolean;
+    /** Covers the generator's weights as they were checked, and is empty until it is loaded. */
+    hash: string;
+    /** Every file of a version of it is on this device, so it would start with no network. */
+    stored: boolean;
+    /** Why the version that was stored is in use, in the place of the server's new one. */
+    setback?: string;
+  };
   library: {
     documents: number;
     passages: number;
@@ -244,6 +252,8 @@ export interface OpenOptions extends Abortable, AccessOptions {
   threads?: number;
   /** If false, only the embedder is loaded now. With `none`, each model waits for its first use. */
   preload?: boolean | "none";
+  /** If false, a model that is stored whole is used as it is, even if its server has a new one. */
+  update?: boolean;
   onProgress?: (progress: Progress) => void;
 }
 

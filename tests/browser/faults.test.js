@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { launch, openBlank, serveSite } from "../support/browser.js";
+import { beforeWorker, inDist, launch, openBlank, serveSite } from "../support/browser.js";
 import { LEASE, NOTICE } from "../support/node.js";
-import { inRepository, SMALL } from "../support/paths.js";
+import { SMALL } from "../support/paths.js";
 
 const browser = await launch({ webgpu: true });
 after(() => browser.close());
@@ -15,7 +15,6 @@ async function start(t, intercept) {
 }
 
 const nameOf = (url) => url.split("/").at(-1);
-const inDist = (url) => readFileSync(inRepository("pkg/dist/browser", nameOf(url)));
 
 function answer(page, options) {
   const run = async ([options, lease, question]) => {
@@ -65,15 +64,6 @@ test("it starts from a server that gives wasm the wrong type", async (t) => {
   });
   assert.match((await answer(page)).text, /30 days/);
 });
-
-/** Serves the worker with `source` run before it. */
-const beforeWorker =
-  (source) =>
-  ({ url }, response) =>
-    url.endsWith("/worker.js") &&
-    response
-      .writeHead(200, { "content-type": "text/javascript" })
-      .end(`{${source}};${inDist(url)}`);
 
 test("a driver that computes wrong numbers is caught at start-up, and the CPU answers", async (t) => {
   const driver = `

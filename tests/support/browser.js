@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { serveFolders } from "../../tools/static.js";
 import { inRepository } from "./paths.js";
 
@@ -34,3 +35,15 @@ export async function openBlank(context, site) {
   });
   return page;
 }
+
+export const inDist = (url) =>
+  readFileSync(inRepository("pkg/dist/browser", url.split("/").at(-1)));
+
+/** Serves the worker with `source` run before it. */
+export const beforeWorker =
+  (source) =>
+  ({ url }, response) =>
+    url.endsWith("/worker.js") &&
+    response
+      .writeHead(200, { "content-type": "text/javascript" })
+      .end(`{${source}};${inDist(url)}`);

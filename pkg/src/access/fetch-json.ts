@@ -14,9 +14,11 @@ export async function fetchJson(url: string | URL, init: RequestInit): Promise<u
     await response.body?.cancel();
     throw Object.assign(new Error(`it answered ${status || "with a redirect"}`), { status });
   }
-  const body = await readBody(response, (length) => {
+  const checkLength = (length: number) => {
     if (length > MAX_REPLY_BYTES) throw new Error(`its reply is over ${MAX_REPLY_BYTES} bytes`);
-  });
+  };
+  // The caller's signal holds its own time-out.
+  const body = await readBody(response, checkLength, Infinity);
   const text = await body.text();
   try {
     return JSON.parse(text);

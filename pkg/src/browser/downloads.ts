@@ -14,8 +14,12 @@ function toUrl(key: string): string {
   return `https://selfrag.invalid/${encodeURIComponent(key)}`;
 }
 
-export const downloads: DownloadCache & { has(key: string): Promise<boolean> } = {
+export const downloads: DownloadCache = {
   has: async (key) => Boolean(await withCache((cache) => cache.match(toUrl(key)))),
+  async keys() {
+    const requests = (await withCache((cache) => cache.keys())) ?? [];
+    return requests.map(({ url }) => decodeURIComponent(url.slice(toUrl("").length)));
+  },
   get: (key) =>
     withCache(async (cache) => {
       const kept = await cache.match(toUrl(key));

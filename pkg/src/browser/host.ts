@@ -1,5 +1,6 @@
+import { SCRIPT_MS } from "../engine/retries";
 import { invalid, SelfRagError } from "../error";
-import type { Host } from "../protocol";
+import { type Host, STARTED } from "../protocol";
 import { foreignWorker, isForeign } from "./foreign";
 import { compile } from "./modules";
 
@@ -22,13 +23,19 @@ export const host: Host = {
     const worker = isForeign()
       ? foreignWorker("worker.js")
       : new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }) => onReply(data);
+    const stalled = setTimeout(() => onCrash("its script did not arrive"), SCRIPT_MS);
+    worker.onmessage = ({ data }) => (data === STARTED ? clearTimeout(stalled) : onReply(data));
     worker.onerror = (event) =>
-      onCrash(event.message ?? "its script did not load, or the CSP forbids it");
+      onCrash(
+        event.message ?? "its script did not load (the connection failed, or a CSP forbids it)",
+      );
     return {
       post: (request, transfer) => worker.postMessage(request, transfer),
       setBusy: () => undefined,
-      end: () => worker.terminate(),
+      end() {
+        clearTimeout(stalled);
+        worker.terminate();
+      },
     };
   },
   runtime: "browser",

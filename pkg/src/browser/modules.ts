@@ -1,3 +1,5 @@
+import { readBody, request, withRetries } from "../engine/http";
+
 /** Each URL is spelled out, since that is how a site's bundler finds the files to copy. */
 const MODULES: Record<string, URL> = {
   selfrag: new URL("./selfrag.wasm", import.meta.url),
@@ -8,12 +10,21 @@ const MODULES: Record<string, URL> = {
   "kernels-relaxed-simd-threads": new URL("./kernels-relaxed-simd-threads.wasm", import.meta.url),
 };
 
-export async function compile(name: string): Promise<WebAssembly.Module> {
-  const url = MODULES[name] as URL;
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`the server answered ${response.status} for ${url}`);
-  // Streaming lets the browser keep the compiled code, but insists on the right type.
-  return response.headers.get("content-type") === "application/wasm"
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
+const network = { fetch: (url: string, init?: RequestInit) => fetch(url, init) };
+
+export function compile(name: string): Promise<WebAssembly.Module> {
+  let cache: RequestCache = "default";
+  return withRetries(async () => {
+    const requesting = request(network, String(MODULES[name]), { cache });
+    // The browser may have kept the very copy that failed.
+    cache = "reload";
+    const response = await requesting;
+    // Streaming lets the browser keep the compiled code, but insists on the right type.
+    const isTyped = response.headers.get("content-type") === "application/wasm";
+    const [streamed, body] = await Promise.all([
+      isTyped && WebAssembly.compileStreaming(response.clone()),
+      readBody(response),
+    ]);
+    return streamed || WebAssembly.compile(await body.arrayBuffer());
+  });
 }

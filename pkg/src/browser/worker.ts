@@ -1,5 +1,6 @@
 import type { Platform } from "../engine/platform";
 import { serve } from "../engine/serve";
+import { STARTED } from "../protocol";
 import { downloads } from "./downloads";
 import { foreignWorker, isForeign } from "./foreign";
 import { compile } from "./modules";
@@ -33,6 +34,7 @@ const platform: Platform = {
 
 const handle = serve(platform, (reply) => self.postMessage(reply));
 self.onmessage = ({ data }) => handle(data);
+self.postMessage(STARTED);
 // A panic inside a Rust future settles no promise, so the client must hear of it as an error.
 self.onunhandledrejection = ({ reason }) => {
   if (reason instanceof WebAssembly.RuntimeError) self.reportError(reason);

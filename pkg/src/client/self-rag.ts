@@ -40,7 +40,7 @@ export class SelfRag {
   }
 
   static async open(options: OpenOptions = {}): Promise<SelfRag> {
-    const { backend = "auto", threads, preload = true, signal, onProgress } = options;
+    const { backend = "auto", threads, preload = true, update, signal, onProgress } = options;
     const [beside, model] =
       options.model instanceof SelfRag
         ? [options.model.#connection, { model: "" }]
@@ -54,7 +54,15 @@ export class SelfRag {
       if ([options.sources, options.policy, options.audit].some((it) => it !== undefined)) {
         access = await (await import("../access/access")).Access.open(connection, options);
       }
-      const settings = { ...model, lender: beside?.session, library, backend, threads, preload };
+      const settings = {
+        ...model,
+        lender: beside?.session,
+        library,
+        backend,
+        threads,
+        preload,
+        update,
+      };
       await connection.call("open", settings, { signal, onNotice: onProgress });
       return new SelfRag(connection, library.name !== undefined, access);
     } catch (error) {

@@ -19,7 +19,6 @@ const LONGEST_WHOLE_PASSAGE = 2000;
 
 export interface Settings extends ModelSettings {
   library: LibraryPlace;
-  preload: boolean | "none";
 }
 
 type Addition = { input: Input; labels?: string[] } & Api.AddOptions;
@@ -159,7 +158,7 @@ export class Engine {
   }
 
   async status(): Promise<Api.Status> {
-    const { backend, reason, threads, tier, hash } = this.models;
+    const { backend, reason, threads, tier, hash, versions } = this.models;
     const { store } = this.shelf;
     const documents = await this.shelf.documents();
     const library = {
@@ -172,7 +171,7 @@ export class Engine {
       backend,
       reason,
       threads,
-      model: { tier, loaded: hash !== "", hash },
+      model: { tier, loaded: hash !== "", hash, ...(await versions.status()) },
       library,
       cache: this.models.cacheUse,
       memoryBytes: this.wasm.memory.buffer.byteLength + this.models.kernelBytes,

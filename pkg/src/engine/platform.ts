@@ -8,6 +8,9 @@ export type Part = "generator" | "reader" | "embedder" | "reranker";
 
 /** Downloads that are kept for the next visit. Keeping is best effort, and never fails. */
 export interface DownloadCache {
+  has(key: string): Promise<boolean>;
+  /** Where they can be listed, so that a model that has been replaced can be cleared away. */
+  keys?(): Promise<string[]>;
   get(key: string): Promise<Bytes | undefined>;
   put(key: string, bytes: Bytes): Promise<void>;
   delete(key: string): Promise<void>;

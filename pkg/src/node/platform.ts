@@ -6,13 +6,14 @@ import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import type { DownloadCache, Platform } from "../engine/platform";
 import { TIERS } from "../protocol";
-import { cacheFolder, compile, fetchAnywhere, writeAtomically } from "./files";
+import { cacheFolder, compile, exists, fetchAnywhere, writeAtomically } from "./files";
 import { openFolder } from "./folder";
 
 const fileOf = (key: string) =>
   cacheFolder("downloads", createHash("sha256").update(key).digest("hex"));
 
 const downloads: DownloadCache = {
+  has: (key) => exists(fileOf(key)),
   get: (key) => readFile(fileOf(key)).catch(() => undefined),
   put: (key, bytes) =>
     mkdir(cacheFolder("downloads"), { recursive: true })

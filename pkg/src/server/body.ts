@@ -25,7 +25,7 @@ export async function readJson(
   try {
     check(Number(headers.get("content-length")));
     const stream = body?.pipeThrough(new TransformStream(), how);
-    return JSON.parse(await (await readBody(new Response(stream), check)).text());
+    return JSON.parse(await (await readBody(new Response(stream), check, Infinity)).text());
   } catch (error) {
     if (error instanceof Refusal) throw error;
     if (!late.signal.aborted) throw invalid("The body is not JSON.");

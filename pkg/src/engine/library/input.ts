@@ -1,8 +1,11 @@
 import { messageOf, SelfRagError } from "../../error";
 import type { SourceFile } from "../../importers/document";
 import { checkFileSize } from "../../importers/limits";
-import { checkStatus, readBody, sha256 } from "../http";
+import { readBody, request, sha256 } from "../http";
 import type { Bytes, Platform } from "../platform";
+
+/** A server may have to make the document first. */
+const SILENCE_MS = 60_000;
 
 type File = SourceFile & { bytes: Bytes };
 
@@ -22,8 +25,8 @@ async function download(platform: Platform, url: string, signal: AbortSignal): P
   // A local file's folders say nothing to a reader, and an exported library would show them.
   const name = url.startsWith("file:") ? decodeURIComponent(url.replace(/.*\//, "")) : url;
   try {
-    const response = checkStatus(await platform.fetch(url, { signal }));
-    const body = await readBody(response, (length) => checkFileSize(name, length));
+    const response = await request(platform, url, { signal }, SILENCE_MS);
+    const body = await readBody(response, (length) => checkFileSize(name, length), SILENCE_MS);
     const bytes = new Uint8Array(await body.arrayBuffer());
     return { name, bytes, mediaType: response.headers.get("content-type") ?? undefined };
   } catch (cause) {

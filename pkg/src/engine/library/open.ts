@@ -1,5 +1,5 @@
 import { messageOf, SelfRagError } from "../../error";
-import { checkStatus, withRetries } from "../http";
+import { fetchBytes, remedyFor, withRetries } from "../http";
 import type { Bytes, Platform } from "../platform";
 import { readArchive } from "./archive";
 import { memoryStore, type Store } from "./store";
@@ -41,10 +41,9 @@ export async function openArchive(
 async function download(platform: Platform, url: string, signal: AbortSignal): Promise<Bytes> {
   // Left to itself, a browser keeps a file for a tenth of its age without asking the server.
   const init = { signal, cache: "no-cache" } as const;
-  const get = async () => checkStatus(await platform.fetch(url, init)).arrayBuffer();
-  const bytes = await withRetries(get, signal).catch((cause: unknown) => {
-    const message = `Cannot get the library ${url}: ${messageOf(cause)}. Check the location.`;
+  return withRetries(() => fetchBytes(platform, url, init), signal).catch((cause: unknown) => {
+    const remedy = url.startsWith("file:") ? "Check the location." : remedyFor(cause);
+    const message = `Cannot get the library ${url}: ${messageOf(cause)}. ${remedy}`;
     throw new SelfRagError("library_missing", message, { cause });
   });
-  return new Uint8Array(bytes);
 }

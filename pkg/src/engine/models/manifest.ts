@@ -1,6 +1,6 @@
 import { messageOf, SelfRagError } from "../../error";
-import { checkStatus, withRetries } from "../http";
-import type { Part, Platform } from "../platform";
+import { fetchBytes, Refusal, remedyFor, withRetries } from "../http";
+import type { Bytes, Part, Platform } from "../platform";
 
 export const MODEL_FORMAT = 1;
 export const MAX_SHARD_BYTES = 25 * 1024 * 1024;
@@ -53,52 +53,61 @@ export function shardsOf(manifest: Manifest): Shard[] {
   return partsOf(manifest).flatMap((part) => manifest[part]?.shards ?? []);
 }
 
-/** The server's manifest, or the one that was last seen if the server cannot be reached. */
+export function manifestUrl(folder: string): string {
+  return new URL("manifest.json", folder).href;
+}
+
 export async function fetchManifest<P extends Part>(
-  platform: Pick<Platform, "fetch" | "downloads">,
+  platform: Pick<Platform, "fetch">,
   folder: string,
   part: P,
   signal?: AbortSignal,
 ): Promise<Manifest & Record<P, Parts[P]>> {
-  const url = new URL("manifest.json", folder).href;
-  const kept = url.startsWith("file:") ? undefined : platform.downloads;
-  const get = () => platform.fetch(url, { signal, cache: "no-cache" }).then(checkStatus);
-  const bytes = await get()
-    .catch(async () => {
-      const last = await kept?.get(url);
-      return last ? new Response(last) : withRetries(get, signal);
-    })
-    .then(async (response) => new Uint8Array(await response.arrayBuffer()))
-    .catch((cause: unknown) => {
-      throw unavailable(url, cause);
-    });
-  const manifest = parse(url, new TextDecoder().decode(bytes), part);
-  await kept?.put(url, bytes);
-  return manifest;
+  const url = manifestUrl(folder);
+  const get = () => fetchBytes(platform, url, { signal, cache: "no-cache" });
+  const bytes = await withRetries(get, signal).catch((cause: unknown) => {
+    throw unavailable(url, cause);
+  });
+  return withPart(url, parseManifest(url, bytes), part);
 }
 
+/** Whoever opens a file can mend it. A site's visitor cannot. */
 export function unavailable(url: string, cause: unknown): SelfRagError {
-  const remedy = 'Check the location, which must hold what "selfrag model pack" wrote.';
+  const remedy = url.startsWith("file:")
+    ? 'Check the location, which must hold what "selfrag model pack" wrote.'
+    : remedyFor(cause);
   const message = `Cannot get the model's ${url}: ${messageOf(cause)}. ${remedy}`;
   return new SelfRagError("model_unavailable", message, { cause });
 }
 
-function parse<P extends Part>(url: string, text: string, part: P): Manifest & Record<P, Parts[P]> {
-  let manifest: Manifest & Record<P, Parts[P]>;
+export function corrupt(url: string, fault: string): SelfRagError {
+  const remedy = url.startsWith("file:")
+    ? "Pack or copy the model again."
+    : "Try again, and if that fails, tell whoever runs the site.";
+  return new SelfRagError("model_corrupt", `${url} ${fault}. ${remedy}`);
+}
+
+export function parseManifest(url: string, bytes: Bytes): Manifest {
+  let manifest: Manifest;
   try {
-    manifest = Object(JSON.parse(text));
+    manifest = Object(JSON.parse(new TextDecoder().decode(bytes)));
   } catch {
-    throw unavailable(url, "it is not JSON");
+    throw unavailable(url, new Refusal("it is not JSON"));
   }
   if (typeof manifest.format === "number" && manifest.format > MODEL_FORMAT) {
     const message = `${url} is in format ${manifest.format}, from a newer selfrag. Upgrade selfrag.`;
     throw new SelfRagError("model_corrupt", message);
   }
+  for (const part of partsOf(manifest)) withPart(url, manifest, part);
+  return manifest;
+}
+
+export function withPart<P extends Part>(url: string, manifest: Manifest, part: P) {
   const shards = manifest[part]?.shards;
   if (!Array.isArray(shards) || shards.length === 0 || !shards.every(isShard)) {
-    throw new SelfRagError("model_corrupt", `${url} lists no ${part}. Pack the model again.`);
+    throw corrupt(url, `lists no ${part}`);
   }
-  return manifest;
+  return manifest as Manifest & Record<P, Parts[P]>;
 }
 
 function isShard(shard: Shard | null): boolean {

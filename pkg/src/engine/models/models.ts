@@ -7,19 +7,16 @@ import { sha256 } from "../http";
 import type { Part, Platform } from "../platform";
 import { openCpu, type Wasm } from "../wasm";
 import { type Choice, chooseCpu, chooseDevice } from "./device";
-import {
-  fetchManifest,
-  type Parts,
-  type Rereading,
-  type Thresholds,
-  type Tuning,
-} from "./manifest";
+import type { Manifest, Parts, Rereading, Thresholds, Tuning } from "./manifest";
 import { readShards } from "./shards";
+import { Versions } from "./versions";
 
 export interface ModelSettings {
   model: string;
   backend: "auto" | Backend;
   threads?: number;
+  preload: boolean | "none";
+  update?: boolean;
 }
 
 interface Loaded {
@@ -38,6 +35,7 @@ export class Models {
   #passes?: Generator;
   /** Of the generator's shards, each of which has been checked. Empty until it is loaded. */
   hash = "";
+  embedderId = "";
 
   /** `opening` is the call that opened the models: it hears of every load, and outlives each. */
   private constructor(
@@ -47,7 +45,7 @@ export class Models {
     private choice: Choice,
     private readonly location: string,
     private readonly opening: Call,
-    readonly embedderId: string,
+    readonly versions: Versions,
     public tier: string,
   ) {}
 
@@ -61,9 +59,14 @@ export class Models {
     const cpu = await openCpu(platform, wasm, threads);
     const choice = await chooseDevice(wasm, cpu, backend);
     const folder = await platform.locate(location, "embedder", call);
-    const { embedder, generator } = await fetchManifest(platform, folder, "embedder", call.signal);
-    const tier = generator?.tier ?? location;
-    return new Models(platform, wasm, cpu, choice, location, call, embedder.id, tier);
+    const versions = new Versions(platform, folder, settings.update);
+    const tier = (await versions.manifest("embedder", call.signal)).generator?.tier ?? location;
+    const models = new Models(platform, wasm, cpu, choice, location, call, versions, tier);
+    // Its download may fail, and the library must know which embedder it is opened on.
+    if (settings.preload !== "none" && (await versions.changesEmbedder())) await models.embedder();
+    models.embedderId = await versions.settleEmbedder();
+    await versions.remember();
+    return models;
   }
 
   get backend(): Backend {
@@ -135,7 +138,8 @@ export class Models {
 
   async #load<P extends Part, T>(
     part: P,
-    finish: (loader: Loader, manifest: Parts[P], whole: Partial<Parts>) => T | Promise<T>,
+    finish: (loader: Loader, manifest: Parts[P], whole: Manifest) => T | Promise<T>,
+    mayFallBack = true,
   ): Promise<T> {
     const { platform } = this;
     // Only the worker's end stops a load. workerd ties the opening's own signal to its request.
@@ -144,14 +148,12 @@ export class Models {
     let loader: Loader | undefined;
     try {
       const folder = await platform.locate(this.location, part, opening);
-      const whole: Record<P, Parts[P]> = await fetchManifest(
-        platform,
-        folder,
-        part,
-        opening.signal,
-      );
-      const manifest = whole[part];
-      const name = "tier" in manifest ? manifest.tier : part;
+      // Node keeps each part of a tier in a folder of its own.
+      const versions =
+        folder === this.versions.folder ? this.versions : new Versions(platform, folder);
+      const whole: Manifest = await versions.manifest(part);
+      const manifest = whole[part] as Parts[P];
+      const name = part === "generator" ? (manifest as Tuning).tier : part;
       // The first timing only sets the engine optimising the kernels, while the shards load.
       device.tune();
       for await (const shard of readShards(platform, folder, name, manifest.shards, opening)) {
@@ -161,11 +163,17 @@ export class Models {
       device.tune();
       const filled = loader as Loader;
       loader = undefined;
-      return await finish(filled, manifest, whole);
+      const loaded = await finish(filled, manifest, whole);
+      await versions.remember();
+      return loaded;
     } catch (error) {
       // That error is thrown through the loader, which leaves it borrowed for good.
       if (asSelfRagError(error).code !== "out_of_memory") loader?.free();
-      if (part !== "reader") delete this.#loading[part as keyof Loaded];
+      if (part === "reader") throw error;
+      if (mayFallBack && (await this.versions.fallBack(part, error))) {
+        return this.#load(part, finish, false);
+      }
+      delete this.#loading[part as keyof Loaded];
       throw error;
     }
   }

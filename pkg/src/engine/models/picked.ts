@@ -10,7 +10,7 @@ export function withPickedFiles(platform: Platform, files: Map<string, Blob>): P
       if (!url.startsWith(PICKED_FOLDER)) return platform.fetch(url, init);
       const file = files.get(url.slice(PICKED_FOLDER.length));
       if (!file) throw new Refusal("it is not among the files that were picked");
-      return new Response(file);
+      return new Response(file, { headers: { "content-length": String(file.size) } });
     },
   };
 }

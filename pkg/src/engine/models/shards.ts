@@ -1,8 +1,7 @@
-import { SelfRagError } from "../../error";
 import type { Call } from "../../protocol";
-import { checkStatus, chunksOf, sha256, withRetries } from "../http";
+import { resuming, sha256 } from "../http";
 import type { Bytes, Platform } from "../platform";
-import { type Shard, unavailable } from "./manifest";
+import { corrupt, type Shard, unavailable } from "./manifest";
 
 /** Gives each shard in order, checked against its hash. The next is fetched meanwhile. */
 export async function* readShards(
@@ -20,7 +19,7 @@ export async function* readShards(
     const bytes = readShard(platform, folder, shard, signal, (stage, length) => {
       // The cache is read while a hash is worked out. A second download would only slow the first.
       ahead = stage === "load" ? 2 : 1;
-      // A second attempt starts its shard again, but progress never runs backwards.
+      // Shards that are read at once report in any order, but progress never runs backwards.
       if (start + length > shown) notify({ stage, name, done: (shown = start + length), total });
     });
     bytes.catch(() => undefined);
@@ -49,11 +48,10 @@ async function readShard(
   const kept = url.startsWith("file:") ? undefined : platform.downloads;
   const download = async () => {
     // The shard is kept under its hash, so the browser's own cache would only hold it twice.
-    const response = checkStatus(await platform.fetch(url, { signal, cache: "no-store" }));
+    const chunks = resuming(platform, url, { end: shard.bytes }, { signal, cache: "no-store" });
     const bytes = new Uint8Array(shard.bytes);
     let length = 0;
-    for await (const chunk of chunksOf(response)) {
-      if (length + chunk.length > bytes.length) break;
+    for await (const chunk of chunks) {
       bytes.set(chunk, length);
       length += chunk.length;
       release(chunk);
@@ -68,12 +66,11 @@ async function readShard(
       return held;
     }
     if (held) await kept?.delete(shard.sha256);
-    const bytes = await withRetries(download, signal).catch((cause: unknown) => {
+    const bytes = await download().catch((cause: unknown) => {
       throw unavailable(url, cause);
     });
     if ((await sha256(bytes)) !== shard.sha256) {
-      const message = `${url} does not match its hash in the manifest. Pack or upload it again.`;
-      throw new SelfRagError("model_corrupt", message);
+      throw corrupt(url, "is damaged: it does not match its hash");
     }
     await kept?.put(shard.sha256, bytes);
     return bytes;

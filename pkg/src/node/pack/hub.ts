@@ -3,15 +3,15 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { rename, rm, stat } from "node:fs/promises";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
-import { checkStatus, chunksOf, withRetries } from "../../engine/http";
+import { Refusal, resuming } from "../../engine/http";
 import { messageOf, SelfRagError } from "../../error";
 import type { Call } from "../../protocol";
-import { exists } from "../files";
+import { exists, hasCode } from "../files";
+import { connectToHub, type Hub } from "./hub-client";
 import type { Source } from "./recipe";
 
 /** Brings the files that `folder` lacks from the hub, resuming any that were begun. */
 export async function fetchSource(source: Source, folder: string, call: Call): Promise<void> {
-  const hub = process.env.HF_ENDPOINT || "https://huggingface.co";
   const files = Object.entries(source.files);
   const total = files.reduce((sum, [, { bytes }]) => sum + bytes, 0);
   let [before, shown] = [0, -1];
@@ -29,13 +29,17 @@ export async function fetchSource(source: Source, folder: string, call: Call): P
         `${file} is not the pinned file. Delete it, and it is fetched again.`,
       );
     } else {
-      const url = `${hub}/${source.repository}/resolve/${source.revision}/${name}`;
+      const hub = await connectToHub();
+      const url = `${hub.endpoint}/${source.repository}/resolve/${source.revision}/${name}`;
       const part = `${file}.part`;
-      const attempt = () => download(url, part, bytes, call.signal, report);
-      await withRetries(attempt, call.signal).catch((cause: unknown) => {
-        const message = `Cannot download ${url}: ${messageOf(cause)}. Run again to resume.`;
+      try {
+        await download(hub, url, part, bytes, call.signal, report);
+      } catch (cause) {
+        const message = `Cannot download ${url}: ${messageOf(rootOf(cause))}. ${remedyFor(cause, folder)}`;
         throw new SelfRagError("model_unavailable", message, { cause });
-      });
+      } finally {
+        await hub.close?.();
+      }
       await check(part, sha256, `${url} does not match its pinned hash. Try again.`).catch(
         (error: unknown) => rm(part).then(() => Promise.reject(error)),
       );
@@ -46,6 +50,7 @@ export async function fetchSource(source: Source, folder: string, call: Call): P
 }
 
 async function download(
+  hub: Hub,
   url: string,
   file: string,
   length: number,
@@ -54,18 +59,30 @@ async function download(
 ): Promise<void> {
   let held = (await stat(file).catch(() => undefined))?.size ?? 0;
   report(held);
-  if (held >= length) return;
-  const headers = held > 0 ? { range: `bytes=${held}-` } : undefined;
-  const response = checkStatus(await fetch(url, { headers, signal }));
-  // A server that ignores the range sends the whole file.
-  if (response.status !== 206) held = 0;
-  const out = createWriteStream(file, { flags: held > 0 ? "a" : "w" });
+  const init = { headers: hub.headers, signal };
+  const chunks = resuming(hub, url, { start: held, end: length }, init, hub.patience);
+  const out = createWriteStream(file, { flags: "a" });
   await pipeline(async function* () {
-    for await (const chunk of chunksOf(response)) {
+    for await (const chunk of chunks) {
       report((held += chunk.length));
       yield chunk;
     }
   }, out);
+}
+
+/** `fetch` wraps what went wrong, and what a proxy said twice. */
+function rootOf(error: unknown): unknown {
+  const { cause } = Object(error) as Error;
+  return cause instanceof Error && cause.message ? rootOf(cause) : error;
+}
+
+function remedyFor(cause: unknown, folder: string): string {
+  if (hasCode(cause, "ENOSPC", "EDQUOT")) return `Make room in ${folder}, and run again to resume.`;
+  if (!(cause instanceof Refusal)) return "Run again to resume. A proxy goes in HTTPS_PROXY.";
+  if (cause.status === 401 || cause.status === 403) {
+    return process.env.HF_TOKEN ? "Check HF_TOKEN." : "If that hub needs a token, set HF_TOKEN.";
+  }
+  return "Check HF_ENDPOINT, or take the files from a folder with --sources.";
 }
 
 async function check(file: string, sha256: string, complaint: string): Promise<void> {

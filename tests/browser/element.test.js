@@ -1,71 +1,33 @@
 import assert from "node:assert/strict";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { after, before, test } from "node:test";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import axe from "axe-core";
-import { SelfRag } from "selfrag";
-import { ISOLATION, serveFolders } from "../../tools/static.js";
-import { launch } from "../support/browser.js";
-import { askFirst, buildSite, openPage, part, submit } from "../support/element.js";
+import { ISOLATION } from "../../tools/static.js";
+import { size } from "../../www/words.ts";
+import { beforeWorker } from "../support/browser.js";
+import {
+  askFirst,
+  part,
+  siteWithBox,
+  submit,
+  violations,
+  writeLibrary,
+} from "../support/element.js";
 import { NOTICE } from "../support/node.js";
 import { SMALL } from "../support/paths.js";
 
-const STRICT = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 const MARKUP = "<img src=x onerror=alert(1)>";
 
-let folder, browser;
-
-before(async () => {
-  folder = await mkdtemp(`${tmpdir()}/selfrag-`);
-  await buildSite(folder);
-  const rag = await SelfRag.open({ model: SMALL, preload: false });
-  await rag.add({ name: `${MARKUP}.txt`, text: `The gate code is 4821. ${MARKUP} Shut the gate.` });
-  await rag.add({ name: "javascript:alert(1)//.html", text: "<p>The gate is green.</p>" });
-  await writeFile(`${folder}/markup.selfrag`, (await rag.export()).stream());
-  await rag.close();
-  browser = await launch();
-});
-
-after(async () => {
-  await browser?.close();
-  await rm(folder, { recursive: true });
-});
-
-async function serve(t, { headers = { "content-security-policy": STRICT }, intercept } = {}) {
-  const requests = [];
-  const { url, close } = await serveFolders(
-    { "/sub/": folder },
-    {
-      headers,
-      intercept: (request, response) =>
-        requests.push(request.url) && intercept?.(request, response),
-    },
-  );
-  t.after(close);
-  return { url: `${url}sub/`, requests, shards: () => requests.filter((it) => /\.bin$/.test(it)) };
-}
-
-/** Opens the site's own first page, or one that holds `body`. */
-async function visit(t, site, body) {
-  const { page, errors } = await openPage(browser);
-  t.after(() => page.close());
-  const head = '<!doctype html><meta charset="utf-8"><link rel="icon" href="assets/icon.svg">';
-  if (body) await writeFile(`${folder}/test.html`, head + body);
-  await page.goto(body ? `${site.url}test.html` : site.url);
-  return { page, errors };
-}
+const { folder, serve, visit } = await siteWithBox();
+await writeLibrary(`${folder}/markup.selfrag`, [
+  { name: `${MARKUP}.txt`, text: `The gate code is 4821. ${MARKUP} Shut the gate.` },
+  { name: "javascript:alert(1)//.html", text: "<p>The gate is green.</p>" },
+]);
 
 async function assertAccessible(page) {
-  await page.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
-    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-    assert.deepEqual(
-      serious.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html}`),
-      [],
-    );
+    assert.deepEqual(await violations(page), [], colorScheme);
   }
 }
 
@@ -103,15 +65,14 @@ test("a visitor of a plain page gets keywords, an offer, then an answer that lin
   const bytes = [generator, embedder, reranker].flatMap(({ shards }) =>
     shards.map((it) => it.bytes),
   );
-  const size = Math.ceil(bytes.reduce((sum, it) => sum + it) / 1e6);
-  assert.match(await part(page, "offer").textContent(), new RegExp(` ${size} MB`));
+  const asInApp = size(bytes.reduce((sum, it) => sum + it));
+  assert.match(await part(page, "offer").textContent(), new RegExp(` ${asInApp},`));
   await assertAccessible(page);
   assert.deepEqual(site.shards(), []);
 
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   assert.match(await part(page, "text").textContent(), /30 days/);
-  assert.match(await part(page, "verdict").textContent(), /Supported/);
   await assertAccessible(page);
   const heard = await page.evaluate(() => [...window.heard]);
   assert.deepEqual(heard, ["search", "offer", "progress", "answer"]);
@@ -123,7 +84,9 @@ test("a visitor of a plain page gets keywords, an offer, then an answer that lin
   await page.goto(site.url);
   await submit(page, "Who won the chess tournament?");
   assert.match(await part(page, "note").textContent(), /do not answer/);
+  assert.match(await part(page, "next").textContent(), /ask again/);
   assert.equal(await part(page, "caption").textContent(), "Nearest passages");
+  assert.equal(await part(page, "whole").count(), 3);
   assert.equal(site.shards().length, bytes.length);
   assert.deepEqual(errors, []);
 });
@@ -197,4 +160,124 @@ test("a failure is shown in the page's words, and Escape ends a download", async
   await part(page, "input").fill("ferry");
   await part(page, "source").getByText("By ferry").waitFor();
   assert.equal(await part(page, "error").textContent(), "");
+});
+
+const SCRIPT = '<script type="module" src="ask/element.js"></script>';
+
+test("what is typed in the box sets off none of the page's shortcuts, in either phase", async (t) => {
+  const { page } = await visit(t, await serve(t), `${SCRIPT}<selfrag-ask></selfrag-ask>`);
+  await page.evaluate(() => {
+    window.heard = [];
+    for (const type of ["keydown", "keypress", "keyup"]) {
+      const shortcut = (event) => window.heard.push(event.key) && event.preventDefault();
+      for (const capture of [true, false]) document.addEventListener(type, shortcut, capture);
+    }
+  });
+  const heard = () => page.evaluate(() => [...new Set(window.heard.splice(0))]);
+  await part(page, "input").click();
+  await page.keyboard.type("is it s/?");
+  for (const key of ["ArrowLeft", "Backspace", "ArrowRight", "ArrowUp"])
+    await page.keyboard.press(key);
+  assert.deepEqual([await part(page, "input").inputValue(), await heard()], ["is it s?", []]);
+
+  // A dialog around the box needs these, and a site's own search its chord.
+  for (const key of ["Escape", "Tab", "Control+k"]) await page.keyboard.press(key);
+  assert.deepEqual(await heard(), ["Escape", "Tab", "k"]);
+  await page.mouse.click(600, 500);
+  await page.keyboard.press("s");
+  assert.deepEqual(await heard(), ["s"]);
+});
+
+test("neither a long section nor a page under two names fills the list", async (t) => {
+  const rows = Array.from(
+    { length: 40 },
+    (_, at) => `<tr><td>permit ${at}<td>${"permit ".repeat(90)}`,
+  );
+  const others = ["Cars", "Vans"].map((it) => `<h2>${it}</h2><p>${it} need a permit to stay.</p>`);
+  const long = `<title>Fees</title><h2>All</h2><table><tr><th>Kind<th>Note${rows.join("")}</table>`;
+  const text = `<title>Parking</title>${others.join("")}`;
+  const documents = [
+    { name: "fees.html", text: long },
+    { name: "index.html", text },
+    { name: "parking.html", text },
+  ];
+  await writeLibrary(`${folder}/long.selfrag`, documents);
+  const { page } = await visit(
+    t,
+    await serve(t),
+    `${SCRIPT}<selfrag-ask library="long.selfrag"></selfrag-ask>`,
+  );
+  await part(page, "input").fill("permit");
+  await part(page, "result").first().waitFor();
+  assert.deepEqual((await part(page, "source").allTextContents()).toSorted(), [
+    "Fees › All",
+    "Parking › Cars",
+    "Parking › Vans",
+  ]);
+});
+
+/** Changes the model's real answer as `self.change` says, since `small` is seldom sure. */
+const CHANGING = `
+  const post = self.postMessage;
+  self.postMessage = (reply) => {
+    if (reply.result?.outcome) self.change?.(reply.result);
+    post(reply);
+  };`;
+
+test("the edited question is answered: if unsure as a passage, if sure as a fact, on any theme", async (t) => {
+  const site = await serve(t, { intercept: beforeWorker(CHANGING) });
+  const { page } = await visit(
+    t,
+    site,
+    `<html lang="en"><title>Box</title>${SCRIPT}<selfrag-ask></selfrag-ask>`,
+  );
+  async function assertLegible() {
+    for (const [color, background] of [
+      ["#ccc", "#181818"],
+      ["#98a3ad", "#141617"],
+      ["#666", "#fff"],
+      ["#000", "#e1e1db"],
+    ]) {
+      await page.evaluate((it) => Object.assign(document.body.style, it), { color, background });
+      assert.deepEqual(await violations(page), [], `${color} on ${background}`);
+    }
+  }
+  const beSure = (sure) =>
+    page.workers()[0].evaluate((sure) => {
+      self.change = (answer) => {
+        for (const it of [answer, ...answer.sentences]) it.sure = sure;
+        answer.sentences[0].support = sure ? "full" : "partial";
+        if (sure) answer.sentences[0].citations[0].ocr = true;
+      };
+    }, sure);
+
+  await submit(page, "x".repeat(1001));
+  assert.match(await page.getByRole("alert").getByText(/./).textContent(), /too long/);
+  await submit(page, "When does the ferry leave?");
+  await part(page, "offer").waitFor();
+  await assertLegible();
+  await beSure(false);
+  await part(page, "input").fill(NOTICE);
+  await part(page, "accept").click();
+  assert.equal(await part(page, "asked").textContent(), NOTICE);
+  assert.match(
+    await part(page, "answer").innerText(),
+    /\?\s+Unsure[^\n]+\s+The tenant must give 30 days.* back to the agent\.\s+Lease[^\n]+Notice\s+Unconfirmed guess: .*30 days[^✓]*$/,
+  );
+  assert.match(await part(page, "candidate").textContent(), /30 days(?!.*agent)/);
+  await assertLegible();
+
+  await beSure(true);
+  await submit(page, NOTICE);
+  assert.equal(await part(page, "full").textContent(), "✓ Supported by the source");
+  assert.match(
+    await part(page, "answer").innerText(),
+    /\?\s+[^\n]*30 days[^]*Notice \(read by OCR/,
+  );
+  assert.equal(await part(page, "unsure").or(part(page, "guess")).count(), 0);
+  await assertLegible();
+
+  await page.workers()[0].evaluate(() => (self.change = undefined));
+  await submit(page, "Сколько стоит аренда квартиры?");
+  assert.match(await part(page, "note").textContent(), /English only/);
 });

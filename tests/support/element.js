@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
-import { cp } from "node:fs/promises";
+import { cp, writeFile } from "node:fs/promises";
+import { after } from "node:test";
+import axe from "axe-core";
+import { SelfRag } from "selfrag";
+import { serveFolders } from "../../tools/static.js";
+import { launch, STRICT } from "./browser.js";
 import { cli } from "./node.js";
-import { inRepository, SMALL } from "./paths.js";
+import { inRepository, scratchFolder, SMALL } from "./paths.js";
 
 export const SITE = inRepository("tests/fixtures/site");
 
@@ -36,4 +41,54 @@ export async function openPage(browser, options) {
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   return { page, errors };
+}
+
+/** The fixture's site with its box, and a browser, for all the tests of a file. */
+export async function siteWithBox() {
+  const folder = await scratchFolder({ after });
+  await buildSite(folder);
+  const browser = await launch();
+  after(() => browser.close());
+
+  async function serve(t, { headers = { "content-security-policy": STRICT }, intercept } = {}) {
+    const requests = [];
+    const noting = (request, response) =>
+      requests.push(request.url) && intercept?.(request, response);
+    const { url, close } = await serveFolders({ "/sub/": folder }, { headers, intercept: noting });
+    t.after(close);
+    return {
+      url: `${url}sub/`,
+      requests,
+      shards: () => requests.filter((it) => /\.bin$/.test(it)),
+    };
+  }
+
+  /** Opens the site's own first page, or one that holds `body`. */
+  async function visit(t, site, body) {
+    const { page, errors } = await openPage(browser);
+    t.after(() => page.close());
+    const head = '<!doctype html><meta charset="utf-8"><link rel="icon" href="assets/icon.svg">';
+    if (body) await writeFile(`${folder}/test.html`, head + body);
+    await page.goto(body ? `${site.url}test.html` : site.url);
+    return { page, errors };
+  }
+  return { folder, serve, visit };
+}
+
+export async function writeLibrary(file, documents) {
+  const rag = await SelfRag.open({ model: SMALL, preload: false });
+  for (const document of documents) await rag.add(document);
+  await writeFile(file, (await rag.export()).stream());
+  await rag.close();
+}
+
+/** What axe finds serious in `within`. A contrast that it could not work out counts too. */
+export async function violations(page, within = "html") {
+  await page.evaluate(axe.source);
+  const found = await page.evaluate((it) => window.axe.run(it, { preload: false }), within);
+  const unknown = found.incomplete.filter(({ id }) => id === "color-contrast");
+  return [...found.violations, ...unknown]
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ nodes }) => nodes.filter(({ html }) => !html.includes("aria-hidden")))
+    .map(({ html, failureSummary }) => `${html}: ${failureSummary}`);
 }

@@ -1,3 +1,5 @@
+import { CONFLICT, UNSURE } from "../presentation.js";
+
 /** All of the element's own words. It fills in what stands in braces. */
 export const LABELS = {
   question: "Ask these docs",
@@ -13,21 +15,44 @@ export const LABELS = {
     "To write an answer, this page must download a model of {size} MB, once. It runs on your device, and your questions stay there.",
   accept: "Download and answer",
   decline: "Not now",
+  offerNewer:
+    "This site has a newer model than the one on your device. It is a download of {size} MB.",
+  keepOlder: "Answer with the old one",
+  usedOlder: "The site's newer model could not be downloaded, so the one on your device answered.",
   downloading: "Downloading the model",
   loading: "Loading the model",
   amount: "{done} of {total} MB",
   reading: "Reading the passages…",
+  draft: "Not yet checked: {text}",
   stopped: "Stopped.",
+  unsure: UNSURE,
+  guess: "Unconfirmed guess:",
   notFound: "These documents do not answer that.",
+  nextStep: "Read the nearest passages, or ask again in the documents' own words.",
+  notEnglish: "The model reads English only. Ask in English.",
   needsArithmetic: "That takes counting or arithmetic, which the model cannot do.",
-  conflict: "The documents disagree.",
+  conflict: CONFLICT,
   cutShort: "The answer was cut short.",
   full: "Supported by the source",
   partial: "Partly supported by the source",
   none: "Not supported by the source",
   unchecked: "Not from these documents",
   page: "page {page}",
-  error: "Something went wrong. {message}",
+  ocr: "read by OCR, which can misread",
+  /** `{advice}` is one of the labels below, and `{message}` the error's own, in English. */
+  error: "{advice}",
+  offline: "You are offline. Connect, and try again.",
+  noModel:
+    "The model could not be downloaded. Check your connection, and try again. What has arrived is kept.",
+  noLibrary: "The site's search index could not be loaded. Check your connection, and try again.",
+  damaged:
+    "A file from this site arrived damaged. Try again, and if that fails, tell whoever runs the site.",
+  noMemory:
+    "This device has too little free memory for the model. Close other tabs, and try again.",
+  tooLong: "That question is too long. Shorten it.",
+  cannotStart: "The search could not start. Try again, or reload the page.",
+  retry: "Try again",
+  details: "Details for whoever runs the site",
 };
 
 export type Labels = typeof LABELS;

@@ -1,10 +1,12 @@
 /** Answers and passages, as nodes. */
+import { inPassage, isUnsure } from "../presentation";
 import type { Answer, Place, Sentence } from "../types";
 import { make } from "./dom";
-import type { Say } from "./labels";
+import type { Labels, Say } from "./labels";
 import { type Base, linkTo } from "./links";
 
 const SIGNS = { full: "✓", partial: "◐", none: "✕", unchecked: "?" };
+const REASONS = { needs_arithmetic: "needsArithmetic", not_english: "notEnglish" } as const;
 const EXCERPT_CHARS = 200;
 /** Shorter words are mostly "the" and "how". */
 const SHORTEST_MARKED = 4;
@@ -15,44 +17,71 @@ export interface Context {
 }
 
 export function renderAnswer(answer: Answer, context: Context): Node[] {
-  const note = (label: Parameters<Say>[0]) => make("p", { part: "note" }, context.say(label));
-  if (answer.outcome === "not_found") return [note(answer.reason ? "needsArithmetic" : "notFound")];
+  const note = (label: keyof Labels) => make("p", { part: "note" }, context.say(label));
+  if (answer.outcome === "not_found") {
+    if (answer.reason) return [note(REASONS[answer.reason])];
+    const hasNearest = answer.passages.length > 0;
+    return [
+      note("notFound"),
+      ...(hasNearest ? [make("p", { part: "next" }, context.say("nextStep"))] : []),
+    ];
+  }
+  const isOffered = isUnsure(answer);
   return [
+    ...(isOffered ? [make("p", { part: "verdict unsure" }, context.say("unsure"))] : []),
     ...(answer.conflict ? [note("conflict")] : []),
-    ...answer.sentences.map((sentence) => renderSentence(sentence, context)),
+    ...answer.sentences.map((it) =>
+      isOffered ? offered(answer, it, context) : stated(it, context),
+    ),
     ...(answer.stop === "budget" ? [note("cutShort")] : []),
   ];
 }
 
-function renderSentence({ text, support, citations }: Sentence, context: Context): Node {
+function stated({ text, support, citations }: Sentence, context: Context): Node {
   const sign = make("span", { "aria-hidden": "true" }, `${SIGNS[support]} `);
   return make(
     "div",
     { part: "sentence" },
     make("p", { part: "text" }, text),
     make("p", { part: `verdict ${support}` }, sign, context.say(support)),
-    ...citations.map((citation) =>
-      make(
-        "div",
-        { part: "citation" },
-        make("blockquote", { part: "quote" }, citation.quote),
-        renderSource(citation, context),
-      ),
-    ),
+    ...citations.map((citation) => renderCitation(citation, [citation.quote], context)),
   );
 }
 
-export function renderPassage(passage: Place & { text: string }, query: string, context: Context) {
-  const excerpt = make("p", { part: "excerpt" }, ...excerptOf(passage.text, query));
-  return make("li", { part: "result" }, renderSource(passage, context), excerpt);
+/** The passage comes first, and the model's own words only as a guess. */
+function offered(answer: Answer, sentence: Sentence, context: Context): Node {
+  const passages = sentence.citations.map((citation) => {
+    const { before, candidate, after } = inPassage(answer, { ...sentence, citations: [citation] });
+    const marked = [before, make("mark", { part: "candidate" }, candidate), after];
+    return renderCitation(citation, marked, context);
+  });
+  const text = make("span", { part: "text" }, sentence.text);
+  const guess = make("p", { part: "guess" }, `${context.say("guess")} `, text);
+  return make("div", { part: "sentence" }, ...passages, guess);
 }
 
-function renderSource(place: Place, { say, base }: Context): Node {
-  const { title, source, heading, page } = place;
+function renderCitation(place: Place, quoted: (Node | string)[], context: Context): Node {
+  const quote = make("blockquote", { part: "quote" }, ...quoted);
+  return make("div", { part: "citation" }, quote, ...renderSource(place, context));
+}
+
+/** An excerpt around the words of `query`, or without one the whole passage. */
+export function renderPassage(passage: Place & { text: string }, context: Context, query?: string) {
+  const text = query
+    ? make("p", { part: "excerpt" }, ...excerptOf(passage.text, query))
+    : make("p", { part: "excerpt whole" }, passage.text);
+  return make("li", { part: "result" }, ...renderSource(passage, context), text);
+}
+
+function renderSource(place: Place, { say, base }: Context): Node[] {
+  const { title, source, heading, page, ocr } = place;
   const names = [title || source, heading?.replaceAll(" > ", " › ")].filter(Boolean).join(" › ");
   const text = page ? `${names}, ${say("page", { page })}` : names;
   const href = linkTo(place, base);
-  return href ? make("a", { part: "source", href }, text) : make("span", { part: "source" }, text);
+  const name = href
+    ? make("a", { part: "source", href }, text)
+    : make("span", { part: "source" }, text);
+  return ocr ? [name, make("span", { part: "ocr" }, ` (${say("ocr")})`)] : [name];
 }
 
 /** The text from the sentence of the first match, with the query's words marked. */

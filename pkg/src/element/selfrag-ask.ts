@@ -1,13 +1,16 @@
+import { SCRIPT_MS, unlessSilent } from "../engine/retries";
 import type { SelfRagError } from "../error.js";
+import { nearest } from "../presentation";
 import type { Answer, Passage, Place, RunEvent } from "../types.js";
+import { adviceFor } from "./advice";
 import { make } from "./dom";
+import { keepKeys } from "./keys";
 import { fill, LABELS, type Labels, type Say } from "./labels.js";
 import { type Context, renderAnswer, renderPassage } from "./render";
-import type { SharedModel } from "./shared-model";
+import type { Reply, SharedModel, Size } from "./shared-model";
 import { View } from "./view";
 
 const TYPING_PAUSE_MS = 120;
-const NEAREST_SHOWN = 3;
 
 /** Each event's `detail`. They bubble. */
 export interface AskEvents {
@@ -29,7 +32,7 @@ declare global {
 const script = import.meta.url;
 const Parent: typeof HTMLElement = globalThis.HTMLElement ?? class {};
 
-const megabytes = (bytes: number) => Math.ceil(bytes / 1e6);
+const megabytes = (bytes: number) => Math.round(bytes / 1e6);
 
 /** A box that searches a site's pages as the visitor types, and answers from them on request. */
 export class SelfRagAsk extends Parent {
@@ -38,6 +41,7 @@ export class SelfRagAsk extends Parent {
   readonly #view = new View(this.attachShadow({ mode: "open" }));
   #labels = LABELS;
   #asking?: AbortController;
+  #connection?: AbortController;
   #typing?: ReturnType<typeof setTimeout>;
   /** Counts what the list has been asked to show, so that a slow search never replaces a later. */
   #listings = 0;
@@ -46,7 +50,7 @@ export class SelfRagAsk extends Parent {
 
   constructor() {
     super();
-    const { form, input, stop, decline } = this.#view;
+    const { form, input, stop } = this.#view;
     this.#view.label(this.#say);
     input.oninput = () => {
       clearTimeout(this.#typing);
@@ -56,11 +60,15 @@ export class SelfRagAsk extends Parent {
       event.preventDefault();
       void this.ask(input.value);
     };
-    stop.onclick = decline.onclick = () => this.stop();
-    this.addEventListener("keydown", (event) => this.#onKey(event));
+    stop.onclick = () => this.stop();
   }
 
   connectedCallback(): void {
+    keepKeys(
+      this,
+      (event) => this.#onKey(event),
+      (this.#connection = new AbortController()).signal,
+    );
     // What a page set before this class was defined hides the setter.
     if (!Object.hasOwn(this, "labels")) return;
     const { labels } = this;
@@ -69,6 +77,7 @@ export class SelfRagAsk extends Parent {
   }
 
   disconnectedCallback(): void {
+    this.#connection?.abort();
     this.stop();
   }
 
@@ -106,16 +115,25 @@ export class SelfRagAsk extends Parent {
     try {
       clearTimeout(this.#typing);
       await this.#list(question);
-      const answer = await this.#answer(await this.#model(), question, signal);
+      const model = await this.#model();
+      const size = await model.sizeFor(question, signal);
+      signal.throwIfAborted();
+      if (size.missing > 0 && !model.isAllowed) {
+        if (await this.#offer(size, signal)) model.isAllowed = true;
+        else model.keepOlder();
+        // The visitor may have changed the question while the offer stood.
+        return await this.ask(view.input.value.trim() || question);
+      }
+      const reply = await this.#answer(model, question, size, signal);
       signal.throwIfAborted();
       this.#finish();
-      this.#show(question, answer);
-      return answer;
+      this.#show(question, reply);
+      return reply.answer;
     } catch (error) {
       if (signal.aborted) return undefined;
       this.#finish();
       view.answer.replaceChildren();
-      this.#fail(error as Error);
+      this.#fail(error as Error, () => this.ask(view.input.value.trim() || question));
       return undefined;
     }
   }
@@ -132,14 +150,10 @@ export class SelfRagAsk extends Parent {
     this.#view.enter("idle", status);
   }
 
-  async #answer(model: SharedModel, question: string, signal: AbortSignal): Promise<Answer> {
+  #answer(model: SharedModel, question: string, { total, missing }: Size, signal: AbortSignal) {
     const view = this.#view;
-    const { total, missing } = await model.size(signal);
-    signal.throwIfAborted();
-    if (missing > 0 && !model.isAllowed) await this.#offer(missing, signal);
-    model.isAllowed = true;
-
-    const onLoad = (done: number) => {
+    const onLoad = (bytes: number) => {
+      const done = Math.min(bytes, total);
       view.enter("loading", this.#say(missing > 0 ? "downloading" : "loading"));
       view.bar.value = done / total;
       const amounts = { done: megabytes(done), total: megabytes(total) };
@@ -149,29 +163,37 @@ export class SelfRagAsk extends Parent {
     const onEvent = (event: RunEvent) => {
       if (signal.aborted) return;
       view.enter("answering", this.#say("reading"));
-      if (event.type !== "step") view.draft.textContent = event.type === "draft" ? event.text : "";
+      if (event.type === "draft") view.draft.textContent = this.#say("draft", { text: event.text });
+      else if (event.type !== "step") view.draft.textContent = "";
     };
-    if (model.loadedBytes < total) onLoad(model.loadedBytes);
+    if (!model.isLoaded) onLoad(model.loadedBytes);
     else view.enter("answering", this.#say("reading"));
     return model.ask(this.#library, question, { signal, onLoad, onEvent });
   }
 
-  #offer(bytes: number, signal: AbortSignal): Promise<unknown> {
-    const { offerText, spoken, accept } = this.#view;
-    offerText.textContent = spoken.textContent = this.#say("offer", { size: megabytes(bytes) });
+  /** True if the visitor agrees, and false if they would have the older model answer. */
+  #offer({ missing, hasOlder }: Size, signal: AbortSignal): Promise<boolean> {
+    const { offerText, spoken, accept, decline } = this.#view;
+    const size = Math.max(1, megabytes(missing));
+    offerText.textContent = spoken.textContent = this.#say(hasOlder ? "offerNewer" : "offer", {
+      size,
+    });
+    decline.textContent = this.#say(hasOlder ? "keepOlder" : "decline");
     this.#view.enter("offering");
     return new Promise((resolve, reject) => {
-      accept.onclick = resolve;
+      accept.onclick = () => resolve(true);
+      decline.onclick = () => (hasOlder ? resolve(false) : this.stop());
       signal.addEventListener("abort", reject);
-      this.#emit("selfrag-offer", { bytes });
+      this.#emit("selfrag-offer", { bytes: missing });
     });
   }
 
-  #show(question: string, answer: Answer): void {
+  #show(question: string, { answer, isFromOlder }: Reply): void {
     const asked = make("p", { part: "asked" }, question);
     this.#view.answer.replaceChildren(asked, ...renderAnswer(answer, this.#context));
-    if (answer.outcome === "not_found" && this.#view.input.value === question) {
-      this.#showPassages("nearest", answer.passages.slice(0, NEAREST_SHOWN), question);
+    if (isFromOlder) this.#view.enter("idle", this.#say("usedOlder"));
+    if (answer.outcome === "not_found" && answer.passages.length > 0) {
+      this.#showPassages("nearest", nearest(answer));
     }
     this.#emit("selfrag-answer", { question, answer });
   }
@@ -180,13 +202,13 @@ export class SelfRagAsk extends Parent {
     if (query && !this.#asking)
       this.#view.enter("idle", this.#listings ? "" : this.#say("searching"));
     this.#list(query)
-      .catch((error: Error) => this.#fail(error))
+      .catch((error: Error) => this.#fail(error, () => this.#search(this.#view.input.value.trim())))
       .finally(() => this.#asking || this.#view.enter("idle"));
   }
 
   async #list(query: string): Promise<void> {
     const listing = ++this.#listings;
-    this.#view.error.textContent = "";
+    this.#view.showError("");
     const passages = query ? await (await this.#model()).search(this.#library, query) : [];
     if (listing !== this.#listings) return;
     this.#showPassages(query && (passages.length > 0 ? "results" : "noResults"), passages, query);
@@ -194,21 +216,24 @@ export class SelfRagAsk extends Parent {
     if (query) this.#emit("selfrag-search", { query, passages });
   }
 
-  #showPassages(label: keyof Labels | "", passages: (Place & { text: string })[], query: string) {
+  #showPassages(label: keyof Labels | "", passages: (Place & { text: string })[], query?: string) {
     const { caption, results } = this.#view;
     caption.textContent = label && this.#say(label);
-    results.replaceChildren(...passages.map((it) => renderPassage(it, query, this.#context)));
+    results.replaceChildren(...passages.map((it) => renderPassage(it, this.#context, query)));
   }
 
-  #fail(error: Error & { code?: string }): void {
+  #fail(error: Error & { code?: string }, retry: () => unknown): void {
     // Stopping a download closes the worker, under any search that was running.
     if (error.code === "closed") return;
-    this.#view.error.textContent = this.#say("error", { message: error.message });
+    const [label, { message }] = [adviceFor(error.code), error];
+    const words = this.#say("error", { advice: this.#say(label), message });
+    this.#view.showError(words, label === "tooLong" ? "" : message);
+    this.#view.retry.onclick = retry;
     this.#emit("selfrag-error", { error });
   }
 
   #onKey(event: KeyboardEvent): void {
-    if (event.isComposing) return;
+    if (event.isComposing || event.shiftKey) return;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       this.#view.step(event.key === "ArrowDown" ? 1 : -1);
     } else if (event.key === "Escape" && this.#asking) this.stop();
@@ -221,7 +246,7 @@ export class SelfRagAsk extends Parent {
   }
 
   async #model(): Promise<SharedModel> {
-    const { SharedModel } = await import("./shared-model");
+    const { SharedModel } = await unlessSilent(import("./shared-model"), SCRIPT_MS);
     return SharedModel.at(this.#given("model") ?? new URL("model/", script));
   }
 

@@ -2,16 +2,25 @@
 import { downloads } from "../browser/downloads";
 import { locateModel } from "../client/input";
 import { SelfRag } from "../client/self-rag";
-import { fetchManifest } from "../engine/models/manifest";
+import { checkText, MAX_QUESTION_CHARS } from "../engine/checks";
+import { shardsOf } from "../engine/models/manifest";
+import { Versions } from "../engine/models/versions";
 import { asSelfRagError } from "../error";
 import type { Answer, Passage, Progress, RunEvent } from "../types";
-
-const RESULTS = 5;
+import { searchPlaces } from "./places";
 
 export interface Size {
   total: number;
   /** What the browser does not hold yet. */
   missing: number;
+  /** It holds an earlier version whole. */
+  hasOlder: boolean;
+}
+
+export interface Reply {
+  answer: Answer;
+  /** The site's own version of the model could not be had. */
+  isFromOlder: boolean;
 }
 
 export interface Listener {
@@ -31,6 +40,8 @@ export class SharedModel {
   readonly #loaded = new Map<string, number>();
   readonly #listeners = new Set<Listener>();
   #total = Infinity;
+  #hasAnswered = false;
+  #update = true;
 
   private constructor(private readonly folder: string) {}
 
@@ -44,30 +55,41 @@ export class SharedModel {
     return [...this.#loaded.values()].reduce((sum, bytes) => sum + bytes, 0);
   }
 
-  async size(signal: AbortSignal): Promise<Size> {
+  get isLoaded(): boolean {
+    return this.#hasAnswered || this.loadedBytes >= this.#total;
+  }
+
+  /** What must be downloaded to answer `question`, which is refused first if it would be. */
+  async sizeFor(question: string, signal: AbortSignal): Promise<Size> {
+    checkText("question", question, MAX_QUESTION_CHARS);
+    if (this.isLoaded) return { total: this.#total, missing: 0, hasOlder: false };
     const platform = { fetch: fetch.bind(globalThis), downloads };
-    const manifest = await fetchManifest(platform, this.folder, "generator", signal);
-    const parts = [manifest.generator, manifest.embedder, manifest.reranker];
-    const size = { total: 0, missing: 0 };
-    for (const { bytes, sha256 } of parts.flatMap((part) => part?.shards ?? [])) {
-      size.total += bytes;
-      if (!(await downloads.has(sha256))) size.missing += bytes;
-    }
-    this.#total = size.total;
-    return this.loadedBytes < size.total ? size : { ...size, missing: 0 };
+    const versions = new Versions(platform, this.folder, this.#update);
+    const manifest = await versions.manifest("generator", signal);
+    const total = (this.#total = shardsOf(manifest).reduce((sum, { bytes }) => sum + bytes, 0));
+    return {
+      total,
+      missing: await versions.missing(manifest),
+      hasOlder: await versions.isStored(),
+    };
   }
 
-  async search(library: URL, query: string): Promise<Passage[]> {
-    const options = { k: RESULTS, keywordsOnly: true };
-    return (await this.#use(library, (rag) => rag.search(query, options))).passages;
+  /** For the rest of this page's life, the version that is stored will do. */
+  keepOlder(): void {
+    this.#update = false;
+    this.#close();
   }
 
-  async ask(library: URL, question: string, listener: Listener): Promise<Answer> {
+  search(library: URL, query: string): Promise<Passage[]> {
+    return this.#use(library, (rag) => searchPlaces(rag, query));
+  }
+
+  async ask(library: URL, question: string, listener: Listener): Promise<Reply> {
     const { signal, onEvent } = listener;
     const leave = () => {
       this.#listeners.delete(listener);
       // A download outlives the question that began it, and stops only with its worker.
-      if (this.#listeners.size === 0 && this.loadedBytes < this.#total) this.#close();
+      if (this.#listeners.size === 0 && !this.isLoaded) this.#close();
     };
     signal.throwIfAborted();
     signal.addEventListener("abort", leave);
@@ -76,7 +98,9 @@ export class SharedModel {
       return await this.#use(library, async (rag) => {
         const run = rag.ask(question, { signal });
         for await (const event of run) onEvent(event);
-        return run.answer;
+        const [answer, { model }] = [await run.answer, await rag.status()];
+        this.#hasAnswered ||= answer.outcome !== "direct";
+        return { answer, isFromOlder: model.setback !== undefined };
       });
     } finally {
       signal.removeEventListener("abort", leave);
@@ -90,6 +114,7 @@ export class SharedModel {
     const owner = (this.#owner ??= SelfRag.open({
       model: this.folder,
       preload: "none",
+      update: this.#update,
       onProgress,
     }));
     const closeIfCurrent = () => this.#owner === owner && this.#close();
@@ -110,7 +135,8 @@ export class SharedModel {
 
   #report({ stage, name, done }: Progress): void {
     if (stage !== "download" && stage !== "load") return;
-    this.#loaded.set(name, done);
+    // A part that is tried again starts from its first shard.
+    this.#loaded.set(name, Math.max(done, this.#loaded.get(name) ?? 0));
     for (const { onLoad } of this.#listeners) onLoad(this.loadedBytes);
   }
 
@@ -120,5 +146,6 @@ export class SharedModel {
     this.#owner = undefined;
     this.#libraries.clear();
     this.#loaded.clear();
+    this.#hasAnswered = false;
   }
 }

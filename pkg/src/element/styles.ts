@@ -1,22 +1,29 @@
+/**
+ * A hue at the lightness of the page's text, which is the one thing that every dark theme changes,
+ * whether or not it declares a `color-scheme`. It is so never harder to read than that text.
+ */
+const tint = (chromaAndHue: string) =>
+  `oklch(from currentColor clamp(0.42, l, 0.82) ${chromaAndHue} / 1)`;
+const GREEN = "0.08 175";
+
 /** The text's font and colour are the page's own, and the rest is mixed from them. */
 export const STYLES = `
 :host {
   display: block;
   position: relative;
-  max-width: var(--selfrag-width, 44rem);
+  max-width: var(--selfrag-width, 44em);
   overflow-wrap: anywhere;
-  --accent: var(--selfrag-accent, light-dark(#1d6a5a, #74cdb6));
-  --on-accent: var(--selfrag-on-accent, light-dark(#fff, #10201c));
-  --muted: var(--selfrag-muted, color-mix(in srgb, currentColor 78%, transparent));
-  --border: var(--selfrag-border, color-mix(in srgb, currentColor 50%, transparent));
+  --accent: var(--selfrag-accent, ${tint(GREEN)});
+  --muted: var(--selfrag-muted, ${tint("c h")});
+  --border: var(--selfrag-border, color-mix(in srgb, currentColor 60%, transparent));
   --panel: var(--selfrag-panel, color-mix(in srgb, currentColor 5%, transparent));
-  --caution: var(--selfrag-caution, light-dark(#7a5200, #ecc268));
-  --danger: var(--selfrag-danger, light-dark(#a02c22, #f7a59c));
-  --radius: var(--selfrag-radius, 0.5rem);
+  --caution: var(--selfrag-caution, ${tint("0.1 75")});
+  --danger: var(--selfrag-danger, ${tint("0.12 27")});
+  --radius: var(--selfrag-radius, 0.5em);
 }
 :host([hidden]), [hidden] { display: none !important; }
 * { box-sizing: border-box; margin: 0; }
-:focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
+:where(:focus-visible) { outline: 2px solid; outline-color: var(--accent); outline-offset: 2px; }
 
 form, [part=offer] { display: flex; flex-wrap: wrap; gap: 0.5em; }
 label, [part=offer] p { flex: 100%; }
@@ -32,10 +39,15 @@ input, button {
 input { flex: 1; width: 6em; }
 input::placeholder { color: var(--muted); }
 button { cursor: pointer; }
-[part~=ask], [part~=accept] {
-  border-color: var(--accent);
-  background: var(--accent);
-  color: var(--on-accent);
+@supports (color: oklch(from currentColor l c h)) {
+  [part~=ask], [part~=accept] {
+    /* Here currentColor is the black or white of the button's own text. */
+    --fill: var(--selfrag-accent, oklch(from currentColor calc(0.82 - 0.4 * l) ${GREEN}));
+    color: var(--selfrag-on-accent, oklch(from var(--accent) clamp(0, (0.58 - l) * 1000, 1) 0 0));
+    background: var(--fill);
+    border-color: var(--fill);
+    outline-color: var(--fill);
+  }
 }
 
 [part=offer], [part=answer]:not(:empty) {
@@ -45,21 +57,25 @@ button { cursor: pointer; }
   background: var(--panel);
 }
 :is([part=status], [part=error], [part=draft], [part=caption]):not(:empty) { margin-top: 0.9em; }
-[part=status], [part=amount], [part=caption], [part=excerpt], [part=asked], [part=draft] {
+[part=status], [part=amount], [part=caption], [part~=excerpt], [part=asked], [part=draft], details {
   color: var(--muted);
 }
 [part=error], [part~=none] { color: var(--danger); }
+.remedies > * { margin-top: 0.6em; }
+summary { cursor: pointer; }
 .loading { display: flex; align-items: center; gap: 0.8em; font-variant-numeric: tabular-nums; }
 progress { flex: 1; accent-color: var(--accent); }
 
 [part=answer] > * + * { margin-top: 0.6em; }
-[part=text], [part=quote] { white-space: pre-wrap; }
-[part=text] { font-size: 1.1em; font-weight: 600; }
-[part~=verdict], [part=asked], [part=amount], [part=caption], [part=citation], [part=excerpt] {
+[part=text], [part=quote], [part~=whole] { white-space: pre-wrap; }
+p[part=text] { font-size: 1.1em; font-weight: 600; }
+[part~=verdict], [part=asked], [part=amount], [part=caption], [part=citation], [part~=excerpt], details {
   font-size: 0.9em;
 }
 [part~=full], a { color: var(--accent); }
-[part~=partial], [part~=unchecked] { color: var(--caution); }
+[part~=partial], [part~=unchecked], [part~=unsure], [part=ocr] { color: var(--caution); }
+[part~=unsure] { font-weight: 600; }
+[part=guess] { margin-top: 0.6em; color: var(--muted); font-size: 0.9em; }
 [part=citation] {
   margin-top: 0.6em;
   padding-inline-start: 0.8em;
@@ -69,5 +85,6 @@ progress { flex: 1; accent-color: var(--accent); }
 ol { padding: 0; list-style: none; }
 li { margin-top: 0.7em; }
 mark { background: none; color: inherit; font-weight: 700; }
+[part=candidate] { background: #ffe38a; color: #1a1a1a; }
 .spoken { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 `;

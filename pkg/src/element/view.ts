@@ -12,7 +12,6 @@ export class View {
     type: "search",
     autocomplete: "off",
     enterkeyhint: "send",
-    maxlength: "1000",
   });
   readonly #label = make("label", { part: "label", for: "question" });
   readonly #ask = make("button", { part: "button ask" });
@@ -25,7 +24,12 @@ export class View {
   readonly #offer = make("div", { part: "offer" }, this.offerText, this.accept, this.decline);
 
   readonly status = make("p", { part: "status", role: "status", id: "status" });
-  readonly error = make("p", { part: "error", role: "alert" });
+  readonly #error = make("p", { part: "error", role: "alert", id: "error" });
+  readonly retry = make("button", { part: "button retry", "aria-describedby": "error" });
+  readonly #summary = make("summary", {});
+  readonly #cause = make("p", { lang: "en" });
+  readonly #details = make("details", { part: "details" }, this.#summary, this.#cause);
+  readonly #remedies = make("div", { class: "remedies", hidden: "" }, this.retry, this.#details);
   readonly bar = make("progress", { part: "progress", "aria-labelledby": "status" });
   readonly amount = make("span", { part: "amount" });
   readonly #loading = make("div", { class: "loading" }, this.bar, this.amount);
@@ -43,7 +47,7 @@ export class View {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(STYLES);
     root.adoptedStyleSheets = [sheet];
-    root.append(this.form, this.#offer, this.status, this.#loading, this.error);
+    root.append(this.form, this.#offer, this.status, this.#loading, this.#error, this.#remedies);
     root.append(this.answer, this.draft, this.caption, this.results, this.spoken);
     this.enter("idle");
   }
@@ -55,6 +59,17 @@ export class View {
     this.stop.textContent = say("stop");
     this.accept.textContent = say("accept");
     this.decline.textContent = say("decline");
+    this.retry.textContent = say("retry");
+    this.#summary.textContent = say("details");
+  }
+
+  /** Without a `cause`, it is the visitor's own to mend, and trying again would not help. */
+  showError(advice: string, cause = ""): void {
+    const focused = this.root.activeElement;
+    this.#error.textContent = advice;
+    this.#cause.textContent = cause;
+    this.#remedies.hidden = !cause;
+    this.#keepFocus(focused);
   }
 
   enter(phase: Phase, status = ""): void {
@@ -64,13 +79,17 @@ export class View {
     this.stop.hidden = phase === "idle" || phase === "offering";
     if (this.status.textContent !== status) this.status.textContent = status;
     if (phase === "idle") this.draft.textContent = "";
-    // A button that goes would take the keyboard's place with it.
+    this.#keepFocus(focused);
+  }
+
+  /** A button that goes would take the keyboard's place with it. */
+  #keepFocus(focused: Element | null): void {
     if (focused?.closest("[hidden]")) this.input.focus();
   }
 
-  /** Moves the focus along the field, the offer's buttons and the links. */
+  /** Moves the focus along the field, the buttons below it and the links. */
   step(by: 1 | -1): void {
-    const all = this.root.querySelectorAll<HTMLElement>("input, [part=offer] button, a");
+    const all = this.root.querySelectorAll<HTMLElement>("input, div button, a");
     const stops = [...all].filter((it) => !it.closest("[hidden]"));
     stops[stops.indexOf(this.root.activeElement as HTMLElement) + by]?.focus();
   }

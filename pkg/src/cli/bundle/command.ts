@@ -77,7 +77,7 @@ async function bundle(
     const bytes = await copyModel(model, out, modelFolder(tier));
     await writePages(out, tier);
     await out.finish();
-    say(`${options.out} is ready, with the ${tier} model (${Math.ceil(bytes / 1e6)} MB).`);
+    say(`${options.out} is ready, with the ${tier} model (${Math.round(bytes / 1e6)} MB).`);
   } catch (cause) {
     if (cause instanceof SelfRagError) throw cause;
     const code = hasCode(cause, "ENOSPC", "EDQUOT") ? "storage_full" : "storage_failed";

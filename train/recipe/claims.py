@@ -20,7 +20,7 @@ def verified(split: str, corpus: Path, model: Path, every: int) -> list[Record]:
             true, other = both_claims(record)
             claims += [(true, "supported")]
             claims += [(other, "unstated" if "unstated" in record else "contradicted")]
-        rows = [{"id": at, "text": text} for at, (text, _) in enumerate(claims)]
+        rows = [{"id": at, "claim": text} for at, (text, _) in enumerate(claims)]
         checked = product.run(["verify", "--batch"], rows, corpus / name, model)
         for (_, truth), row in zip(claims, checked, strict=True):
             weakest = min(row["sentences"], key=lambda it: ("signals" in it, it["confidence"]))

@@ -3,6 +3,7 @@ import { chmod, copyFile, readdir, rm } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildApp } from "../tools/build-app.js";
 import { copyPdfAssets, hookedPdfjs, withoutNodeModules } from "../tools/pdf-assets.js";
 
 const here = path.dirname(fileURLToPath(import.meta.url));
@@ -50,11 +51,12 @@ async function copyWasm(folder, wanted) {
 
 await rm(path.join(here, "dist"), { recursive: true, force: true });
 
-await bundle(
+const browser = await bundle(
   { "#host": "browser/host.ts", "#assets": "browser/assets.ts" },
   {
     entryPoints: { index: "src/index.ts", element: "src/element/index.ts", ...threads("browser") },
     outdir: "dist/browser",
+    metafile: true,
     minify: true,
   },
 );
@@ -111,4 +113,4 @@ await bundle(
 await copyPdfAssets(path.join(here, "dist/browser"));
 
 await chmod(path.join(here, "dist/cli.js"), 0o755);
-await import("../tools/build-app.js");
+await buildApp(browser.metafile.outputs);

@@ -1,26 +1,27 @@
 import { render } from "preact";
+import { watchDrops } from "./adding/drop";
 import { loadTurns } from "./ask/turns";
-import { watchDrops } from "./library/drop";
 import { loadLibraries } from "./library/libraries";
-import { refresh, start } from "./model/session";
+import { start } from "./model/session";
 import { watchUpdates } from "./offline/updates";
 import { Shell } from "./shell";
+import { ignoreDoubleClicks, keepFocus } from "./ui/input";
 import { warn } from "./ui/notices";
+import { keepUp } from "./upkeep";
 
-const loadRecords = () => Promise.all([loadLibraries(), loadTurns()]);
+/** The page waits this long to know its library, and then shows why it cannot. */
+const FIRST_PAINT_MS = 1500;
 
-await loadRecords().catch(() =>
-  warn("This browser refuses storage here, so conversations last only until the page closes."),
-);
-await start();
+const started = Promise.all([loadLibraries(), loadTurns()])
+  .catch(() =>
+    warn("This browser refuses storage here, so conversations last only until the page closes."),
+  )
+  .then(start)
+  .then(keepUp);
+await Promise.race([started, new Promise((resolve) => setTimeout(resolve, FIRST_PAINT_MS))]);
+
 render(<Shell />, document.body);
+ignoreDoubleClicks();
+keepFocus();
 watchDrops();
 watchUpdates();
-
-// Another tab may have changed things meanwhile.
-document.addEventListener("visibilitychange", () => {
-  if (document.hidden) return;
-  loadRecords()
-    .then(refresh)
-    .catch(() => undefined);
-});

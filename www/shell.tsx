@@ -1,21 +1,25 @@
 import { useRef } from "preact/hooks";
+import { Adding } from "./adding/adding";
+import { isDragging } from "./adding/drop";
+import { locked, unlockFolders } from "./adding/linked";
+import { wanted } from "./adding/outdated";
+import { awaited } from "./adding/queue";
 import { AskView } from "./ask/ask-view";
 import { History } from "./ask/history";
+import { thread } from "./ask/turns";
 import { CheckView } from "./check/check-view";
-import { Adding } from "./library/adding";
-import { additions } from "./library/additions";
-import { DocumentsView } from "./library/documents-view";
-import { isDragging } from "./library/drop";
-import { libraries, library } from "./library/libraries";
-import { Source } from "./library/source";
-import { openLibrary } from "./model/session";
+import { DocumentsView } from "./documents/documents-view";
+import { undoable, undoRemovals } from "./library/bin";
+import { chosenLibrary, libraries, library } from "./library/libraries";
 import { ModelState, Setup } from "./model/setup";
 import { update } from "./offline/updates";
+import { Source } from "./source/source";
 import { StatusView } from "./status/status-view";
 import { Dialogs } from "./ui/dialog";
 import { Icon } from "./ui/icon";
-import { Notices } from "./ui/notices";
+import { Toast, warn, Warnings } from "./ui/notices";
 import { type View, view, VIEWS } from "./view";
+import { count, someOf } from "./words";
 
 const PAGES = { ask: AskView, documents: DocumentsView, check: CheckView, status: StatusView };
 
@@ -51,12 +55,17 @@ export function Shell() {
               <button onClick={update.value}>Update</button>
             </p>
           )}
-          <Notices />
+          <Warnings />
+          <Requests />
           <Adding />
         </div>
         <div class="page" key={view.value} tabIndex={-1} ref={page}>
           <Setup />
           <Page />
+        </div>
+        <div class="toasts">
+          <Toast />
+          <Undo />
         </div>
         {isDragging.value && <div class="drop-target">Drop to add</div>}
       </main>
@@ -66,14 +75,49 @@ export function Shell() {
   );
 }
 
+/** What only the user can do to bring the library up to date. */
+function Requests() {
+  const folders = locked.value.map(({ name }) => `“${name}”`);
+  return (
+    <>
+      {folders.length > 0 && (
+        <p class="banner row" role="status">
+          The browser needs your leave to read {someOf(folders)} again. Until then, answers may be
+          out of date.
+          <button onClick={() => unlockFolders().catch(warn)}>Allow</button>
+        </p>
+      )}
+      {wanted.value.length > 0 && view.value === "ask" && thread.value.length === 0 && (
+        <p class="banner row" role="status">
+          An older version of this app read {count(wanted.value.length, "document")} here.
+          <a href="#documents">See which to add again</a>
+        </p>
+      )}
+    </>
+  );
+}
+
+function Undo() {
+  const names = undoable.value.map(({ source }) => source);
+  return (
+    <p class={names.length > 0 ? "toast row undo" : "unseen"} role="status">
+      {names.length > 0 && (
+        <>
+          Removed {someOf(names)}.<button onClick={() => undoRemovals().catch(warn)}>Undo</button>
+        </>
+      )}
+    </p>
+  );
+}
+
 function LibraryPicker() {
   return (
     <label class="picker">
       <span class="label">Library</span>
       <select
         value={library.value.id}
-        disabled={additions.value.length > 0}
-        onChange={({ currentTarget }) => openLibrary(currentTarget.value)}
+        disabled={awaited.value > 0}
+        onChange={({ currentTarget }) => (chosenLibrary.value = currentTarget.value)}
       >
         {libraries.value.map(({ id, name }) => (
           <option key={id} value={id}>

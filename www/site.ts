@@ -1,14 +1,18 @@
 /** What this site offers: its `site.json`, and the files that it names. */
-import type { Library } from "./library/libraries";
+import type { Library } from "./storage/schema";
 import { messageOf } from "./words";
 
-/** How long a server may stay silent before the last copy is used. */
-const PATIENCE_MS = 4000;
+const SITE_CACHE = "selfrag-site";
+/** How long a server may stay silent, with a last copy to use and without. */
+const PATIENCE_MS = { withCopy: 4000, alone: 30_000 };
+
+type Manifest = Record<string, { shards?: { bytes: number; sha256: string }[] } | null>;
 
 export interface Tier {
   name: string;
-  url: string;
   bytes: number;
+  /** Their hashes. */
+  shards: string[];
 }
 
 interface Description {
@@ -16,29 +20,38 @@ interface Description {
   libraries?: { name: string; file: string; questions?: string[] }[];
 }
 
+class Missing extends Error {}
+
 export async function readSite(): Promise<{ tiers: Tier[]; libraries: Library[] }> {
-  const { tiers, libraries = [] }: Description = await fetchFresh("site.json", (it) => it.json());
-  const found = await Promise.all(tiers.map((name) => readTier(name).catch(() => [])));
-  if (found.flat().length === 0) {
-    const folders = tiers.map((name) => `models/${name}/`).join(" or ");
-    throw new Error(`This site has no model in ${folders}. "selfrag model pack" writes one.`);
+  const description = await fetchFresh("site.json", (it) => it.json() as Promise<Description>);
+  const found = await Promise.allSettled(
+    description.tiers.map((name) =>
+      fetchFresh(`${folderOf(name)}manifest.json`, async (it) => toTier(name, await it.json())),
+    ),
+  );
+  const tiers = found.flatMap((it) => (it.status === "fulfilled" ? it.value : []));
+  if (tiers.length === 0) {
+    const failures: Error[] = found.flatMap((it) => (it.status === "rejected" ? it.reason : []));
+    const folders = description.tiers.map(folderOf).join(" or ");
+    throw (
+      failures.find(({ cause }) => !(cause instanceof Missing)) ??
+      new Error(`This site has no model in ${folders}. Tell whoever runs it.`)
+    );
   }
-  return {
-    tiers: found.flat(),
-    libraries: libraries.map(({ name, file, questions }) => {
-      return { kind: "site", id: new URL(file, location.href).href, name, questions };
-    }),
-  };
+  const libraries = (description.libraries ?? []).map(({ name, file, questions }): Library => {
+    return { kind: "site", id: new URL(file, location.href).href, name, questions };
+  });
+  return { tiers, libraries };
 }
 
-async function readTier(name: string): Promise<Tier> {
-  const url = `models/${encodeURIComponent(name)}/`;
-  const manifest: Record<string, { shards?: { bytes: number }[] }> = await fetchFresh(
-    `${url}manifest.json`,
-    (it) => it.json(),
-  );
-  const shards = Object.values(manifest).flatMap((part) => part.shards ?? []);
-  return { name, url, bytes: shards.reduce((sum, { bytes }) => sum + bytes, 0) };
+export function folderOf(tier: string): string {
+  return `models/${encodeURIComponent(tier)}/`;
+}
+
+export function toTier(name: string, manifest: Manifest): Tier {
+  const shards = Object.values(manifest).flatMap((part) => part?.shards ?? []);
+  const bytes = shards.reduce((sum, shard) => sum + shard.bytes, 0);
+  return { name, bytes, shards: shards.map(({ sha256 }) => sha256).sort() };
 }
 
 /**
@@ -46,19 +59,46 @@ async function readTier(name: string): Promise<Tier> {
  * worker, which does not yet see the requests of a first visit.
  */
 export async function fetchFresh<T>(url: string, read: (file: Response) => Promise<T>): Promise<T> {
-  const cache = await globalThis.caches?.open("selfrag-site").catch(() => undefined);
+  const cache = await globalThis.caches?.open(SITE_CACHE).catch(() => undefined);
   const last = await cache?.match(url);
-  const silence = new AbortController();
-  const timer = last && setTimeout(() => silence.abort(), PATIENCE_MS);
   try {
-    const response = await fetch(url, { cache: "no-cache", signal: silence.signal });
-    clearTimeout(timer);
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const result = await read(response.clone());
-    await cache?.put(url, response).catch(() => undefined);
+    const file = await download(url, last ? PATIENCE_MS.withCopy : PATIENCE_MS.alone);
+    const result = await read(new Response(file));
+    await cache?.put(url, new Response(file)).catch(() => undefined);
     return result;
   } catch (cause) {
     if (last) return read(last);
-    throw new Error(`Cannot get ${url}: ${messageOf(cause)}.`, { cause });
+    const remedy =
+      cause instanceof Missing ? "Tell whoever runs this site" : "Check the connection";
+    throw new Error(`Cannot get ${url}: ${messageOf(cause)}. ${remedy}.`, { cause });
+  }
+}
+
+async function download(url: string, patience: number): Promise<Blob> {
+  const silence = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const wait = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => silence.abort(new Error("the server stopped answering")), patience);
+  };
+  try {
+    wait();
+    const response = await fetch(url, { cache: "no-cache", signal: silence.signal });
+    if (!response.ok) {
+      throw new (response.status === 404 ? Missing : Error)(
+        `the server answered ${response.status}`,
+      );
+    }
+    const watching = new TransformStream({
+      transform(chunk, stream) {
+        wait();
+        stream.enqueue(chunk);
+      },
+    });
+    return await new Response(response.body?.pipeThrough(watching)).blob();
+  } catch (error) {
+    throw silence.signal.reason ?? error;
+  } finally {
+    clearTimeout(timer);
   }
 }

@@ -1,7 +1,8 @@
-import type { Place, Support } from "selfrag";
+import { type Sentence, type Support, verdictOf } from "selfrag";
 
 export const BACKENDS = { webgpu: "WebGPU", cpu: "the CPU" };
 
+/** The reflection tokens, which are the model's own and not yet a verdict. */
 export const VERDICTS: Record<Support, string> = {
   full: "Supported",
   partial: "Partly supported",
@@ -9,8 +10,18 @@ export const VERDICTS: Record<Support, string> = {
   unchecked: "Not checked",
 };
 
-export function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export function labelOf(sentence: Sentence): string {
+  return sentence.sure && !sentence.finding ? VERDICTS.full : verdictOf(sentence);
+}
+
+export function count(number: number, noun: string, plural = `${noun}s`): string {
+  return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+}
+
+/** The first few, and how many more. */
+export function someOf(names: string[], shown = 3): string {
+  const more = names.length - shown;
+  return names.slice(0, shown).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
 export function percent(share: number): string {
@@ -24,14 +35,6 @@ export function size(bytes: number): string {
 
 export function seconds(ms: number): string {
   return `${(ms / 1000).toFixed(1)} s`;
-}
-
-/** Where in its document a text stands. */
-export function within({ page, heading, clause }: Place): string {
-  const isInHeading = heading?.split(" > ").some((it) => it.startsWith(`${clause} `));
-  return [page && `page ${page}`, heading?.replaceAll(" > ", " › "), !isInHeading && clause]
-    .filter(Boolean)
-    .join(" · ");
 }
 
 export function messageOf(error: unknown): string {

@@ -49,6 +49,6 @@ test("the app says so, and still answers, in a browser that refuses it storage",
   await app.page.goto(site.url);
   assert.match(await textOf(app.page, ".warnings"), /refuses storage/);
   await app.download();
-  assert.match(await textOf(await app.ask(BORROW), ".statement"), /three days/);
+  assert.match(await textOf(await app.ask(BORROW), ".sentence blockquote"), /three days/);
   assert.deepEqual(app.complaints, []);
 });

@@ -21,13 +21,10 @@ test("the app answers in Firefox, and again after a reload with the server stopp
 
   await page.goto(`${site.url}?model=small`);
   await page.locator(".setup .primary").click();
-  assert.match(
-    await ask("How long can I borrow a tool for?", 1),
-    /three days.*Supported.*tool-shed/,
-  );
+  assert.match(await ask("How long can I borrow a tool for?", 1), /three days.*tool-shed/);
 
   await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
   await site.close();
   await page.reload();
-  assert.match(await ask("When is the rent due?", 2), /1 October.*Supported.*allotment-rules/);
+  assert.match(await ask("When is the rent due?", 2), /1 October.*allotment-rules/);
 });

@@ -40,7 +40,7 @@ describe("the installed app", () => {
   /** A new version, whose script says which it is. */
   async function publish(version) {
     await appendFile(inSite("app.js"), `\nwindow.version = ${version};`);
-    await buildServiceWorker(inSite());
+    await buildServiceWorker(inSite(), (url) => url.startsWith("pdf-drawing"));
   }
 
   /** Has the browser look for a new version, and gives the state that it comes to. */
@@ -99,14 +99,14 @@ describe("the installed app", () => {
     await assert.rejects(fetch(url));
     await app.page.goto(`${url}?from=launcher`);
     await app.button(PAY_DAY).click();
-    assert.match(await textOf(await app.answerTo(PAY_DAY), ".statement"), /last Friday/);
+    assert.match(await textOf(await app.answerTo(PAY_DAY), ".sentence blockquote"), /last Friday/);
 
     // The first visit used no importer, so this one comes from the service worker too.
     await app.drop({ name: "pier.html", text: "<p>The ferry leaves from the north pier.</p>" });
     await app.allAdded();
     await app.reload();
     const turn = await app.ask("Where does the ferry leave from?");
-    assert.match(await textOf(turn, ".statement"), /north pier/);
+    assert.match(await textOf(turn, ".sentence blockquote"), /north pier/);
     assert.ok(await app.page.evaluate(() => crossOriginIsolated), "so that it gets threads");
   });
 
@@ -149,7 +149,7 @@ describe("the installed app", () => {
     await context.setOffline(true);
     await app.reload();
     const turn = await app.ask("Where does the ferry leave from?");
-    assert.match(await textOf(turn, ".statement"), /north pier/);
+    assert.match(await textOf(turn, ".sentence blockquote"), /north pier/);
     assert.deepEqual(app.complaints, []);
   });
 });

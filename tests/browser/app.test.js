@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { after, before, describe, test } from "node:test";
+import { after, afterEach, before, describe, test } from "node:test";
 import markdownIt from "markdown-it";
+import { NEXT_STEP } from "../../pkg/dist/node.js";
 import { lines, pdf } from "../importers/support/pdf.js";
-import { driveApp, textOf } from "../support/app.js";
+import { alwaysSure, driveApp, textOf } from "../support/app.js";
 import { launch, serveSite } from "../support/browser.js";
 import { scratchFolder, SMALL } from "../support/paths.js";
 
 const BORROW = "How long can I borrow a tool for?";
-const FARE = "How much does a ferry ticket cost?";
 const FERRY = {
   name: "ferry.md",
   text: "# The island ferry\n\n## Fares\n\nA ferry ticket costs 12 euros.\n",
@@ -17,7 +17,7 @@ const FERRY = {
 
 // One visit, in order: loading the model for each test would take most of the time.
 describe("the app", () => {
-  let site, browser, app, page, button;
+  let site, browser, app, page, button, dialog, pick, takeWarnings, copied;
   const requested = [];
   /** Requests for shards that the server has not answered yet. */
   let held = [];
@@ -25,9 +25,10 @@ describe("the app", () => {
   const shards = () => site.requests.filter((url) => url.includes(".bin"));
 
   before(async () => {
+    const neverSure = alwaysSure(false);
     site = await serveSite({
       intercept({ url }, response) {
-        if (!held || !url.endsWith(".bin")) return false;
+        if (!held || !url.endsWith(".bin")) return neverSure({ url }, response);
         return held.push(() => response.writeHead(307, { location: `${url}?released` }).end());
       },
     });
@@ -37,7 +38,7 @@ describe("the app", () => {
     });
     context.on("request", (request) => requested.push(request.url()));
     app = driveApp(await context.newPage());
-    ({ page, button } = app);
+    ({ page, button, dialog, pick, takeWarnings, copied } = app);
     page.on("console", (it) => /Security Policy/.test(it.text()) && app.complaints.push(it.text()));
     await page.goto(site.url);
   });
@@ -47,32 +48,16 @@ describe("the app", () => {
     await site?.close();
   });
 
-  const dialog = () => page.getByRole("dialog");
+  // A dialog that one failure leaves open would fail every later test.
+  afterEach(() => page.keyboard.press("Escape"));
+
   const turns = () => page.locator(".turn h2").allTextContents();
   const stored = () =>
     page.evaluate(async () => Array.fromAsync((await navigator.storage.getDirectory()).keys()));
 
-  async function pick(name, files) {
-    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(name).click()]);
-    await chooser.setFiles(files);
-  }
-
-  async function takeWarnings() {
-    await button("Dismiss").waitFor();
-    const warnings = await page.locator(".warnings li").allTextContents();
-    await button("Dismiss").click();
-    return warnings;
-  }
-
   async function openSource(turn) {
     await turn.getByTitle("Open the source").first().click();
     await dialog().locator("mark").waitFor();
-  }
-
-  async function copied() {
-    await button("Copy as Markdown").click();
-    await page.getByText("Copied the conversation").waitFor();
-    return page.evaluate(() => navigator.clipboard.readText());
   }
 
   test("says how big the download is, and fetches nothing of it unasked", async () => {
@@ -104,8 +89,11 @@ describe("the app", () => {
     held = undefined;
 
     const turn = await app.answerTo(BORROW);
-    assert.match(await textOf(turn, ".statement"), /three days/);
-    assert.equal(await textOf(turn, ".verdict"), "Supported");
+    // An unsure answer is its passage, and states nothing.
+    assert.match(await textOf(turn, "blockquote mark"), /three days/);
+    assert.ok((await textOf(turn, "blockquote")).length > (await textOf(turn, "mark")).length);
+    assert.equal(await textOf(turn, ".verdict"), "Unsure");
+    assert.equal(await turn.locator(".statement, .verdict.full").count(), 0);
     assert.equal(await textOf(turn, "figcaption"), "tool-shed.md · Borrowing");
   });
 
@@ -135,6 +123,29 @@ describe("the app", () => {
     assert.equal(await score(), before);
   });
 
+  test("asks later questions with the settings last changed, in whichever turn", async () => {
+    const first = page.locator(".turn").first();
+    const hasSettings = async (turn) => /your settings/.test(await textOf(turn, "summary"));
+    await first.getByRole("slider", { name: "Weight of utility" }).fill("2");
+    await first.getByText("your settings").waitFor();
+    assert.ok(await hasSettings(await app.followUp("When is the rent due?")));
+    await button("Reset").click();
+    await first.getByText("your settings").waitFor({ state: "detached" });
+    assert.ok(!(await hasSettings(await app.followUp("What wood should I burn in the oven?"))));
+  });
+
+  test("refuses a long question whole, and takes a double click on Ask as one", async () => {
+    await button("Start over").click();
+    await page.keyboard.insertText("When is the rent due? ".repeat(50));
+    await page.keyboard.press("Enter");
+    assert.match(await textOf(page, ".composer .error"), /1,000 characters\. Shorten it by 99/);
+    assert.deepEqual(await turns(), []);
+
+    await page.getByRole("textbox", { name: "Question" }).fill("Are dogs allowed?");
+    await button("Ask").dblclick({ delay: 30 });
+    assert.match(await textOf(await app.answerTo("Are dogs allowed?"), ".result"), /on a lead/);
+  });
+
   test("takes a follow-up, copies as Markdown, survives a reload, and is deleted", async () => {
     const [first, second] = [
       "What wood should I burn in the oven?",
@@ -142,13 +153,13 @@ describe("the app", () => {
     ];
     await app.ask(first);
     const turn = await app.followUp(second);
-    assert.match(await textOf(turn, ".statement"), /90 minutes/);
+    assert.match(await textOf(turn, "blockquote"), /90 minutes/);
     await turn.getByText("How it decided").click();
     // Only the turn before it can say what "it" is.
     assert.match(await textOf(turn, ".loop"), /Search “[^”]*(oven|wood|ash)/);
     assert.match(
       await copied(),
-      /## How long.*\n\n.*90 minutes.* \*\(Supported\)\*\n\n> The oven takes[^]*> — bread-oven\.md · Lighting the fire\n$/,
+      /## How long[^]*> .*The oven takes.*90 minutes[^]*> — bread-oven\.md · Lighting the fire\n/,
     );
 
     await app.reload();
@@ -159,13 +170,14 @@ describe("the app", () => {
     await page.locator(".welcome").waitFor();
     await app.reload();
     const left = await page.locator(".history .name").allTextContents();
-    assert.deepEqual(left, [BORROW, "Is anyone there?"]);
+    assert.deepEqual(left, ["Are dogs allowed?", BORROW, "Is anyone there?"]);
   });
 
   test("shows the nearest passages, and why each was set aside, when there is no answer", async () => {
     const turn = await app.ask("What is the Wi-Fi password?");
     assert.equal(await turn.locator(".sentence").count(), 0);
     assert.equal(await turn.locator(".not-found blockquote").count(), 3);
+    assert.equal(await textOf(turn, ".next-step"), NEXT_STEP);
     await turn.getByText("How it decided").click();
     assert.match(await textOf(turn, ".dead-end"), /^Set aside .*irrelevant\.Relevance\d+%/);
   });
@@ -173,17 +185,21 @@ describe("the app", () => {
   test("checks a text, sentence by sentence", async () => {
     await app.show("Check text");
     await page.getByRole("textbox").fill("Dogs are welcome on a lead. The moon is made of cheese.");
-    await button("Check").click();
-    assert.equal(await textOf(page, "#tally"), "2 sentences: 1 supported, 1 not supported");
+    await button("Check").dblclick({ delay: 30 });
+    assert.match(await textOf(page, "#tally"), /^2 sentences: 1 unsure, 1 not stated$/);
+    assert.equal(await page.locator(".verdict").last().textContent(), "The documents do not say");
     assert.equal(await textOf(page, ".sentence blockquote"), "Dogs are welcome on a lead.");
     await app.assertAccessible();
+    await page.getByRole("textbox").pressSequentially(" No.");
+    await page.getByText("The text has changed").waitFor();
+    assert.equal(await page.locator(".verdict").count(), 0);
   });
 
   test("shows the back end, the storage and the decisions so far", async () => {
     await app.show("Status");
     const chart = (name) => page.getByRole("region", { name, exact: true }).locator(".figure");
-    assert.deepEqual(await chart("Retrieve").allTextContents(), ["2", "0", "0"]);
-    assert.deepEqual(await chart("Outcomes").allTextContents(), ["1", "0", "1"]);
+    assert.deepEqual(await chart("Retrieve").allTextContents(), ["5", "0", "0"]);
+    assert.deepEqual(await chart("Outcomes").allTextContents(), ["4", "0", "1"]);
     assert.match(await textOf(page, "dl"), /Back endCPU, \d+ thread/);
     await page.getByText(/^1\d\d MB of /).waitFor();
     await app.assertAccessible();
@@ -201,6 +217,7 @@ describe("the app", () => {
   test("cancels an addition", async () => {
     await app.drop({ name: "long.csv", text: `Row,Note\n${"1,a note\n".repeat(3000)}` });
     await button("Cancel").click();
+    await app.told("1 document not added: long.csv");
     await app.allAdded();
     assert.deepEqual(await app.listed(), [FERRY.name]);
   });
@@ -215,7 +232,26 @@ describe("the app", () => {
     await button("Remove house.pdf").waitFor();
 
     await openSource(await app.ask("When is the boiler serviced?"));
-    const mark = dialog().locator("mark");
+    assert.deepEqual(await dialog().locator(".remark").allTextContents(), []);
+    // The line was drawn 60 points from the left of 595, on a baseline 300 from the top of 842.
+    const place = await dialog()
+      .locator("mark")
+      .evaluate(({ style }) => [style.left, style.top, style.height].map(parseFloat));
+    assert.ok(Math.abs(place[0] * 5.95 - 60) < 1, `left ${place[0]}%`);
+    assert.ok(place[1] * 8.42 > 285 && place[1] * 8.42 < 295 && (place[1] + place[2]) * 8.42 > 300);
+    const hasInk = (canvas) => {
+      const [x, y] = [canvas.width / 595, canvas.height / 842];
+      return canvas
+        .getContext("2d")
+        .getImageData(60 * x, 290 * y, 150 * x, 10 * y)
+        .data.some((it) => it < 100);
+    };
+    assert.ok(await dialog().locator("canvas").evaluate(hasInk));
+    assert.equal(await textOf(dialog(), ".paging p"), "Page 10 of 12");
+    await app.assertAccessible();
+
+    await button("Text").click();
+    const mark = dialog().locator("p mark");
     assert.equal(await mark.textContent(), quote);
     assert.equal(await textOf(dialog(), ".text > div:has(mark) .folio"), "Page 10");
     const isOnTop = (it, { x, y } = it.getBoundingClientRect()) =>
@@ -224,64 +260,32 @@ describe("the app", () => {
     const original = dialog().getByRole("link", { name: "Open the PDF at page 10" });
     assert.match(await original.getAttribute("href"), /^blob:.*#page=10$/);
     await app.assertAccessible();
+    await page.goBack();
+    await dialog().waitFor({ state: "detached" });
+    assert.deepEqual(await turns(), ["When is the boiler serviced?"]);
+  });
+
+  test("shows a table's rows as a table, with the cited one marked", async () => {
+    const text = "Part,Colour,Shelf\nValve,red,3\nGasket,,7\nPump,blue; dented,12\n";
+    await app.add({ name: "parts.csv", text });
+    await (
+      await app.ask("Which shelf is the pump on?")
+    )
+      .getByTitle("Open the source")
+      .first()
+      .click();
+    await dialog().getByRole("table").waitFor();
+    const rows = await dialog()
+      .locator("tr")
+      .evaluateAll((all) => all.map((row) => [...row.cells].map((it) => it.textContent).join()));
+    assert.deepEqual(rows, text.trim().split("\n"));
+    assert.deepEqual(await dialog().locator("mark").allTextContents(), [
+      "Pump",
+      "blue; dented",
+      "12",
+    ]);
+    await app.assertAccessible();
     await page.keyboard.press("Escape");
-  });
-
-  test("keeps an answer as a note that is found, marked, and never used to check", async () => {
-    await app.ask(FARE);
-    await button("Keep as a note").click();
-    await button("Kept as a note").waitFor();
-    await app.show("Documents");
-    await button(`Remove ${FERRY.name}`).click();
-    await button(`Remove ${FERRY.name}`).waitFor({ state: "detached" });
-    await app.reload();
-    assert.deepEqual(await app.listed(), ["house.pdf", `${FARE} (note)`]);
-
-    const turn = await app.ask(FARE);
-    assert.match(await textOf(turn, "blockquote"), /12 euros|ferry ticket/);
-    assert.equal(await textOf(turn, "figcaption"), `${FARE} (note)Generated`);
-
-    await app.show("Check text");
-    await page.getByRole("textbox").fill("A ferry ticket costs 12 euros.");
-    await button("Check").click();
-    await page.locator(".sentence").waitFor();
-    assert.equal(await page.locator(".sentence .generated").count(), 0);
-  });
-
-  test("exports a library, and imports it as one that can be changed", async () => {
-    const documents = await app.listed();
-    const [saved] = await Promise.all([page.waitForEvent("download"), button("Export").click()]);
-    assert.equal(saved.suggestedFilename(), "My documents.selfrag");
-    const buffer = await readFile(await saved.path());
-    const mimeType = "application/octet-stream";
-
-    const cut = { name: "cut.selfrag", mimeType, buffer: buffer.subarray(0, -9) };
-    await pick("Import a .selfrag file", cut);
-    assert.match((await takeWarnings()).join(), /Cannot import cut\.selfrag: .*cut short/);
-    assert.equal(await page.locator(".picker option").count(), 2);
-
-    await pick("Import a .selfrag file", { name: "Backup.selfrag", mimeType, buffer });
-    await app.opened("Backup");
-    assert.deepEqual(await app.listed(), documents);
-    await app.drop(FERRY);
-    await app.allAdded();
-    await app.reload();
-    assert.deepEqual(await app.listed(), [FERRY.name, ...documents]);
-  });
-
-  test("refuses to save an imported library over another tab's change", async () => {
-    const other = driveApp(await page.context().newPage());
-    await other.page.goto(site.url);
-    await other.ready();
-    await other.drop({ name: "theirs.txt", text: "The other tab added this." });
-    await other.allAdded();
-    await other.page.close();
-
-    await app.drop({ name: "mine.txt", text: "This tab added this." });
-    assert.match((await takeWarnings()).join(), /Another tab has changed “Backup”/);
-    await app.allAdded();
-    await app.reload();
-    assert.ok((await app.listed()).includes("theirs.txt"));
   });
 
   test("shows HTML in a name, a document, a question or an error as text everywhere", async () => {
@@ -291,10 +295,7 @@ describe("the app", () => {
       assert.ok((await textOf(page, selector)).includes(markup), selector);
       assert.equal(await page.locator(".injected").count(), 0);
     };
-    await button("New library").click();
-    await dialog().getByRole("textbox").fill(markup);
-    await page.keyboard.press("Enter");
-    await app.opened(markup);
+    await app.createLibrary(markup);
     await shows(".heading h2");
 
     const text = `The lighthouse ${markup} is 41 metres tall.`;
@@ -307,15 +308,16 @@ describe("the app", () => {
     await turn.getByText("How it decided").click();
     for (const part of [".turn h2", "blockquote", "cite", ".loop", ".history"]) await shows(part);
     await openSource(turn);
-    for (const part of ["dialog h2", "dialog mark"]) await shows(part);
+    for (const part of ["dialog h2", "dialog .text"]) await shows(part);
     await page.keyboard.press("Escape");
     const html = markdownIt({ html: true }).render(await copied());
-    assert.deepEqual([html.includes("<img"), html.match(/&lt;img/g).length], [false, 3]);
+    assert.deepEqual([html.includes("<img"), html.match(/&lt;img/g).length >= 3], [false, true]);
 
     await app.show("Check text");
     await page.getByRole("textbox").fill(text);
     await button("Check").click();
     for (const part of [".statement", "blockquote"]) await shows(part);
+    await page.getByRole("textbox").clear();
   });
 
   test("deletes a library with its files and conversations, and no other", async () => {
@@ -325,26 +327,23 @@ describe("the app", () => {
     await button("Cancel", dialog()).click();
     await button("Delete").click();
     await button("Delete", dialog()).click();
+    await app.told("Deleted");
     await app.opened("My documents");
     assert.equal((await stored()).length, before.length - 1);
-    assert.equal((await app.listed()).length, 2);
-    const questions = await page.evaluate(async () => {
-      const result = (request) =>
-        new Promise((done) => (request.onsuccess = () => done(request.result)));
-      const records = await result(indexedDB.open("selfrag-app"));
-      const all = await result(records.transaction("turns").objectStore("turns").getAll());
-      return all.map(({ question }) => question).join();
-    });
+    assert.equal((await app.listed()).length, 3);
+    const questions = await app.everythingStored();
     assert.match(questions, /boiler/);
     assert.doesNotMatch(questions, /lighthouse/);
   });
 
-  test("takes a dragged folder, by its files' paths and without hidden ones", async (t) => {
+  test("takes a dragged folder, by its files' paths and without hidden or private ones", async (t) => {
     const parent = await scratchFolder(t);
     for (const folder of ["trip/out", "trip/back", "trip/.git"]) {
       await mkdir(path.join(parent, folder), { recursive: true });
       await writeFile(path.join(parent, folder, "notes.txt"), `These notes are in ${folder}.`);
     }
+    await writeFile(path.join(parent, "trip/id_rsa"), "a key");
+    await writeFile(path.join(parent, "trip/plan.md"), "---\ndraft: true\n---\nA surprise.");
     // Only a drag that the browser itself dispatches can hold a folder.
     const devtools = await page.context().newCDPSession(page);
     const data = { items: [], files: [path.join(parent, "trip")], dragOperationsMask: 1 };
@@ -355,6 +354,11 @@ describe("the app", () => {
     await app.allAdded();
     const inTrip = (await app.listed()).filter((name) => name.startsWith("trip/"));
     assert.deepEqual(inTrip, ["trip/back/notes.txt", "trip/out/notes.txt"]);
+    const [leftOut] = await takeWarnings();
+    for (const name of ["trip/id_rsa", "trip/plan.md"]) assert.ok(leftOut.includes(name), leftOut);
+
+    await pick("Add files", path.join(parent, "trip/out/notes.txt"));
+    await app.told("Already there: trip/out/notes.txt");
   });
 
   test("says so when the browser has cleared a library", async () => {

@@ -1,19 +1,21 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { AddButtons, addFiles, FileButton } from "../library/add-buttons";
+import { AddButtons, addFiles } from "../adding/add-buttons";
+import { ScopeButton } from "../documents/scope-button";
 import { isUsers, library } from "../library/libraries";
 import { documents } from "../model/session";
-import { remembered } from "../records";
+import { rememberedInTab } from "../storage/settings";
+import { FileButton } from "../ui/file-button";
 import { Icon } from "../ui/icon";
 import { toast, warn } from "../ui/notices";
 import { count } from "../words";
 import { ask, running, stop } from "./asking";
-import { toMarkdown } from "./markdown";
+import { conversationToMarkdown } from "./markdown";
 import { TurnCard } from "./turn";
 import { chosenConversation, thread } from "./turns";
 
 /** The package's limit. */
 const MAX_QUESTION_CHARS = 1000;
-const typed = remembered("question", "sessionStorage");
+const typed = rememberedInTab("question");
 
 export function AskView() {
   const turns = thread.value;
@@ -53,8 +55,8 @@ function Welcome() {
       <h2>{kind === "site" ? name : "Ask your own documents"}</h2>
       <p>
         A small model reads {held && kind !== "sample" ? count(held, "document") : "them"} here, on
-        this device. Each sentence of its answer comes with a quote, and with the model's verdict on
-        whether the source supports it.
+        this device. Each answer comes with a quote. Where the model is unsure, it says so and shows
+        you the passage.
       </p>
       {kind === "sample" && (
         <p>
@@ -92,10 +94,12 @@ function Suggestions() {
 
 function Composer() {
   const hasTurns = thread.value.length > 0;
+  const question = typed.value.trim();
+  const excess = question.length - MAX_QUESTION_CHARS;
   function submit(event: Event) {
     event.preventDefault();
-    const question = typed.value.trim();
-    if (running.value || !question) return;
+    if (!question || excess > 0) return;
+    if (running.value) return toast("One question at a time. Wait for the answer, or press Stop.");
     typed.value = "";
     ask(question);
   }
@@ -106,13 +110,19 @@ function Composer() {
   }
   return (
     <form class="composer" onSubmit={submit}>
+      {excess > 0 && (
+        <p class="error" role="alert">
+          A question can have {count(MAX_QUESTION_CHARS, "character")}. Shorten it by {excess}, or
+          add the text as a document and ask about that.
+        </p>
+      )}
       <div class="field">
         <input
           aria-label="Question"
           placeholder={hasTurns ? "Ask a follow-up" : "Ask a question"}
           autocomplete="off"
           enterkeyhint="send"
-          maxLength={MAX_QUESTION_CHARS}
+          aria-invalid={excess > 0}
           value={typed.value}
           onInput={({ currentTarget }) => (typed.value = currentTarget.value)}
         />
@@ -126,13 +136,14 @@ function Composer() {
         </button>
       </div>
       <div class="row">
-        <p class="note">English only. It can be wrong, so read the quote.</p>
+        <ScopeButton />
+        {!hasTurns && <p class="note">English only. It can be wrong, so read the quote.</p>}
         {hasTurns && (
           <div class="buttons">
             <button type="button" class="quiet" onClick={() => copy().catch(warn)}>
               <Icon name="copy" /> Copy as Markdown
             </button>
-            <button type="button" class="quiet" onClick={() => (chosenConversation.value = "")}>
+            <button type="button" class="quiet" onClick={startOver}>
               <Icon name="plus" /> Start over
             </button>
           </div>
@@ -142,7 +153,12 @@ function Composer() {
   );
 }
 
+function startOver(): void {
+  chosenConversation.value = "";
+  document.querySelector<HTMLElement>(".composer input")?.focus();
+}
+
 async function copy(): Promise<void> {
-  await navigator.clipboard.writeText(toMarkdown(thread.value));
+  await navigator.clipboard.writeText(conversationToMarkdown(thread.value));
   toast("Copied the conversation, with its citations.");
 }

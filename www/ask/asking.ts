@@ -1,12 +1,26 @@
 /** The one question that is being answered. */
-import { batch, computed, signal } from "@preact/signals";
-import { type RunEvent, SelfRagError } from "selfrag";
-import { additions } from "../library/additions";
-import { library } from "../library/libraries";
-import { refresh, session, until, whenOpen } from "../model/session";
-import { announce } from "../ui/notices";
-import { messageOf, VERDICTS } from "../words";
-import { chosenConversation, type Controls, saveTurn, thread, type Turn, turns } from "./turns";
+import { batch, signal } from "@preact/signals";
+import {
+  type Answer,
+  type AskOptions,
+  isUnsure,
+  type RunEvent,
+  type SelfRag,
+  SelfRagError,
+  type Sentence,
+  UNSURE,
+} from "selfrag";
+import { awaited } from "../adding/queue";
+import { libraries, libraryId } from "../library/libraries";
+import { documentsById, standingOf } from "../library/standing";
+import { currentNotes, originalsAmong, ticked } from "../library/ticked";
+import { refresh, session, whenOpen } from "../model/session";
+import type { Controls, Turn } from "../storage/schema";
+import { afterTab, newId, TAB } from "../storage/tabs";
+import { announce, warn } from "../ui/notices";
+import { until } from "../until";
+import { labelOf, messageOf } from "../words";
+import { addTurn, changeTurn, chosenConversation, loadTurns, thread, turns } from "./turns";
 
 export const running = signal<{ turn: string; stopping: AbortController }>();
 export const events = signal<RunEvent[]>([]);
@@ -15,74 +29,147 @@ export function stop(): void {
   running.peek()?.stopping.abort();
 }
 
-computed(() => library.value.id).subscribe(stop);
+libraryId.subscribe((now) => {
+  const turn = turns.value.find(({ id }) => id === running.value?.turn);
+  const left = libraries.value.find(({ id }) => id === turn?.library);
+  if (!turn || !left) return stop();
+  // Files that are dropped before the model is here are what an early question is about.
+  if (turn.pending?.isEarly && awaited.value > 0 && !left.questions?.includes(turn.question)) {
+    return void changeTurn(turn.id, { library: now, ticked: [] });
+  }
+  stop();
+  if (!turn.answer)
+    warn(`“${turn.question}” was not answered. It is in “${left.name}”, to ask again.`);
+});
 
 export function ask(question: string): void {
-  const last = thread.value.at(-1);
+  const id = newId();
+  // The settings that were last changed or used hold, in whichever turn that was.
+  const latest = thread.value.toSorted((a, b) => (a.tuned ?? a.time) - (b.tuned ?? b.time)).at(-1);
   const turn: Turn = {
-    // `randomUUID` is missing on an insecure page, which must get as far as saying so.
-    id: crypto.getRandomValues(new Uint32Array(3)).join("-"),
-    conversation: last?.conversation ?? "",
-    library: library.value.id,
+    id,
+    conversation: latest?.conversation ?? id,
+    library: libraryId.value,
     time: Date.now(),
     question,
-    controls: last?.controls ?? {},
+    controls: latest?.controls ?? {},
+    ticked: ticked.value,
   };
-  turn.conversation ||= turn.id;
   batch(() => {
     chosenConversation.value = turn.conversation;
+    void addTurn(turn);
     void answer(turn);
   });
 }
 
 /** An earlier answer to the turn stays until the new one is whole. */
-export async function answer(turn: Turn, controls: Controls = turn.controls): Promise<void> {
+export async function answer(turn: Turn, controls?: Controls): Promise<void> {
   stop();
   const stopping = new AbortController();
   const { signal } = stopping;
   running.value = { turn: turn.id, stopping };
   events.value = [];
-  if (!turn.answer) void saveTurn({ ...turn, error: undefined });
+  const isEarly = !session.value;
+  if (!turn.answer) void changeTurn(turn.id, { error: undefined, pending: { tab: TAB, isEarly } });
   announce("Thinking…");
 
   let ending: Partial<Turn>;
-  const sentences: Turn["sentences"] = [];
   try {
-    // Files that were dropped during the load are what an early question is about.
-    if (!session.value) await until(() => session.value && !additions.value.length, signal);
-    const { rag } = await whenOpen(signal);
-    const unread = additions.value.length;
-    const run = rag.ask(turn.question, { ...controls, history: historyOf(turn), signal });
-    for await (const event of run) {
-      if (event.type === "sentence") sentences.push(event);
-      if (!signal.aborted) events.value = [...events.value, event];
+    if (isEarly) {
+      await until(() => session.value && awaited.value === 0, signal);
+      if (!turn.answer) void changeTurn(turn.id, { pending: { tab: TAB, isEarly: false } });
     }
-    const answer = await run.answer;
-    ending = { answer, controls, unread };
-    const said = answer.sentences.map((it) => `${it.text} (${VERDICTS[it.support]})`);
-    announce(said.join(" ") || answer.text);
+    await refresh();
+    const { rag } = await whenOpen(signal);
+    const unread = awaited.value;
+    const options = { ...(controls ?? turn.controls), history: historyOf(turn), signal };
+    const answer = await askDocumentsThenNotes(rag, turn, options);
+    const cited = answer.sentences.flatMap((it) => it.citations.map(({ document }) => document));
+    const outdated = cited.filter((id) => documentsById.value.get(id)?.outdated);
+    ending = {
+      answer,
+      unread,
+      outdated,
+      ticked: turn.ticked,
+      ...(controls && { controls, tuned: Date.now() }),
+    };
+    announce(spoken(answer));
   } catch (error) {
     const isStopped = signal.aborted || (error instanceof SelfRagError && error.code === "closed");
-    ending = isStopped ? { sentences } : { error: messageOf(error) };
+    const isOwn = running.value?.stopping === stopping;
+    ending = isStopped
+      ? { sentences: isOwn ? sentencesIn(events.value) : [] }
+      : { error: messageOf(error) };
     announce(ending.error ?? "Stopped.");
   }
   batch(() => {
-    // Its conversation may have been deleted meanwhile.
-    const kept = turns.value.find(({ id }) => id === turn.id);
-    if (kept) void saveTurn({ ...kept, error: undefined, ...ending });
+    const isOvertaken = running.value?.turn === turn.id && running.value.stopping !== stopping;
+    if (!isOvertaken) void changeTurn(turn.id, { error: undefined, pending: undefined, ...ending });
     if (running.value?.stopping === stopping) running.value = undefined;
   });
   // The back end changes if the GPU fails.
   await refresh();
 }
 
-function historyOf({ conversation, time }: Turn) {
-  return turns.value.flatMap(({ question, answer, ...it }) =>
-    it.conversation === conversation && it.time < time && answer
-      ? [
-          { role: "user" as const, content: question },
-          { role: "assistant" as const, content: answer.text },
-        ]
-      : [],
-  );
+/** A note is read only where the documents give no answer, so it never outranks its source. */
+async function askDocumentsThenNotes(rag: SelfRag, turn: Turn, options: AskOptions) {
+  const run = rag.ask(turn.question, { ...options, filter: originalsAmong(turn.ticked) });
+  for await (const event of run) {
+    if (!options.signal?.aborted) events.value = [...events.value, event];
+  }
+  const answer = await run.answer;
+  const notes = turn.ticked?.length ? [] : currentNotes();
+  if (answer.outcome !== "not_found" || answer.reason || notes.length === 0) return answer;
+  const noted = await rag.ask(turn.question, { ...options, filter: { document: notes } }).answer;
+  return noted.outcome === "answered" ? withoutTick(noted) : answer;
+}
+
+/** For an answer that no document vouches for. */
+function withoutTick(answer: Answer): Answer {
+  const sentences = answer.sentences.map((it): Sentence => {
+    return { ...it, sure: false, support: it.support === "full" ? "partial" : it.support };
+  });
+  return { ...answer, sure: false, sentences };
+}
+
+export function sentencesIn(happened: RunEvent[]): Sentence[] {
+  return happened.filter((it) => it.type === "sentence");
+}
+
+function spoken(answer: Answer): string {
+  if (!isUnsure(answer)) {
+    return answer.sentences.map((it) => `${it.text} (${labelOf(it)})`).join(" ") || answer.text;
+  }
+  const quotes = answer.sentences.flatMap((it) => it.citations.map(({ quote }) => quote));
+  return [UNSURE, ...new Set(quotes)].join(" ");
+}
+
+/** Without the words of answers whose sources have since changed or gone. */
+function historyOf({ id, conversation, time }: Turn): AskOptions["history"] {
+  const { library } = turns.value.find((it) => it.id === id) ?? {};
+  return turns.value.flatMap(({ question, answer, ...it }) => {
+    if (it.library !== library || it.conversation !== conversation) return [];
+    if (it.time >= time || !answer) return [];
+    const isCurrent = standingOf(answer.sentences.flatMap((it) => it.citations)) === "current";
+    const reply = isCurrent ? [{ role: "assistant" as const, content: answer.text }] : [];
+    return [{ role: "user" as const, content: question }, ...reply];
+  });
+}
+
+const watched = new Set([TAB]);
+
+/** Takes over the question on show that waited for the model in a tab that has gone. */
+export function inheritQuestions(): void {
+  for (const tab of turns.value.flatMap(({ pending }) => pending?.tab ?? [])) {
+    if (watched.has(tab)) continue;
+    watched.add(tab);
+    afterTab(tab, async () => {
+      await loadTurns();
+      for (const turn of turns.value.filter(({ pending }) => pending?.tab === tab)) {
+        const isWanted = turn.pending?.isEarly && thread.value.includes(turn) && !running.value;
+        if (isWanted) void answer(turn);
+        else await changeTurn(turn.id, { pending: undefined });
+      }
+    }).catch(() => undefined);
+  }
 }

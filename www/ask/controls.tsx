@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
+import type { Controls, Turn } from "../storage/schema";
 import { percent } from "../words";
 import { answer } from "./asking";
-import type { Controls, Turn } from "./turns";
 
 /** The paper's, which the package takes when it is given none. */
 const WEIGHTS = { relevance: 1, support: 1, utility: 0.5 };

@@ -1,7 +1,7 @@
 /** The loop, drawn as it ran for one question. */
 import type { ComponentChildren } from "preact";
 import type { Answer, Step } from "selfrag";
-import { openSource } from "../library/source";
+import { openSource } from "../source/source";
 import { Bar } from "../ui/bar";
 import { BACKENDS, count, percent, VERDICTS } from "../words";
 
@@ -9,6 +9,7 @@ const DROPPED = {
   unsupported: "the model is not sure enough that the passage supports it",
   declined: "the model found no answer there",
   number_not_in_source: "by rule, since it has a number that the passage lacks",
+  says_nothing: "by rule, since it is only a heading, an introduction or the question",
   repeated: "by rule, since it repeats the answer so far",
 };
 const NEXT = { stop: "", continue: "It reads on in this passage.", retrieve: "It searches again." };
@@ -148,6 +149,23 @@ function describe(step: Step, answer?: Answer): Stage {
         isDeadEnd: step.step === "check" && step.support === "none",
       };
     }
+    case "reread":
+      return {
+        name: "Second reader",
+        says: `Reads up to ${count(step.passages, "passage")} by itself`,
+      };
+    case "withhold":
+      return {
+        name: "Withheld",
+        says: (
+          <>
+            <del>{step.text}</del>
+            <span class="note">Too unlikely to be right.</span>
+          </>
+        ),
+        detail: <Bar label="Confidence" share={step.confidence} />,
+        isDeadEnd: true,
+      };
     case "unavailable":
       return { name: "No answer", says: `${step.origin}: ${step.error}`, isDeadEnd: true };
     case "budget":

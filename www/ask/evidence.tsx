@@ -1,70 +1,135 @@
-import type { Answer, Citation, Sentence, Support } from "selfrag";
-import { isNote } from "../library/notes";
-import { openSource } from "../library/source";
+import type { ComponentChildren } from "preact";
+import {
+  type Answer,
+  type Citation,
+  inPassage,
+  nearest,
+  NEXT_STEP,
+  type Sentence,
+  UNSURE,
+} from "selfrag";
+import { isNote } from "../library/standing";
+import { session } from "../model/session";
+import { openSource } from "../source/source";
+import { within } from "../source/within";
 import { Icon } from "../ui/icon";
-import { VERDICTS, within } from "../words";
+import { labelOf, percent } from "../words";
+import { stalenessOf } from "./staleness";
 
-const NEAREST_SHOWN = 3;
+interface Props {
+  sentence: Sentence;
+  /** Those that were read. Until the answer is whole, only the quotes are known. */
+  passages?: Answer["passages"];
+  outdated?: string[];
+}
 
-export function SentenceCard({ text, support, citations }: Sentence) {
+/** A sentence of an answer. An unsure one is never stated: its passage leads. */
+export function AnswerCard(props: Props) {
+  const { sentence, passages = [], outdated } = props;
+  const { sure, support, citations, text } = sentence;
+  const [first, ...others] = citations;
+  if (sure || support === "unchecked" || !first) return <StatementCard {...props} />;
+  const { before, candidate, after } = inPassage({ passages }, sentence);
   return (
-    <div class="card sentence">
+    <div class="card sentence unsure">
       <div class="claim">
-        <p class="statement">{text}</p>
-        <Verdict support={support} />
+        <p class="doubt">{UNSURE}</p>
+        <Verdict sentence={sentence} outdated={outdated} />
       </div>
-      {citations.map((citation, index) => (
-        <Quotation key={index} citation={citation} answer={text} />
+      <Quotation citation={first}>
+        {before}
+        <mark>{candidate}</mark>
+        {after}
+      </Quotation>
+      {others.map((citation, index) => (
+        <Quotation key={index} citation={citation} />
       ))}
+      <p class="note guess">Unconfirmed guess: {text}</p>
     </div>
   );
 }
 
-export function Verdict({ support }: { support: Support }) {
+/** A sure sentence, or a claim that was checked. */
+export function StatementCard({ sentence, outdated }: Props) {
+  const { text, citations, finding } = sentence;
   return (
-    <span class={`verdict ${support}`} title="The model's own verdict">
-      <Icon name={support} />
-      {VERDICTS[support]}
+    <div class="card sentence">
+      <div class="claim">
+        <p class="statement">{text}</p>
+        <Verdict sentence={sentence} outdated={outdated} />
+      </div>
+      {finding === "unstated" && citations.length > 0 && <p class="note">The nearest text:</p>}
+      {citations.map((citation, index) => {
+        const { before, candidate, after } = inPassage(
+          { passages: [] },
+          { ...sentence, citations: [citation] },
+        );
+        const isPart = before || after.length > 1;
+        return (
+          <Quotation key={index} citation={citation}>
+            {isPart ? [before, <mark>{candidate}</mark>, after] : citation.quote}
+          </Quotation>
+        );
+      })}
+    </div>
+  );
+}
+
+function Verdict({ sentence, outdated }: Props) {
+  const staleness = stalenessOf(sentence, outdated);
+  if (staleness) return <span class="verdict stale">{staleness}</span>;
+  const look = lookOf(sentence);
+  // A tick waits until the library is open, and its source is known to be unchanged.
+  if (look === "full" && !session.value) return null;
+  const chance = sentence.confidence > 0 && !sentence.finding && percent(sentence.confidence);
+  return (
+    <span
+      class={`verdict ${look}`}
+      title={chance ? `Right about ${chance} of the time` : undefined}
+    >
+      <Icon name={look} />
+      {labelOf(sentence)}
     </span>
   );
 }
 
-export function Nearest({ text, passages }: Answer) {
+function lookOf({ finding, sure, support }: Sentence) {
+  if (finding === "unstated" || support === "unchecked") return "unchecked";
+  if (finding === "contradicted" || support === "none") return "none";
+  return sure ? "full" : "unsure";
+}
+
+export function Decline({ answer }: { answer: Answer }) {
+  const passages = nearest(answer);
   return (
     <div class="card not-found">
-      <p class="statement">{text}</p>
-      <h3 class="note">
-        {passages.length ? "The nearest passages" : "There was nothing to read."}
-      </h3>
-      {passages.slice(0, NEAREST_SHOWN).map((passage, index) => (
+      <p class="statement">{answer.text}</p>
+      {!answer.reason && <p class="next-step">{NEXT_STEP}</p>}
+      {passages.length > 0 && <h3 class="note">The nearest passages</h3>}
+      {passages.map((passage, index) => (
         <Quotation key={index} citation={{ ...passage, quote: passage.text }} />
       ))}
     </div>
   );
 }
 
-function Quotation({ citation, answer = "" }: { citation: Citation; answer?: string }) {
+function Quotation({ citation, children }: { citation: Citation; children?: ComponentChildren }) {
   const place = within(citation);
   return (
     <figure>
-      <blockquote>{marked(citation.quote, answer)}</blockquote>
+      <blockquote>{children ?? citation.quote}</blockquote>
       <figcaption>
         <button class="link" title="Open the source" onClick={() => openSource(citation)}>
           <cite>{citation.source}</cite>
           {place && ` · ${place}`}
         </button>
         {isNote({ id: citation.document }) && <span class="tag generated">Generated</span>}
+        {citation.ocr && (
+          <span class="tag ocr" title="Recognised in a picture, so check it against the page">
+            Read by OCR
+          </span>
+        )}
       </figcaption>
     </figure>
   );
-}
-
-/** Highlights the answer where it is a part of the quote. */
-function marked(quote: string, answer: string) {
-  const span = answer.replace(/\.$/, "");
-  const { index } =
-    new RegExp(`(?<!\\w)${span.replace(/\W/g, "\\$&")}(?!\\w)`, "i").exec(quote) ?? {};
-  if (index === undefined || !span || span.length + 1 >= quote.length) return quote;
-  const end = index + span.length;
-  return [quote.slice(0, index), <mark>{quote.slice(index, end)}</mark>, quote.slice(end)];
 }

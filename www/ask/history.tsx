@@ -1,10 +1,11 @@
 import { useRef } from "preact/hooks";
+import type { Turn } from "../storage/schema";
 import { inquire } from "../ui/dialog";
 import { Icon, IconButton } from "../ui/icon";
 import { warn } from "../ui/notices";
 import { show } from "../view";
 import { running, stop } from "./asking";
-import { chosenConversation, conversations, deleteTurns, type Turn } from "./turns";
+import { chosenConversation, conversations, deleteConversation } from "./turns";
 
 /** A list in the sidebar, which on a phone is behind a button. */
 export function History() {
@@ -23,6 +24,7 @@ export function History() {
         id="history"
         class="history"
         popover="auto"
+        tabIndex={-1}
         aria-labelledby="history-heading"
         ref={panel}
       >
@@ -61,8 +63,8 @@ export function History() {
 }
 
 async function remove(turns: [Turn, ...Turn[]]): Promise<void> {
-  const [{ conversation, question }] = turns;
+  const [{ question }] = turns;
   if (!(await inquire("Delete this conversation?", "Delete", <p>“{question}”</p>))) return;
   if (turns.some(({ id }) => id === running.value?.turn)) stop();
-  await deleteTurns((turn) => turn.conversation === conversation);
+  await deleteConversation(turns[0]);
 }

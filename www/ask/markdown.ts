@@ -1,29 +1,28 @@
-import type { Citation } from "selfrag";
-import { isNote } from "../library/notes";
-import { VERDICTS, within } from "../words";
-import type { Turn } from "./turns";
+import { escapeMarkdown, type Place, toMarkdown } from "selfrag";
+import { isNote } from "../library/standing";
+import { session } from "../model/session";
+import { within } from "../source/within";
+import type { Turn } from "../storage/schema";
+import { remarksOn } from "./remarks";
+import { stalenessOf } from "./staleness";
 
-/** A conversation, each sentence with its verdict and its quotes. */
-export function toMarkdown(turns: Turn[]): string {
-  const blocks = turns.flatMap(({ question, answer, sentences = [] }) => [
-    `## ${escape(question.replace(/\s+/g, " "))}`,
-    ...(answer?.sentences ?? sentences).flatMap(({ text, support, citations }) => [
-      `${escape(text)} *(${VERDICTS[support]})*`,
-      ...citations.map(quotation),
-    ]),
-    ...(answer?.outcome === "not_found" ? [escape(answer.text)] : []),
-    ...(answer ? [] : ["*Not finished.*"]),
+/** A conversation, with every warning that the page shows. */
+export function conversationToMarkdown(turns: Turn[]): string {
+  const blocks = turns.flatMap((turn) => [
+    `## ${escapeMarkdown(turn.question.replace(/\s+/g, " "))}`,
+    ...remarksOn(turn).map((remark) => `**${escapeMarkdown(remark)}**`),
+    bodyOf(turn),
   ]);
   return `${blocks.join("\n\n")}\n`;
 }
 
-function quotation(citation: Citation): string {
-  const origin = isNote({ id: citation.document }) && "generated note";
-  const place = [citation.source, within(citation), origin].filter(Boolean).join(" · ");
-  return `${escape(citation.quote)}\n\n— ${escape(place)}`.replace(/^/gm, "> ");
+function bodyOf({ answer, outdated }: Turn): string {
+  if (!answer) return "*Not finished.*";
+  const isStale = !session.value || answer.sentences.some((it) => stalenessOf(it, outdated));
+  return toMarkdown({ ...answer, sure: answer.sure && !isStale }, nameOf);
 }
 
-/** So that a document's text stays text wherever the Markdown is shown. */
-function escape(text: string): string {
-  return text.replace(/[\\`*_[\]<>&~|]/g, "\\$&").replace(/^(\s*)([#=]|-(?! ))/gm, "$1\\$2");
+function nameOf(place: Place): string {
+  const origin = isNote({ id: place.document }) ? "generated note" : place.ocr && "read by OCR";
+  return [place.source, within(place), origin].filter(Boolean).join(" · ");
 }

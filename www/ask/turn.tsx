@@ -1,35 +1,45 @@
 import { useSignal } from "@preact/signals";
-import type { Answer, RunEvent } from "selfrag";
+import { type Answer, CONFLICT, CUT_SHORT, type RunEvent } from "selfrag";
 import { library } from "../library/libraries";
-import { isNote, keepNote, noteId } from "../library/notes";
-import { documents, phase } from "../model/session";
+import { documentsById, isNote, standingOfNote } from "../library/standing";
+import { ticked } from "../library/ticked";
+import { phase } from "../model/session";
+import type { Turn } from "../storage/schema";
+import { TAB } from "../storage/tabs";
 import { Icon } from "../ui/icon";
 import { count, seconds } from "../words";
-import { answer as askAgain, events, running } from "./asking";
+import { answer as askAgain, events, running, sentencesIn } from "./asking";
 import { Sliders } from "./controls";
 import { Decision, describeActivity } from "./decision";
-import { Nearest, SentenceCard } from "./evidence";
-import type { Turn } from "./turns";
+import { AnswerCard, Decline } from "./evidence";
+import { keepNote, noteId } from "./notes";
+import { isStale, remarksOn } from "./remarks";
 
 /** One question, with its answer as far as it has come. */
 export function TurnCard({ turn }: { turn: Turn }) {
   const { question, answer, error } = turn;
   const live = running.value?.turn === turn.id ? events.value : undefined;
-  const sentences =
-    answer?.sentences ?? live?.filter((it) => it.type === "sentence") ?? turn.sentences ?? [];
+  const sentences = answer?.sentences ?? (live && sentencesIn(live)) ?? turn.sentences ?? [];
+  const isElsewhere = turn.pending !== undefined && turn.pending.tab !== TAB;
   const steps = answer?.trace ?? live?.filter((it) => it.type === "step") ?? [];
   const isOpen = useSignal(false);
 
   return (
-    <article class="turn" aria-busy={Boolean(live)}>
+    <article class="turn" aria-busy={Boolean(live) || isElsewhere} tabIndex={-1}>
       <h2>{question}</h2>
       <div class={live && answer ? "result stale" : "result"}>
         {sentences.map((sentence, index) => (
-          <SentenceCard key={index} {...sentence} />
+          <AnswerCard
+            key={index}
+            sentence={sentence}
+            passages={answer?.passages}
+            outdated={turn.outdated}
+          />
         ))}
-        {answer && <Remarks answer={answer} unread={turn.unread} />}
+        {answer && <Remarks turn={turn} answer={answer} />}
         {live && !answer && <Activity events={live} />}
-        {!live && (error || !answer) && (
+        {isElsewhere && <p class="activity">Being answered in another tab…</p>}
+        {!live && !isElsewhere && (error || !answer) && (
           <div class={error ? "row error" : "row"}>
             <p>{error ?? "Stopped."}</p>
             <button onClick={() => askAgain(turn)}>Ask again</button>
@@ -43,6 +53,7 @@ export function TurnCard({ turn }: { turn: Turn }) {
               How it decided
               {answer && ` · ${seconds(answer.stats.ms)}`}
               {Object.keys(turn.controls).length > 0 && " · your settings"}
+              {turn.ticked?.length ? ` · ${count(turn.ticked.length, "ticked document")}` : ""}
             </summary>
             {isOpen.value && (
               <div class="card decision">
@@ -62,6 +73,7 @@ function Activity({ events }: { events: RunEvent[] }) {
   const last = events.at(-1);
   const waiting = {
     choosing: "Choose a model above, and this is answered as soon as it is here.",
+    starting: "Waiting for the model…",
     loading: "Waiting for the model…",
     failed: "Waiting for the model…",
     ready: describeActivity(events.findLast((it) => it.type === "step")),
@@ -69,7 +81,7 @@ function Activity({ events }: { events: RunEvent[] }) {
   return (
     <p class="activity">
       {last?.type === "draft" ? (
-        `Draft: ${last.text}`
+        `Unchecked draft: ${last.text}`
       ) : last?.type === "retract" ? (
         <span>
           Withdrawn: <del>{last.text}</del>
@@ -81,37 +93,43 @@ function Activity({ events }: { events: RunEvent[] }) {
   );
 }
 
-function Remarks({ answer, unread }: { answer: Answer; unread?: number }) {
-  const citations = answer.sentences.flatMap((it) => it.citations);
+function Remarks({ turn, answer }: { turn: Turn; answer: Answer }) {
   const remarks = [
-    answer.conflict && "These documents disagree. Check which of them applies.",
-    answer.stop === "budget" && "The answer reached a limit, and may be incomplete.",
-    citations.some(({ document }) => isNote({ id: document })) &&
-      "This rests on a generated note, not on an original document.",
-    unread && `${count(unread, "document")} had yet to be added when you asked.`,
+    ...(answer.conflict ? [`${CONFLICT} Check which of them applies.`] : []),
+    ...(answer.stop === "budget" ? [CUT_SHORT] : []),
+    ...remarksOn(turn),
   ];
   return (
     <>
-      {answer.outcome === "not_found" && <Nearest {...answer} />}
-      {remarks.filter(Boolean).map((remark) => (
+      {answer.outcome === "not_found" && <Decline answer={answer} />}
+      {remarks.map((remark) => (
         <p key={remark} class="remark">
           {remark}
         </p>
       ))}
+      {isStale(turn) && (
+        <div class="buttons">
+          <button onClick={() => askAgain({ ...turn, ticked: ticked.value })}>Ask again</button>
+        </div>
+      )}
     </>
   );
 }
 
 function NoteButton({ turn, answer }: { turn: Turn; answer: Answer }) {
-  if (library.value.kind === "site") return null;
-  const isKept = documents.value.some(({ id }) => id === noteId(turn.id));
+  const isOfNote = answer.sentences.some((it) =>
+    it.citations.some((it) => isNote({ id: it.document })),
+  );
+  if (library.value.kind === "site" || isOfNote || isStale(turn)) return null;
+  const note = documentsById.value.get(noteId(turn.id));
+  const isKept = note !== undefined && standingOfNote(note) === "current";
   return (
     <button
       class="quiet"
       aria-disabled={isKept}
       onClick={() => isKept || keepNote(turn.id, turn.question, answer)}
     >
-      <Icon name={isKept ? "full" : "note"} /> {isKept ? "Kept as a note" : "Keep as a note"}
+      <Icon name="note" /> {isKept ? "Kept as a note" : "Keep as a note"}
     </button>
   );
 }

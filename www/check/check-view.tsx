@@ -1,24 +1,36 @@
 import { computed, signal } from "@preact/signals";
 import type { Sentence } from "selfrag";
-import { SentenceCard } from "../ask/evidence";
-import { library } from "../library/libraries";
-import { isNote } from "../library/notes";
-import { documents, session, whenOpen } from "../model/session";
-import { remembered } from "../records";
+import { StatementCard } from "../ask/evidence";
+import { ScopeButton } from "../documents/scope-button";
+import { library, libraryId } from "../library/libraries";
+import { isNote } from "../library/standing";
+import { originalsAmong, ticked } from "../library/ticked";
+import { documents, refresh, session, whenOpen } from "../model/session";
+import { rememberedInTab } from "../storage/settings";
 import { announce } from "../ui/notices";
-import { count, messageOf, VERDICTS } from "../words";
+import { count, messageOf } from "../words";
 
-const typed = remembered("text", "sessionStorage");
-const result = signal<{ sentences?: Sentence[]; error?: string }>({});
+const typed = rememberedInTab("text");
 export const checking = signal<AbortController>();
 
-computed(() => library.value.id).subscribe(() => {
-  checking.peek()?.abort();
-  result.value = {};
+/** What is checked against. It differs whenever a verdict might. */
+const basis = computed(() => {
+  const originals = documents.value.filter((it) => !isNote(it));
+  return JSON.stringify([ticked.value, originals.map((it) => [it.id, it.version, it.outdated])]);
+});
+const result = signal<{ text: string; basis: string; sentences?: Sentence[]; error?: string }>();
+
+libraryId.subscribe(() => {
+  checking.value?.abort();
+  result.value = undefined;
 });
 
 export function CheckView() {
-  const { sentences, error } = result.value;
+  const changed =
+    result.value &&
+    ((result.value.text !== typed.value && "The text has") ||
+      (result.value.basis !== basis.value && "The documents have"));
+  const { sentences, error } = (!changed && result.value) || {};
   return (
     <div class="view">
       <div class="heading">
@@ -47,11 +59,13 @@ export function CheckView() {
           <button class={checking.value ? "" : "primary"} formNoValidate={Boolean(checking.value)}>
             {checking.value ? "Stop" : "Check"}
           </button>
+          <ScopeButton />
           {checking.value && (
             <p class="activity">{session.value ? "Checking…" : "Waiting for the model…"}</p>
           )}
         </div>
       </form>
+      {changed && <p class="remark">{changed} changed. Check again.</p>}
       {error && (
         <p class="error" role="alert">
           {error}
@@ -61,7 +75,7 @@ export function CheckView() {
         <section class="result" aria-labelledby="tally">
           <h3 id="tally">{summarise(sentences)}</h3>
           {sentences.map((sentence, index) => (
-            <SentenceCard key={index} {...sentence} />
+            <StatementCard key={index} sentence={sentence} />
           ))}
         </section>
       )}
@@ -73,29 +87,31 @@ async function submit(event: Event): Promise<void> {
   event.preventDefault();
   if (checking.value) return checking.value.abort();
   const { signal } = (checking.value = new AbortController());
-  result.value = {};
+  const asked = { text: typed.value, basis: basis.value };
+  result.value = undefined;
   try {
+    await refresh();
     const { rag } = await whenOpen(signal);
-    // The model's own earlier words are no evidence.
-    const originals = documents.value.filter((it) => !isNote(it)).map(({ id }) => id);
-    if (originals.length === 0) throw new Error("This library has no documents to check against.");
-    const { sentences } = await rag.verify(typed.value, {
-      filter: { document: originals },
-      signal,
-    });
-    result.value = { sentences };
+    asked.basis = basis.value;
+    if (documents.value.every(isNote))
+      throw new Error("This library has no documents to check against.");
+    const filter = originalsAmong(ticked.value);
+    const { sentences } = await rag.verify(asked.text, { filter, signal });
+    result.value = { ...asked, sentences };
     announce(summarise(sentences));
   } catch (error) {
-    if (!signal.aborted) result.value = { error: messageOf(error) };
+    if (!signal.aborted) result.value = { ...asked, error: messageOf(error) };
   } finally {
     checking.value = undefined;
   }
 }
 
 function summarise(sentences: Sentence[]): string {
-  const parts = Object.entries(VERDICTS).flatMap(([support, label]) => {
-    const { length } = sentences.filter((it) => it.support === support);
-    return length ? `${length} ${label.toLowerCase()}` : [];
+  const kindOf = ({ finding, sure }: Sentence) =>
+    finding === "supported" && !sure ? "unsure" : (finding ?? "unchecked");
+  const parts = ["supported", "unsure", "contradicted", "unstated", "unchecked"].flatMap((kind) => {
+    const { length } = sentences.filter((it) => kindOf(it) === kind);
+    return length ? `${length} ${kind === "unstated" ? "not stated" : kind}` : [];
   });
   return `${count(sentences.length, "sentence")}: ${parts.join(", ")}`;
 }

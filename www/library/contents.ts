@@ -1,64 +1,79 @@
 /** Where each kind of library keeps its documents. */
-import type { SelfRag } from "selfrag";
-import { database } from "../records";
+import { type OpenOptions, SelfRag, type SelfRagError } from "selfrag";
+import { anyModel } from "../model/model";
 import { fetchFresh } from "../site";
-import type { Library } from "./libraries";
+import { allOf, database, PER_LIBRARY } from "../storage/records";
+import type { Library } from "../storage/schema";
+import { holdLibrary, tellTabs, whenLibraryIsFree } from "../storage/tabs";
 
-export interface Contents {
-  place: string | Blob;
-  /** The package changes a `.selfrag` file only in memory, so an imported one is saved whole. */
-  save?: (rag: SelfRag) => Promise<void>;
-}
-
-export async function locateContents({ kind, id, name }: Library): Promise<Contents> {
-  if (kind === "site") return { place: await fetchFresh(id, (file) => file.blob()) };
-  if (kind !== "imported") return { place: id };
-
-  const archive = await (await database).get("archives", id);
-  if (!archive) throw new Error(`The browser has cleared “${name}”. Import it again.`);
-  let { revision } = archive;
-  async function save(rag: SelfRag) {
-    const file = await rag.export();
-    const { store, done } = (await database).transaction("archives", "readwrite");
-    if ((await store.get(id))?.revision !== revision) {
-      throw new Error(`Another tab has changed “${name}”. Reload, and make this change again.`);
-    }
-    await Promise.all([store.put({ file, revision: revision + 1 }, id), done]);
-    revision++;
+export async function openContents({ kind, id }: Library, options: OpenOptions): Promise<SelfRag> {
+  if (kind === "site") {
+    return SelfRag.open({ ...options, library: await fetchFresh(id, (file) => file.blob()) });
   }
-  return {
-    place: archive.file,
-    save: async (rag) => await navigator.locks.request(id, () => save(rag)),
-  };
+  const rag = await SelfRag.open({ ...options, library: id }).catch((error: SelfRagError) => {
+    if (error.code !== "storage_unavailable") throw error;
+    return SelfRag.open(options);
+  });
+  try {
+    await navigator.locks.request(`selfrag-app unpacking ${id}`, () => unpackArchive(id, rag));
+    return rag;
+  } catch (error) {
+    await rag.close();
+    throw error;
+  }
 }
 
-export async function keepArchive(id: string, file: Blob): Promise<void> {
-  await (await database).put("archives", { file, revision: 0 }, id);
+/** Opens a library apart from the one on show, and with no model loaded for it. */
+export async function withContents<T>(library: Library, use: (rag: SelfRag) => Promise<T>) {
+  const release = await holdLibrary(library.id);
+  try {
+    const rag = await openContents(library, await anyModel());
+    return await use(rag).finally(() => rag.close());
+  } finally {
+    release();
+  }
 }
 
-/** Needs no model, and works on a library too damaged to open. */
-export async function eraseContents(id: string): Promise<void> {
-  const records = await database;
-  await records.delete("archives", id);
-  await records.delete("originals", IDBKeyRange.bound([id], [id, []]));
-  const root = await navigator.storage.getDirectory().catch(() => undefined);
-  await root?.removeEntry(`selfrag-${id}`, { recursive: true }).catch((error: DOMException) => {
-    if (error.name !== "NotFoundError") throw error;
+/** Format 1 kept an imported library as its file, which stays until the library is stored whole. */
+async function unpackArchive(id: string, rag: SelfRag): Promise<void> {
+  const records = await database.catch(() => undefined);
+  const archive = await records?.get("archives", id);
+  if (!archive) return;
+  const { documents, storage } = (await rag.status()).library;
+  if (documents === 0) await rag.import(archive.file);
+  if (storage !== "memory") await records?.delete("archives", id);
+}
+
+/** Waits until no tab has it open. Needs no model, and works on a library too damaged to open. */
+export function eraseContents(id: string, isDoomed = async () => true): Promise<void> {
+  return whenLibraryIsFree(id, async () => {
+    if (!(await isDoomed())) return;
+    await SelfRag.erase(id).catch((error: SelfRagError) => {
+      if (error.code !== "storage_unavailable") throw error;
+    });
+    const stores = [...PER_LIBRARY, "archives", "turns", "libraries"] as const;
+    const erasing = (await database).transaction(stores, "readwrite");
+    const turns = erasing.objectStore("turns");
+    const doomed = (await turns.getAll()).filter(({ library }) => library === id);
+    await Promise.all([
+      ...doomed.map((turn) => turns.delete(turn.id)),
+      ...PER_LIBRARY.map((name) => erasing.objectStore(name).delete(allOf(id))),
+      erasing.objectStore("archives").delete(id),
+      erasing.objectStore("libraries").delete(id),
+      erasing.done,
+    ]);
+    tellTabs("turns");
   });
 }
 
-/** Keeps a PDF beside its text, so that a citation can lead to the page as it was printed. */
-export async function keepOriginal(library: string, document: string, input?: unknown) {
-  const isPdf = input instanceof Blob && (await input.slice(0, 5).text()) === "%PDF-";
+/** Erases what a deletion or an import left when it was cut short. */
+export async function eraseUnlisted(): Promise<void> {
   const records = await database;
-  if (!isPdf) return records.delete("originals", [library, document]);
-  // With this type a browser never runs the file as a page.
-  await records.put("originals", new Blob([input], { type: "application/pdf" }), [
-    library,
-    document,
-  ]);
-}
-
-export async function findOriginal(library: string, document: string): Promise<Blob | undefined> {
-  return (await database).get("originals", [library, document]);
+  const unlisted = (await records.getAll("libraries")).filter((it) => it.isUnlisted);
+  await Promise.all(
+    unlisted.map(({ id }) =>
+      // Another tab may be importing it, and finish meanwhile.
+      eraseContents(id, async () => Boolean((await records.get("libraries", id))?.isUnlisted)),
+    ),
+  );
 }

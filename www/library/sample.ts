@@ -2,7 +2,7 @@ import type { SelfRag } from "selfrag";
 import rules from "./sample/allotment-rules.md";
 import oven from "./sample/bread-oven.md";
 import shed from "./sample/tool-shed.md";
-import type { Library } from "./libraries";
+import type { Library } from "../storage/schema";
 
 const FILES = { "allotment-rules.md": rules, "bread-oven.md": oven, "tool-shed.md": shed };
 

@@ -1,59 +1,90 @@
-/** The chosen model, and the chosen library open on it. */
-import { batch, computed, effect, signal } from "@preact/signals";
-import { type DocumentInfo, SelfRag, type Status } from "selfrag";
-import { type Contents, locateContents } from "../library/contents";
-import { chosenLibrary, library, readyMade, recordCount } from "../library/libraries";
+/** The chosen library, open on the chosen model. */
+import { batch, computed, signal } from "@preact/signals";
+import type { DocumentInfo, SelfRag, Status } from "selfrag";
+import { openContents } from "../library/contents";
+import {
+  chosenLibrary,
+  library,
+  libraryId,
+  loadLibraries,
+  readyMade,
+  recordCount,
+} from "../library/libraries";
 import { fillSample } from "../library/sample";
-import { remembered } from "../records";
-import { readSite, type Tier } from "../site";
+import { readSite } from "../site";
+import { holdLibrary } from "../storage/tabs";
 import { warn } from "../ui/notices";
+import { until } from "../until";
 import { messageOf } from "../words";
-import { closeModel, interrupted, openModel } from "./model";
+import { surveyModels } from "./kept";
+import {
+  chosenTier,
+  closeModel,
+  interrupted,
+  offered,
+  openModel,
+  settleFor,
+  standby,
+  tier,
+} from "./model";
 
 export interface Session {
   rag: SelfRag;
   /** The library's id. */
   library: string;
-  save: Contents["save"];
+  /** Aborted when it closes. */
+  signal: AbortSignal;
 }
 
 type Phase =
+  | { name: "starting" }
   | { name: "choosing"; crashed?: string }
   | { name: "loading" }
   | { name: "failed"; message: string }
   | { name: "ready"; session: Session };
 
-export const phase = signal<Phase>({ name: "loading" });
+export const phase = signal<Phase>({ name: "starting" });
 export const session = computed(() => (phase.value.name === "ready" ? phase.value.session : null));
-export const documents = signal<DocumentInfo[]>([]);
 export const status = signal<Status>();
-
-export const tiers = signal<Tier[]>([]);
-/** Empty until the user has agreed to a download. */
-const chosenTier = remembered("tier");
-export const tier = computed(() => tiers.value.find(({ name }) => name === chosenTier.value));
+/** With the removed documents that can still be brought back. */
+export const held = signal<DocumentInfo[]>([]);
+export const documents = computed(() => {
+  const binned = new Set(library.value.binned);
+  return held.value.filter(({ id }) => !binned.has(id));
+});
 
 let current = new AbortController();
 let closing: Promise<unknown> = Promise.resolve();
 
+libraryId.subscribe(() => {
+  if (!["starting", "choosing"].includes(phase.peek().name)) void open();
+});
+
 export async function start(): Promise<void> {
+  const crashed = phase.value.name === "starting" && interrupted.value;
+  void close({ name: "starting" });
+  closeModel();
   try {
-    ({ tiers: tiers.value, libraries: readyMade.value } = await readSite());
+    await surveyModels();
+    ({ tiers: offered.value, libraries: readyMade.value } = await readSite());
   } catch (error) {
     return fail(error);
   }
-  if (interrupted.value) chooseAgain(interrupted.value);
+  if (crashed) chooseAgain(crashed);
   else void open();
 }
 
 export function openTier(name: string): void {
   chosenTier.value = name;
   // Else a site's next ready-made library would take the place of the one in use.
-  openLibrary(library.value.id);
+  chosenLibrary.value = libraryId.value;
+  closeModel();
+  void open();
 }
 
-export function openLibrary(id: string): void {
-  chosenLibrary.value = id;
+export function cancelDownload(): void {
+  if (!standby.value) return chooseAgain();
+  settleFor(standby.value);
   void open();
 }
 
@@ -63,45 +94,47 @@ export function chooseAgain(crashed?: string): void {
   closeModel();
 }
 
-export function close(next: Phase = { name: "loading" }): Promise<unknown> {
+export function close(next: Phase): Promise<unknown> {
+  const closed = session.value?.rag.close();
+  closing = Promise.allSettled([closing, closed]);
   current.abort();
-  closing = Promise.allSettled([closing, session.value?.rag.close()]);
   batch(() => {
     phase.value = next;
-    documents.value = [];
+    held.value = [];
     status.value = undefined;
   });
   return closing;
 }
 
 async function open(): Promise<void> {
-  const [wanted, { id, kind }] = [tier.value, library.value];
-  if (!wanted) return chooseAgain();
-  const closed = close();
+  const [wanted, record] = [tier.value, library.value];
+  if (!wanted) return void close({ name: "choosing" });
+  const closed = close({ name: "loading" });
   const { signal } = (current = new AbortController());
+  let release: (() => void) | undefined;
   let rag: SelfRag | undefined;
   try {
-    const [model, { place, save }] = await Promise.all([
-      openModel(wanted),
-      locateContents(library.value),
-      closed,
-    ]);
-    rag = await SelfRag.open({ model, library: place, copy: true, signal }).catch((error) => {
-      if (error.code !== "storage_unavailable") throw error;
-      return SelfRag.open({ model, signal });
-    });
-    if (kind === "sample") await fillSample(rag, signal);
-    const found = await Promise.all([rag.documents(), rag.status()]);
+    const [model] = await Promise.all([openModel(wanted), closed]);
+    release = await holdLibrary(record.id);
+    // If another tab has deleted it by now, this opens another, and aborts.
+    await loadLibraries().catch(() => undefined);
     signal.throwIfAborted();
-    [documents.value, status.value] = found;
-    phase.value = { name: "ready", session: { rag, library: id, save } };
-    if (library.value.documents && found[0].length === 0) {
-      warn(`The browser has cleared “${library.value.name}”. Add its documents again.`);
+    rag = await openContents(record, { model, signal });
+    if (record.kind === "sample") await fillSample(rag, signal);
+    const opened = { rag, library: record.id, signal };
+    const expected = library.value.documents;
+    await survey(opened, () => (phase.value = { name: "ready", session: opened }));
+    if (expected && held.value.length === 0) {
+      warn(
+        `The browser has cleared “${record.name}”. Add its documents again, or restore a backup.`,
+      );
     }
-    void recordCount(id, found[0].length);
+    await until(() => session.value !== opened);
   } catch (error) {
-    void rag?.close();
     if (!signal.aborted) fail(error);
+  } finally {
+    await rag?.close().catch(() => undefined);
+    release?.();
   }
 }
 
@@ -116,28 +149,23 @@ export async function refresh(): Promise<void> {
   const opened = session.value;
   if (!opened) return;
   try {
-    const found = await Promise.all([opened.rag.documents(), opened.rag.status()]);
-    if (session.value !== opened) return;
-    [documents.value, status.value] = found;
-    await recordCount(opened.library, found[0].length);
+    await survey(opened);
   } catch (error) {
     if (session.value === opened) fail(error);
   }
 }
 
+async function survey({ rag, library, signal }: Session, alongside?: () => void): Promise<void> {
+  const found = await Promise.all([rag.documents(), rag.status()]);
+  signal.throwIfAborted();
+  batch(() => {
+    [held.value, status.value] = found;
+    alongside?.();
+  });
+  await recordCount(library, found[0].length);
+}
+
 /** Waits through a choice, a download or a failure, so that what is asked early is not lost. */
 export function whenOpen(signal: AbortSignal): Promise<Session> {
   return until(() => session.value, signal);
-}
-
-export function until<T>(read: () => T | null | false, signal?: AbortSignal): Promise<T> {
-  let stop: (() => void) | undefined;
-  return new Promise<T>((resolve, reject) => {
-    signal?.throwIfAborted();
-    signal?.addEventListener("abort", () => reject(signal.reason));
-    stop = effect(() => {
-      const value = read();
-      if (value) resolve(value);
-    });
-  }).finally(() => stop?.());
 }

@@ -1,11 +1,18 @@
-import { useSignal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
 import type { Tier } from "../site";
 import { BACKENDS, count, size } from "../words";
-import { isHeld, loading } from "./model";
+import { isKept, isSameModel, kept } from "./kept";
+import { inUse, loadedBefore, loading, setback, standby, tier, tiers } from "./model";
 import type { Loading } from "./progress";
-import { chooseAgain, openTier, phase, start, status, tier, tiers } from "./session";
+import { cancelDownload, chooseAgain, openTier, phase, start, status } from "./session";
+
+/** The choice is on show, and the model in use goes on until another is taken. */
+export const isChanging = signal(false);
+
+const LARGE_BYTES = 500e6;
 
 const ABOUT: Record<string, string> = {
+  large: "Right most often, and several times slower. For a computer with 8 GB of memory or more.",
   base: "Right more often. For a laptop or a desktop.",
   small: "Quicker, and right less often. For a phone.",
 };
@@ -15,15 +22,23 @@ export function Setup() {
   const now = phase.value;
   if (now.name === "choosing") return <Choice crashed={now.crashed} />;
   if (now.name === "failed") return <Failure message={now.message} />;
-  return loading.value?.isDownload ? <Download {...loading.value} /> : null;
+  if (isChanging.value) return <Choice />;
+  const isFetching = now.name === "loading" && !inUse.value && !setback.value;
+  if (isFetching && tier.value && !isKept(tier.value)) return <Download {...loading.value} />;
+  return setback.value && inUse.value ? <Setback reason={setback.value} /> : null;
 }
 
 function Choice({ crashed }: { crashed?: string }) {
   const smallest = tiers.value.toSorted((a, b) => a.bytes - b.bytes)[0];
-  const advised = crashed || isModestDevice() ? smallest : tiers.value[0];
+  const advised = (!crashed && tiers.value.find(fitsDevice)) || smallest;
   const linked = new URLSearchParams(location.search).get("model");
-  const picked = useSignal((!crashed && tiers.value.find((it) => it.name === linked)) || advised);
+  const first = inUse.value?.name ?? linked;
+  const picked = useSignal((!crashed && tiers.value.find((it) => it.name === first)) || advised);
   const { name, bytes } = picked.value as Tier;
+  function take() {
+    isChanging.value = false;
+    if (!isSameModel(picked.value, inUse.value)) openTier(name);
+  }
   return (
     <section class="card setup" aria-labelledby="setup">
       <h2 id="setup">Choose a model to run on this device</h2>
@@ -53,24 +68,30 @@ function Choice({ crashed }: { crashed?: string }) {
           </label>
         ))}
       </div>
-      <button class="primary" onClick={() => openTier(name)}>
-        {isHeld(name) ? "Start" : `Download ${size(bytes)} and start`}
-      </button>
+      <div class="buttons">
+        <button class="primary" onClick={take}>
+          {isKept(picked.value as Tier) ? "Start" : `Download ${size(bytes)} and start`}
+        </button>
+        {isChanging.value && <button onClick={() => (isChanging.value = false)}>Cancel</button>}
+      </div>
     </section>
   );
 }
 
-function isModestDevice(): boolean {
-  const { deviceMemory = Infinity } = navigator as { deviceMemory?: number };
-  return deviceMemory < 4 || matchMedia("(pointer: coarse) and (width < 48rem)").matches;
+/** Only Chromium says how much memory there is. Elsewhere a computer is taken to have 4 GB. */
+function fitsDevice({ bytes }: Tier): boolean {
+  const { deviceMemory = 4 } = navigator as { deviceMemory?: number };
+  const isPhone = matchMedia("(pointer: coarse) and (width < 48rem)").matches;
+  return !isPhone && deviceMemory >= (bytes > LARGE_BYTES ? 8 : 4);
 }
 
-function Download({ done, total, msLeft }: Loading) {
+function Download({ done = 0, total = tier.value?.bytes ?? 0, msLeft }: Partial<Loading>) {
+  const isNewer = kept.value.some(({ name }) => name === tier.value?.name);
   return (
     <section class="card setup" aria-labelledby="setup">
       <div class="row">
         <h2 id="setup">Downloading the {tier.value?.name} model</h2>
-        <button onClick={() => chooseAgain()}>Cancel</button>
+        <button onClick={cancelDownload}>Cancel</button>
       </div>
       <progress aria-labelledby="setup" value={done} max={total} />
       <p class="row figure">
@@ -80,10 +101,29 @@ function Download({ done, total, msLeft }: Loading) {
         {msLeft !== undefined && <span>about {roughly(msLeft / 1000)} left</span>}
       </p>
       <p class="note">
-        {tier.value && isHeld(tier.value.name)
-          ? "It is fetched again because the browser has cleared it, or the site has a new one."
-          : "You can ask or add files now. They start when the model is here."}
+        {isNewer && "The site has a new version. "}
+        {!isNewer && wasHere() && "The browser has cleared it, or had no room to keep it. "}
+        You can ask or add files now. They start when the model is here.
+        {standby.value && ` Cancel goes back to the ${standby.value.name} model that you have.`}
       </p>
+    </section>
+  );
+}
+
+function wasHere(): boolean {
+  return loadedBefore.value.split("/").includes(tier.value?.name ?? "-");
+}
+
+function Setback({ reason }: { reason: string }) {
+  const isSameTier = inUse.value?.name === tier.value?.name;
+  return (
+    <section class="remark row setback" role="status">
+      <p>
+        The {isSameTier && "new "}
+        {tier.value?.name} model is not here, so the {isSameTier ? "earlier" : inUse.value?.name}{" "}
+        one answers. <span class="note">{reason}</span>
+      </p>
+      <button onClick={start}>Try again</button>
     </section>
   );
 }
@@ -114,6 +154,7 @@ export function ModelState() {
   const now = phase.value;
   const { model, backend = "cpu" } = status.value ?? {};
   const words = {
+    starting: "Opening…",
     choosing: "No model yet",
     loading: loading.value ? "Loading the model…" : "Opening…",
     failed: "Could not start",

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { Workbox } from "workbox-window";
+import { awaited } from "../adding/queue";
 import { running } from "../ask/asking";
 import { checking } from "../check/check-view";
-import { additions } from "../library/additions";
-import { until } from "../model/session";
+import { until } from "../until";
 
 export const offline = signal<"Preparing" | "Ready" | "Not available here">("Preparing");
 /** Set while a new version waits. Until it is called, every tab keeps the old version whole. */
@@ -42,5 +42,5 @@ export function watchUpdates(): void {
 }
 
 function whenIdle(): Promise<unknown> {
-  return until(() => !running.value && !checking.value && additions.value.length === 0);
+  return until(() => !running.value && !checking.value && awaited.value === 0);
 }

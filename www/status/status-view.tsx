@@ -1,10 +1,14 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { awaited } from "../adding/queue";
 import { turns } from "../ask/turns";
-import { additions } from "../library/additions";
-import { heldTiers } from "../model/model";
-import { chooseAgain, status, tier, tiers } from "../model/session";
+import { isKept, kept, removeAllModels, removeModel, surveyModels } from "../model/kept";
+import { inUse, loadedBefore, tier, tiers } from "../model/model";
+import { chooseAgain, status } from "../model/session";
+import { isChanging } from "../model/setup";
+import { fetchReaders, missingBytes, surveyReaders } from "../offline/readers";
 import { offline } from "../offline/updates";
+import type { Tier } from "../site";
 import { Bar } from "../ui/bar";
 import { inquire } from "../ui/dialog";
 import { toast, warn } from "../ui/notices";
@@ -29,13 +33,15 @@ export function StatusView() {
 
 function Model() {
   const now = status.value;
-  const isBusy = additions.value.length > 0;
+  const isBusy = awaited.value > 0;
+  const model = inUse.value ?? tier.value;
+  const unused = kept.value.filter(({ name }) => name !== model?.name);
   return (
     <section class="card">
       <h3>Model</h3>
       <Facts
         facts={{
-          Tier: tier.value ? `${tier.value.name}, ${size(tier.value.bytes)}` : "None chosen",
+          Tier: model ? `${model.name}, ${size(model.bytes)}` : "None chosen",
           "Back end":
             now && (now.backend === "cpu" ? `CPU, ${count(now.threads, "thread")}` : "WebGPU"),
           Memory: now && size(now.memoryBytes),
@@ -44,10 +50,15 @@ function Model() {
       <p class="note">{now?.reason}</p>
       <div class="buttons">
         {tiers.value.length > 1 && (
-          <button disabled={isBusy || !tier.value} onClick={() => chooseAgain()}>
+          <button disabled={isBusy || !tier.value} onClick={changeModel}>
             Change the model
           </button>
         )}
+        {unused.map((it) => (
+          <button key={it.name} onClick={() => removeUnused(it).catch(warn)}>
+            Remove {it.name}, which is not in use
+          </button>
+        ))}
         <button disabled={isBusy} onClick={() => removeModels().catch(warn)}>
           Remove downloads
         </button>
@@ -56,12 +67,23 @@ function Model() {
   );
 }
 
+function changeModel(): void {
+  isChanging.value = true;
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(".setup :checked")?.focus());
+}
+
+async function removeUnused(unused: Tier): Promise<void> {
+  await removeModel(unused);
+  loadedBefore.value = loadedBefore.value.replace(`${unused.name}/`, "");
+  toast(`Removed the ${unused.name} model.`);
+}
+
 async function removeModels(): Promise<void> {
   const warning = <p>Documents and conversations stay. The next answer needs a download again.</p>;
   if (!(await inquire("Remove the downloaded models?", "Remove", warning))) return;
   chooseAgain();
-  await caches.delete("selfrag-models");
-  heldTiers.value = "";
+  await removeAllModels();
+  loadedBefore.value = "";
   toast("Removed the models.");
 }
 
@@ -74,7 +96,9 @@ function Storage() {
       (it) => (found.value = it),
       () => undefined,
     );
-  }, [status.value, heldTiers.value]);
+  }, [status.value, kept.value]);
+  useEffect(() => void surveyModels(), []);
+  useEffect(() => void surveyReaders(), [offline.value, status.value]);
   const [{ usage, quota }, isPersisted] = found.value ?? [{} as StorageEstimate];
   const { documents, passages = 0 } = status.value?.library ?? {};
   return (
@@ -87,16 +111,30 @@ function Storage() {
             documents === undefined
               ? ""
               : `${count(documents, "document")}, ${count(passages, "passage")}`,
-          Offline: offline.value === "Ready" && !heldTiers.value ? "Needs a model" : offline.value,
+          Offline: describeOffline(),
         }}
       />
       <p class="note">
         {isPersisted
           ? "This browser has agreed to keep your documents."
-          : "This browser has not agreed to keep your documents, and may clear them if space runs low. Installing the app makes that less likely, and an export is a backup."}
+          : "This browser has not agreed to keep your documents, and may clear them if space runs low. Installing the app makes that less likely, and Documents has a backup."}
       </p>
+      {missingBytes.value > 0 && (
+        <div class="row">
+          <p class="note">Scans and some formats need a connection the first time.</p>
+          <button onClick={() => fetchReaders().catch(warn)}>
+            Download {size(missingBytes.value)} now
+          </button>
+        </div>
+      )}
     </section>
   );
+}
+
+function describeOffline(): string {
+  if (offline.value !== "Ready") return offline.value;
+  if (inUse.value && !isKept(inUse.value)) return "No: there was no room to keep the model";
+  return kept.value.length > 0 ? "Ready" : "Needs a model";
 }
 
 function Facts({ facts }: { facts: Record<string, string | undefined> }) {

@@ -31,38 +31,52 @@ export function Dialog({ title, onClose, children, ...rest }: Props) {
   );
 }
 
-const asked = signal<ComponentChildren>();
+/** Oldest first. One is on show at a time. */
+const asked = signal<ComponentChildren[]>([]);
 
-/** Shows `body` as a form. Gives its fields by name, or undefined if it is cancelled. */
-export function inquire<Field extends string>(
+/**
+ * Shows `body` as a form. Gives its fields by name and the `action` that was taken, or undefined
+ * if it is cancelled. The first action is the one that Enter takes.
+ */
+export function inquire<Field extends string = never>(
   title: string,
-  action: string,
+  actions: string | string[],
   body: ComponentChildren,
-): Promise<Record<Field, string> | undefined> {
+  { cancel = "Cancel", signal }: { cancel?: string; signal?: AbortSignal } = {},
+): Promise<Record<Field | "action", string> | undefined> {
   return new Promise((resolve) => {
+    const finish = (fields?: object) => {
+      resolve(fields as Record<Field | "action", string> | undefined);
+      asked.value = asked.value.filter((it) => it !== form);
+    };
     const onClose = (dialog: HTMLDialogElement) => {
       const fields = Object.fromEntries(new FormData(dialog.querySelector("form")!));
-      resolve(dialog.returnValue ? (fields as Record<Field, string>) : undefined);
-      asked.value = undefined;
+      finish(dialog.returnValue ? { ...fields, action: dialog.returnValue } : undefined);
     };
-    asked.value = (
+    const form = (
       <Dialog key={{}} title={title} onClose={onClose}>
         <form method="dialog">
           {body}
           <div class="buttons">
-            <button class="primary" value="confirmed">
-              {action}
-            </button>
-            <button formNoValidate value="">
-              Cancel
-            </button>
+            {[actions].flat().map((action, index) => (
+              <button key={action} class={index === 0 ? "primary" : ""} value={action}>
+                {action}
+              </button>
+            ))}
+            {cancel && (
+              <button formNoValidate value="">
+                {cancel}
+              </button>
+            )}
           </div>
         </form>
       </Dialog>
     );
+    asked.value = [...asked.value, form];
+    signal?.addEventListener("abort", () => finish());
   });
 }
 
 export function Dialogs() {
-  return <>{asked.value}</>;
+  return <>{asked.value[0]}</>;
 }

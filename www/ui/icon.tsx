@@ -9,6 +9,8 @@ const PATHS = {
   plus: "M12 5v14M5 12h14",
   close: "M6 6l12 12M18 6 6 18",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
+  replace: "M4 8h14l-3.5-3.5M20 16H6l3.5 3.5",
+  unsure: `${RING}M9.5 9.5a2.5 2.5 0 1 1 4 2c-1 .7-1.5 1.2-1.5 2M12 16.8v.2`,
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   note: "M6 4h12v17l-6-4-6 4z",
   full: "m5 13 4 4L19 7",

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../words";
 
-const TOAST_MS = 3000;
+const TOAST_MS = 5000;
 /** A dropped folder may hold thousands of files that cannot be read. */
 const WARNINGS_SHOWN = 50;
 
@@ -26,21 +26,25 @@ export function announce(text: string): void {
   announced.value = text;
 }
 
-export function Notices() {
+export function Warnings() {
   const unshown = warnings.value.length - WARNINGS_SHOWN;
+  if (warnings.value.length === 0) return null;
+  return (
+    <div class="error row warnings" role="alert">
+      <ul tabIndex={0}>
+        {warnings.value.slice(0, WARNINGS_SHOWN).map((text) => (
+          <li key={text}>{text}</li>
+        ))}
+        {unshown > 0 && <li>And {unshown} more.</li>}
+      </ul>
+      <button onClick={() => (warnings.value = [])}>Dismiss</button>
+    </div>
+  );
+}
+
+export function Toast() {
   return (
     <>
-      {warnings.value.length > 0 && (
-        <div class="error row warnings" role="alert">
-          <ul tabIndex={0}>
-            {warnings.value.slice(0, WARNINGS_SHOWN).map((text) => (
-              <li key={text}>{text}</li>
-            ))}
-            {unshown > 0 && <li>And {unshown} more.</li>}
-          </ul>
-          <button onClick={() => (warnings.value = [])}>Dismiss</button>
-        </div>
-      )}
       <p class={toasted.value ? "toast" : "unseen"} role="status">
         {toasted.value}
       </p>

@@ -1,8 +1,10 @@
 import { signal } from "@preact/signals";
+import { importFile, isLibraryFile } from "../transfer/restore";
+import type { Addition } from "../storage/schema";
 import { warn } from "../ui/notices";
 import { messageOf } from "../words";
-import { addDocuments, type Addition, fromFile, isHidden } from "./additions";
-import { importLibrary } from "./manage";
+import { documentsAmong, type FolderFile, isHidden } from "./folder-files";
+import { addDocuments } from "./queue";
 
 export const isDragging = signal(false);
 
@@ -27,27 +29,33 @@ export function watchDrops(): void {
       entry: item.webkitGetAsEntry(),
       file: item.getAsFile(),
     }));
-    for (const { entry, file } of dropped) {
-      if (entry?.isDirectory) await addDocuments(await walk(entry));
-      else if (file?.name.endsWith(".selfrag")) await importLibrary(file).catch(warn);
-      else if (file) await addDocuments([fromFile(file)]);
-    }
+    await takeFiles(dropped).catch(warn);
   });
 }
 
-async function walk(entry: FileSystemEntry): Promise<Addition[]> {
-  const name = entry.fullPath.slice(1);
+export async function takeFiles(given: { entry?: FileSystemEntry | null; file: File | null }[]) {
+  const [additions, libraries]: [Addition[][], File[]] = [[], []];
+  for (const { entry, file } of given) {
+    if (entry?.isDirectory) additions.push(await documentsAmong(await walk(entry)));
+    else if (file && (await isLibraryFile(file))) libraries.push(file);
+    else if (file) additions.push([{ name: file.name, content: file }]);
+  }
+  if (additions.length > 0) await addDocuments(additions.flat());
+  for (const file of libraries) await importFile(file).catch(warn);
+}
+
+async function walk(entry: FileSystemEntry): Promise<FolderFile[]> {
+  const path = entry.fullPath.slice(1);
   if (entry.isFile) {
     const open = () =>
       new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-    // Named by its path, since files in different folders may share a name.
-    return [{ name, read: async () => new File([await open()], name) }];
+    return [{ path, open }];
   }
   try {
     const children = await childrenOf(entry as FileSystemDirectoryEntry);
     return (await Promise.all(children.filter((it) => !isHidden(it.name)).map(walk))).flat();
   } catch (error) {
-    warn(`${name}: ${messageOf(error)}`);
+    warn(`${path}: ${messageOf(error)}`);
     return [];
   }
 }

@@ -1,17 +1,19 @@
 import { session } from "../model/session";
 import { count } from "../words";
-import { additions, cancelAdditions, progress } from "./additions";
+import { cancelAdditions, jobs, progress } from "./queue";
 
 export function Adding() {
-  const [first] = additions.value;
-  if (!first) return null;
-  const { done, total } = progress.value ?? {};
-  const more = additions.value.length - 1;
+  const [job] = jobs.value;
+  if (!job) return null;
+  const first = job.addition;
+  const { done, total } =
+    typeof progress.value === "object" ? progress.value : { done: 0, total: 1 };
+  const more = jobs.value.length - 1;
   return (
     <section class="banner adding" aria-label="Adding documents">
       <div class="row">
         <p>
-          Adding <strong>{first.name}</strong>
+          {job.chore ? "Updating" : "Adding"} <strong>{first.name}</strong>
           <span class="note">
             {activity()}
             {more > 0 && ` · ${more} more to go`}
@@ -19,14 +21,15 @@ export function Adding() {
         </p>
         <button onClick={cancelAdditions}>Cancel</button>
       </div>
-      <progress aria-label={`Adding ${first.name}`} value={done ?? 0} max={total || 1} />
+      <progress aria-label={`Adding ${first.name}`} value={done} max={total || 1} />
     </section>
   );
 }
 
 function activity(): string {
   if (!session.value) return "Waiting for the model";
-  if (!progress.value) return "Reading";
+  if (!progress.value) return "Waiting for its turn";
+  if (progress.value === "reading") return "Reading";
   const { stage, done, total } = progress.value;
   return stage === "embed"
     ? `Indexed ${done} of ${count(total, "passage")}`

@@ -1,22 +1,35 @@
-import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
 import { inquire } from "../ui/dialog";
-import { addDocuments, fromFile, isHidden } from "./additions";
+import { FileButton } from "../ui/file-button";
+import { warn } from "../ui/notices";
+import { takeFiles } from "./drop";
+import { documentsAmong } from "./folder-files";
+import { canLink, linkFolder } from "./linked";
+import { addDocuments } from "./queue";
 
 export function AddButtons() {
   return (
     <div class="dropzone">
       <p>
         <strong>Drop files or folders anywhere</strong>
-        <span class="note">PDF, Word, EPUB, HTML, Markdown, CSV or plain text</span>
+        <span class="note">
+          PDFs and scans, Office and OpenDocument files, mail, EPUB, web pages, text, CSV or ZIP
+        </span>
       </p>
       <div class="buttons">
         <FileButton class="primary" input={{ multiple: true }} onPick={addFiles}>
           Add files
         </FileButton>
-        <FileButton input={{ webkitdirectory: true }} onPick={addFiles}>
+        <FileButton input={{ webkitdirectory: true }} onPick={addFolder}>
           Add a folder
         </FileButton>
+        {canLink && (
+          <button
+            title="It is brought up to date on each visit"
+            onClick={() => linkFolder().catch(warn)}
+          >
+            Link a folder
+          </button>
+        )}
         <button onClick={addText}>Paste text</button>
         <button onClick={addUrl}>Add a URL</button>
       </div>
@@ -24,31 +37,13 @@ export function AddButtons() {
   );
 }
 
-interface Props {
-  class?: string;
-  input: { multiple?: true; webkitdirectory?: true; accept?: string };
-  onPick(files: File[]): void;
-  children: ComponentChildren;
-}
-
-export function FileButton({ input, onPick, ...button }: Props) {
-  const picker = useRef<HTMLInputElement>(null);
-  const take = (target: HTMLInputElement) => {
-    if (target.files?.length) onPick(Array.from(target.files));
-    // Or else picking the same file again would be no change.
-    target.value = "";
-  };
-  return (
-    <>
-      <button {...button} onClick={() => picker.current?.click()} />
-      <input {...input} type="file" hidden ref={picker} onChange={(it) => take(it.currentTarget)} />
-    </>
-  );
-}
-
 export function addFiles(files: File[]): void {
-  const shown = files.filter((it) => !it.webkitRelativePath.split("/").slice(1).some(isHidden));
-  void addDocuments(shown.map(fromFile));
+  takeFiles(files.map((file) => ({ file }))).catch(warn);
+}
+
+function addFolder(files: File[]): void {
+  const found = files.map((file) => ({ path: file.webkitRelativePath, open: async () => file }));
+  documentsAmong(found).then(addDocuments).catch(warn);
 }
 
 async function addText(): Promise<void> {
@@ -65,10 +60,9 @@ async function addText(): Promise<void> {
     </>,
   );
   if (!fields) return;
-  // The time keeps one unnamed text from replacing another.
   const time = new Date().toLocaleString("en", { dateStyle: "medium", timeStyle: "medium" });
   const name = fields.name.trim() || `Pasted ${time}`;
-  await addDocuments([{ name, read: () => ({ name, text: fields.text }) }]);
+  await addDocuments([{ name, content: { text: fields.text } }]);
 }
 
 async function addUrl(): Promise<void> {
@@ -85,5 +79,7 @@ async function addUrl(): Promise<void> {
       </p>
     </>,
   );
-  if (fields) await addDocuments([{ name: fields.address, read: () => fields.address }]);
+  if (!fields) return;
+  const { href } = new URL(fields.address);
+  await addDocuments([{ name: href, content: href }]);
 }

@@ -75,7 +75,11 @@ async function reopen(store) {
   const [before, start] = [wasm.memory.buffer.byteLength, performance.now()];
   const library = await wasm.Library.open(store, "bench");
   const ms = performance.now() - start;
-  return { ms, bytes: wasm.memory.buffer.byteLength - before, outdated: await library.outdated() };
+  return {
+    ms,
+    bytes: wasm.memory.buffer.byteLength - before,
+    waiting: await library.countWaiting({}),
+  };
 }
 
 async function squad() {
@@ -103,7 +107,7 @@ async function squad() {
     embedMs: embedded.ms,
     indexMs: ms,
     reopenMs: reopened.ms,
-    embeddedAgain: reopened.outdated.length,
+    embeddedAgain: reopened.waiting,
   };
 }
 

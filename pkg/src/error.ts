@@ -3,6 +3,7 @@ const CODES = [
   "too_large",
   "unsupported_file",
   "unreadable_file",
+  "importer_unavailable",
   "model_unavailable",
   "model_corrupt",
   "backend_unavailable",

@@ -136,7 +136,7 @@ export interface Stats {
 export interface Answer {
   outcome: "answered" | "direct" | "not_found";
   /** Why it was declined, where it is not that the documents are silent. */
-  reason?: "needs_arithmetic" | "not_english";
+  reason?: "needs_arithmetic" | "not_english" | "indexing";
   /** The calibrated chance that it is right: that of its weakest sentence. */
   confidence: number;
   /** If false, show its passage, and do not state it as fact. */
@@ -211,6 +211,8 @@ export interface Status {
   library: {
     documents: number;
     passages: number;
+    /** The passages that have no vector yet, and so are found only by keyword. */
+    waiting: number;
     storage: "opfs" | "folder" | "memory";
     /** False in memory, and where a browser has not agreed to keep its storage. */
     persisted: boolean;
@@ -271,6 +273,8 @@ export interface AddOptions extends Abortable {
    */
   folders?: string[];
   metadata?: Record<string, unknown>;
+  /** With `later`, it is stored as soon as it is read, and embedded in the background. */
+  embed?: "now" | "later";
   onProgress?: (progress: Progress) => void;
 }
 

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { readdir, readFile } from "node:fs/promises";
+import { chmod, readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { test } from "node:test";
 import { SelfRag } from "selfrag";
+import { readArchive } from "../../pkg/src/engine/library/archive.ts";
 import { serveFolders } from "../../tools/static.js";
 import { DOCUMENTS, FERRY, LEASE, longDocument, open } from "../support/node.js";
 import { inRepository, scratchFolder, SMALL } from "../support/paths.js";
@@ -31,7 +32,13 @@ test("a folder keeps its documents, and nothing is embedded again", async (t) =>
   assert.equal((await second.add(LEASE, { metadata: { year: 2026 }, onProgress })).unchanged, true);
   assert.deepEqual([...stages], ["load"]);
   const status = (await second.status()).library;
-  assert.deepEqual(status, { documents: 1, passages: 2, storage: "folder", persisted: true });
+  assert.deepEqual(status, {
+    documents: 1,
+    passages: 2,
+    waiting: 0,
+    storage: "folder",
+    persisted: true,
+  });
 });
 
 test("a replaced or removed document leaves the answers at once, and the disk by closing", async (t) => {
@@ -78,13 +85,79 @@ test("a library of format 1 opens whole, from a path and from a URL", async (t) 
   }
 });
 
+test("a folder of format 1 opens as it is, and is upgraded with nothing embedded", async (t) => {
+  const library = await scratchFolder(t);
+  const old = readArchive("v1", await readFile(inRepository("tests/fixtures/v1.selfrag")));
+  for (const [name, bytes] of old) await writeFile(`${library}/${name}`, bytes);
+  const format = async () => (await readFile(`${library}/manifest`))[4];
+  const stages = new Set();
+  const onProgress = ({ stage }) => stages.add(stage);
+  const rag = await open(t, { library, preload: "none", onProgress });
+  assert.equal(await format(), 1);
+  const before = await rag.documents();
+  assert.ok(before.every(({ outdated }) => outdated));
+  const { passages } = await rag.search("crossi", { keywordsOnly: true });
+  assert.equal(passages[0].source, FERRY.name);
+  await rag.close();
+  assert.deepEqual([await format(), [...stages]], [2, []]);
+  assert.match((await readdir(library)).join(), /\.graph/);
+
+  const again = await open(t, { library, preload });
+  assert.deepEqual([await again.documents(), (await again.status()).library.waiting], [before, 0]);
+  assert.equal((await top(again, "how much warning before I leave")).heading, "Notice");
+  const { outdated, replaced } = await again.add(LEASE, { onProgress });
+  assert.deepEqual([outdated, replaced, stages.has("embed")], [false, true, false]);
+});
+
+test("a library of format 2 opens whole", async (t) => {
+  const rag = await open(t, { library: inRepository("tests/fixtures/v2.selfrag"), preload });
+  assert.deepEqual(await ids(rag), [LEASE.name, FERRY.name]);
+  assert.equal((await top(rag, "how much warning before I leave")).heading, "Notice");
+});
+
+test("an opened file is changed only as a copy, and can be imported", async (t) => {
+  const library = inRepository("tests/fixtures/v2.selfrag");
+  const rag = await open(t, { library, preload });
+  await assert.rejects(rag.add({ name: "a.txt", text: "New." }), { code: "library_read_only" });
+  await assert.rejects(rag.remove(FERRY.name), { code: "library_read_only" });
+  const copy = await open(t, { model: rag, library, copy: true, preload });
+  assert.equal(await copy.remove(FERRY.name), true);
+
+  const stored = await open(t, { model: rag, library: await scratchFolder(t), preload });
+  await stored.add({ name: "a.txt", text: "New." });
+  const damaged = await readFile(library);
+  damaged[damaged.indexOf("north pier")] ^= 1;
+  await assert.rejects(stored.import(new Blob([damaged])), { code: "library_corrupt" });
+  assert.deepEqual(await ids(stored), ["a.txt"]);
+  await stored.import(inRepository("tests/fixtures/v1.selfrag"));
+  assert.deepEqual(await ids(stored), ["a.txt", LEASE.name, "stock.csv", FERRY.name]);
+  assert.equal((await top(stored, "boat to the island")).source, FERRY.name);
+});
+
+test("a folder's files stay private, and erasing it leaves what else it holds", async (t) => {
+  const library = await scratchFolder(t);
+  const rag = await open(t, { library, preload });
+  await rag.add(LEASE);
+  await chmod(library, 0o755);
+  for (const name of await readdir(library)) await chmod(`${library}/${name}`, 0o600);
+  const again = await open(t, { model: rag, library, preload });
+  await again.add(FERRY);
+  await Promise.all([rag.close(), again.close()]);
+  for (const name of await readdir(library)) {
+    assert.equal((await stat(`${library}/${name}`)).mode & 0o777, 0o600, name);
+  }
+  await writeFile(`${library}/notes.txt`, "Mine.");
+  await SelfRag.erase(library);
+  assert.deepEqual(await readdir(library), ["notes.txt"]);
+});
+
 test("a cut, altered, newer or foreign file is told apart", async () => {
   const whole = await readFile(inRepository("tests/fixtures/v1.selfrag"));
   const altered = (at, value) => Buffer.from(whole).fill(value, at, at + 1);
   const cases = [
     [whole.subarray(0, -9), "library_corrupt", /cut short/],
     [altered(5000, whole[5000] ^ 1), "library_corrupt", /checksum/],
-    [altered(8, 2), "library_newer", /format 2/],
+    [altered(8, 3), "library_newer", /format 3/],
     ["<!doctype html><title>Not found</title>", "library_corrupt", /not a \.selfrag/],
   ];
   for (const [bytes, code, message] of cases) {

@@ -26,6 +26,9 @@ pub struct Place {
     /// The fragment that leads there in an HTML page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchor: Option<String>,
+    /// It was recognised in a picture of the page.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ocr: bool,
     /// Where it starts in the document's extracted text, in UTF-16 code units.
     pub start: usize,
     /// Where it ends, likewise.
@@ -68,8 +71,11 @@ pub struct Passage {
     pub stretches: Vec<Stretch>,
     /// How well it matched the query.
     pub score: f32,
-    /// The query names its file, which puts it ahead of better matches.
+    /// The query names its file, day, clause or version, which puts it ahead of better matches.
     pub is_named: bool,
+    /// What the query calls it, where its title and headings do not say so.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub known_as: String,
 }
 
 /// A list, a code block or a table's row within a passage.
@@ -113,11 +119,8 @@ impl Passage {
     /// The title and headings, as the models read them above the text.
     pub fn caption(&self) -> String {
         let Place { title, heading, .. } = &self.place;
-        if title.is_empty() || heading.is_empty() {
-            format!("{title}{heading}")
-        } else {
-            format!("{title} > {heading}")
-        }
+        let parts = [&self.known_as, title, heading].into_iter().filter(|part| !part.is_empty());
+        parts.map(String::as_str).collect::<Vec<_>>().join(" > ")
     }
 }
 

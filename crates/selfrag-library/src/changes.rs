@@ -3,16 +3,15 @@
 
 use std::{collections::HashSet, rc::Rc};
 
-use selfrag_core::{Error, Result};
+use selfrag_core::Result;
 
 use crate::{
-    Block, Document, Library, Store, frame,
+    Library, Staged, Store, frame,
     graph::Graph,
-    passages::{self, Stored},
+    indexer::Indexer,
     segment::Segment,
     snapshot::{Part, Snapshot},
-    store::{File, MANIFEST},
-    vectors::Vectors,
+    store::{File, MANIFEST, read_whole},
 };
 
 /// So many segments of one size tier become one of the next.
@@ -20,98 +19,101 @@ const FAN_IN: usize = 8;
 /// Below this many passages a scan is as quick as a graph, and exact.
 const SEALED_PASSAGES: usize = 2048;
 
-pub(crate) struct Unembedded {
-    pub segment: Rc<Segment>,
-    pub passages: Vec<Stored>,
-}
-
-/// A document that waits for its vectors. Until this is dropped it can be found by keyword.
-pub struct Staged {
-    document: Rc<Unembedded>,
-    texts: Vec<String>,
-    file: Vec<u8>,
-}
-
-impl Staged {
-    /// What to embed for each passage.
-    pub fn texts(&self) -> &[String] {
-        &self.texts
-    }
-}
-
 impl<S: Store> Library<S> {
-    /// Cuts a document into passages.
-    pub fn stage(&self, document: Document, blocks: &[Block]) -> Result<Staged> {
-        let passages = passages::cut(&document.title, blocks);
-        if passages.is_empty() {
-            let source = document.source;
-            return Err(Error::InvalidInput(format!("{source} holds no text. Add one that does.")));
-        }
-        Ok(self.stage_passages(document, passages))
-    }
-
-    /// Stages a stored document again, for new vectors.
-    pub async fn restage(&self, id: &str) -> Result<Option<Staged>> {
-        let snapshot = self.refresh().await?;
-        let Some((part, record)) = snapshot.find(id) else { return Ok(None) };
-        let (segment, mut passages) = (&snapshot.parts[part].segment, Vec::new());
-        for passage in segment.passages_of(record) {
-            passages.push(self.read_stored(segment, passage).await?);
-        }
-        Ok(Some(self.stage_passages(segment.records[record].document.clone(), passages)))
-    }
-
-    fn stage_passages(&self, document: Document, passages: Vec<Stored>) -> Staged {
-        let (mut texts, mut file, mut frame_ends) = (Vec::new(), Vec::new(), Vec::new());
-        for stored in &passages {
-            file.extend(frame::seal(stored));
-            frame_ends.push(file.len() as u32);
-            let passage = stored.clone().passage(&document);
-            texts.push(passage.captioned());
-        }
-        let segment = Segment::of(document, &texts, frame_ends).into();
-        let document = Rc::new(Unembedded { segment, passages });
-        let mut staged = self.staged.borrow_mut();
-        staged.retain(|other| other.strong_count() > 0);
-        staged.push(Rc::downgrade(&document));
-        Staged { document, texts, file }
-    }
-
-    /// Stores a staged document, in the place of any with its id. `vectors` are end to end.
-    pub async fn commit(&self, staged: &Staged, vectors: &[f32]) -> Result<()> {
-        let Staged { document, texts, file } = staged;
-        if vectors.is_empty() || !vectors.len().is_multiple_of(texts.len()) {
-            return Err(Error::InvalidInput("Each passage needs one vector.".into()));
-        }
-        let mut before = self.refresh().await?;
-        if before.clock == 0 {
-            before = self.publish(&before, Snapshot::default()).await?;
-        }
+    /// Stores a staged document, in the place of any with its id, and says whether there was one.
+    /// `vectors` are those of its texts, end to end. With none, its passages wait for theirs.
+    pub async fn commit(&self, staged: &Staged, vectors: &[f32]) -> Result<bool> {
+        let (vectors, embedder) =
+            (staged.vectors(vectors)?, self.embeddings.borrow().embedder.clone());
+        let mut segment = Segment { vectors, embedder, ..Segment::clone(&staged.document.segment) };
+        let before = self.begin().await?;
         let mut next = Snapshot::clone(&before);
-        let replaced = delete(&mut next, &document.segment.records[0].document.id);
+        let replaced = delete(&mut next, &segment.records[0].document.id);
         let number = next.tick();
-        self.store.write(&File::Text.name(number), file).await?;
-
-        let mut segment = Segment::clone(&document.segment);
+        self.store.write(&File::Text.name(number), &staged.document.file).await?;
         segment.records[0].file = number;
-        segment.embedder.clone_from(&self.embedder);
-        segment.vectors = Vectors::new(vectors, vectors.len() / texts.len()).into();
         next.parts.push(Part::new(number, segment));
         while let Some(due) = due_to_merge(&next.parts) {
             merge(&mut next, &due);
+        }
+        self.publish(&before, next).await?;
+        self.discard(replaced.clone()).await;
+        Ok(replaced.is_some())
+    }
+
+    /// Adds every document of `other`, in the place of any with its id. Each passage is checked
+    /// on the way, and damage leaves this library as it was.
+    pub async fn import(&self, other: &Library<impl Store>) -> Result<()> {
+        let (theirs, before) = (other.refresh().await?, self.begin().await?);
+        let (mut next, mut replaced) = (Snapshot::clone(&before), Vec::new());
+        for part in &theirs.parts {
+            let mut segment = Segment::clone(&part.segment);
+            for (index, record) in part.live() {
+                replaced.extend(delete(&mut next, &record.document.id));
+                let (text, _) = part.segment.read_text(&other.store, index).await?;
+                segment.records[index].file = next.tick();
+                self.store.write(&File::Text.name(next.clock), &text).await?;
+            }
+            let number = next.tick();
+            if !part.deleted.is_empty() {
+                next.parts.push(Part::new(number, Segment::merge(&[(&segment, &part.deleted)])));
+                continue;
+            }
+            if part.graph.is_some() {
+                let graph = read_whole(&other.store, &File::Graph.name(part.number)).await?;
+                self.store.write(&File::Graph.name(number), &graph).await?;
+            }
+            next.parts.push(Part { graph: part.graph.clone(), ..Part::new(number, segment) });
         }
         self.publish(&before, next).await?;
         self.discard(replaced).await;
         Ok(())
     }
 
+    /// Whether [`Self::upgrade`] has work to do.
+    pub async fn is_old(&self) -> Result<bool> {
+        Ok(self.refresh().await?.parts.iter().any(|part| !part.segment.is_current()))
+    }
+
+    /// Indexes again, from their stored text, the segments whose terms an older release made.
+    /// Their vectors and graphs stay. It awaits `pause` between documents.
+    pub async fn upgrade(&self, pause: impl AsyncFn() -> Result<()>) -> Result<()> {
+        loop {
+            let before = self.refresh().await?;
+            let Some(at) = before.parts.iter().position(|it| !it.segment.is_current()) else {
+                return Ok(());
+            };
+            let (part, mut indexer) = (&before.parts[at], Indexer::default());
+            for (index, record) in part.live() {
+                pause().await?;
+                let (_, stored) = part.segment.read_text(&self.store, index).await?;
+                let passages = stored.into_iter().map(|it| it.passage(&record.document));
+                indexer.add(&record.document, record.file, passages);
+            }
+            let Segment { embedder, vectors, frame_ends, .. } =
+                Segment::merge(&[(&part.segment, &part.deleted)]);
+            let mut next = Snapshot::clone(&before);
+            let mut new =
+                Part::new(next.tick(), Segment { embedder, vectors, ..indexer.finish(frame_ends) });
+            if part.graph.is_some() && part.deleted.is_empty() {
+                let graph = read_whole(&self.store, &File::Graph.name(part.number)).await?;
+                self.store.write(&File::Graph.name(new.number), &graph).await?;
+                new.graph.clone_from(&part.graph);
+            }
+            next.parts[at] = new;
+            self.publish(&before, next).await?;
+        }
+    }
+
     /// Removes a document and its text, and says whether it was there.
     pub async fn remove(&self, id: &str) -> Result<bool> {
         let before = self.refresh().await?;
         let mut next = Snapshot::clone(&before);
-        let Some(text) = delete(&mut next, id) else { return Ok(false) };
+        let Some((part, record)) = before.find(id) else { return Ok(false) };
+        let text = delete(&mut next, id);
         self.publish(&before, next).await?;
-        self.discard([text]).await;
+        self.embeddings.borrow_mut().note_removal(&before.parts[part].segment, record);
+        self.discard(text).await;
         Ok(true)
     }
 
@@ -134,22 +136,25 @@ impl<S: Store> Library<S> {
         Ok(())
     }
 
-    /// A sealed segment that has no graph: its number, and what [`build_graph`] needs of it.
+    /// A sealed segment that has no graph: its checksum, and what [`build_graph`] needs of it.
     ///
     /// [`build_graph`]: crate::build_graph
     pub async fn graph_job(&self) -> Result<Option<(u32, Vec<u8>)>> {
         let snapshot = self.refresh().await?;
         let mut bare = snapshot.parts.iter().filter(|part| part.graph.is_none());
-        let sealed = bare.find(|part| part.segment.len() >= SEALED_PASSAGES);
-        Ok(sealed.map(|part| (part.number, frame::seal(&part.segment.vectors))))
+        let is_whole = |it: &Segment| it.is_embedded_by(&self.embeddings.borrow().embedder);
+        let sealed = bare.find(|it| it.segment.len() >= SEALED_PASSAGES && is_whole(&it.segment));
+        Ok(sealed.map(|part| (part.checksum, frame::seal(&part.segment.vectors))))
     }
 
     /// Stores a segment's graph, unless the segment is gone.
-    pub async fn attach_graph(&self, number: u32, graph: &[u8]) -> Result<()> {
+    pub async fn attach_graph(&self, checksum: u32, graph: &[u8]) -> Result<()> {
         let before = self.refresh().await?;
         let mut next = Snapshot::clone(&before);
-        if let Some(part) = next.parts.iter_mut().find(|part| part.number == number) {
-            let name = File::Graph.name(number);
+        if let Some(part) =
+            next.parts.iter_mut().find(|it| it.checksum == checksum && it.graph.is_none())
+        {
+            let name = File::Graph.name(part.number);
             part.graph = Some(Graph::open(&name, graph, part.segment.len())?.into());
             self.store.write(&name, graph).await?;
             self.publish(&before, next).await?;
@@ -157,12 +162,24 @@ impl<S: Store> Library<S> {
         Ok(())
     }
 
-    async fn publish(&self, before: &Snapshot, mut next: Snapshot) -> Result<Rc<Snapshot>> {
-        for part in next.parts.iter().filter(|part| part.number > before.clock) {
-            self.store.write(&File::Index.name(part.number), &frame::seal(&*part.segment)).await?;
+    /// Files with no manifest would be taken for a damaged library, so that comes first.
+    async fn begin(&self) -> Result<Rc<Snapshot>> {
+        let before = self.refresh().await?;
+        if before.clock > 0 { Ok(before) } else { self.publish(&before, Snapshot::default()).await }
+    }
+
+    pub(crate) async fn publish(
+        &self,
+        before: &Snapshot,
+        mut next: Snapshot,
+    ) -> Result<Rc<Snapshot>> {
+        for part in next.parts.iter_mut().filter(|part| part.number > before.clock) {
+            let file = frame::seal(&*part.segment);
+            self.store.write(&File::Index.name(part.number), &file).await?;
+            part.checksum = frame::checksum(&file);
         }
-        next.tick();
-        self.store.write(MANIFEST, &next.manifest()).await?;
+        next.seal();
+        self.store.write(MANIFEST, &next.manifest).await?;
         let next = self.install(next);
         let is_gone = |old: &&Part| next.parts.iter().all(|part| part.number != old.number);
         self.discard(before.parts.iter().filter(is_gone).flat_map(Part::files)).await;
@@ -190,8 +207,9 @@ fn delete(snapshot: &mut Snapshot, id: &str) -> Option<String> {
 }
 
 fn due_to_merge(parts: &[Part]) -> Option<Vec<u32>> {
-    let class =
-        |part: &Part| (part.segment.len().max(1).ilog(FAN_IN), part.segment.embedder.clone());
+    let class = |Part { segment, .. }: &Part| {
+        (segment.len().max(1).ilog(FAN_IN), segment.analysis, segment.embedder.clone())
+    };
     let last = class(parts.last()?);
     let peers = parts.iter().filter(|part| class(part) == last);
     Some(peers.map(|part| part.number).collect()).filter(|peers: &Vec<u32>| peers.len() >= FAN_IN)

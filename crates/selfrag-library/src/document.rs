@@ -1,7 +1,10 @@
 use serde::{Deserialize, Serialize};
 
+use crate::{Row, Table};
+
 /// What is known of a document besides its text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Document {
     /// Adding another with this id replaces it.
     pub id: String,
@@ -17,6 +20,29 @@ pub struct Document {
     pub labels: Vec<String>,
     /// Tells whether the file has changed.
     pub hash: String,
+    /// The version of the importer that read it.
+    pub importer: u32,
+    /// A digest of the path that it was added from, which tells two files of one name apart.
+    pub location: String,
+    /// What the importer could not read of it.
+    pub unread: Vec<Unread>,
+    /// The tables that its rows belong to.
+    pub tables: Vec<Table>,
+}
+
+impl Document {
+    /// The same for two documents that were read alike from the same bytes.
+    pub(crate) fn edition(&self) -> String {
+        format!("{} {}", self.hash, self.importer)
+    }
+}
+
+/// A page, sheet or attachment that is not in the library.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Unread {
+    pub part: String,
+    pub reason: String,
 }
 
 /// Which documents a search may see. It applies before anything is ranked or counted.
@@ -65,6 +91,10 @@ pub struct Block {
     pub clause: Option<String>,
     pub page: Option<u32>,
     pub anchor: Option<String>,
+    /// It was recognised in a picture.
+    pub ocr: Option<bool>,
+    /// Of a row: its cells. A row that is cut into several blocks gives them with the first.
+    pub row: Option<Row>,
 }
 
 /// What a block is.

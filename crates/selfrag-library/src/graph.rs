@@ -74,8 +74,7 @@ impl Graph {
 
     /// The nearest passages with their cosines, nearest first.
     pub fn nearest(&self, stored: &Arc<Vectors>, query: Vector<'_>) -> Vec<(u32, f32)> {
-        let space =
-            Space { stored: Arc::clone(stored), query: Vectors::gather(1, [query].into_iter()) };
+        let space = Space { stored: Arc::clone(stored), query: Vectors::gather(&[Some(query)]) };
         let (query, mut search) =
             (Point { index: NONE, space: Some(space.into()) }, Search::default());
         self.0.search(&query, &mut search).map(|it| (it.point.index, 1.0 - it.distance)).collect()

@@ -1,87 +1,109 @@
 //! BM25. Its statistics count only the passages that the caller may read.
 
 use crate::{
-    rank::View,
+    guesses, labels,
+    postings::Posting,
     terms::{self, Term, Word},
+    view::View,
 };
 
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 /// For a term that is a guess at what was meant.
 const GUESS_WEIGHT: f32 = 0.6;
-/// A shorter word is one slip from too many others.
-const MENDABLE_LETTERS: std::ops::RangeInclusive<usize> = 4..=24;
 const MAX_MENDED_WORDS: usize = 8;
 const MAX_WORDS: usize = 200;
 
+/// Terms of which a passage needs only one, with their weight.
+type Choice = (Vec<Term>, f32);
+
+/// How much it tells that a term is held by `holders` of `all`.
+fn idf(holders: usize, all: usize) -> f32 {
+    (1.0 + (all as f32 - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln()
+}
+
 /// For each view, each passage's BM25, over that of a usual passage with every term once.
 pub(crate) fn scores(views: &[View], query: &str) -> Vec<Vec<f32>> {
-    let passages = views.iter().map(|view| view.passages).sum::<usize>() as f32;
-    let usual_length = views.iter().map(|view| view.total_length).sum::<usize>() as f32 / passages;
-    let (base, slope) = (K1 * (1.0 - B), K1 * B / usual_length);
-    let mut found = Vec::new();
-    let mut full_score = 0.0;
-    for (term, weight) in weighted_terms(views, query) {
-        let postings: Vec<Vec<_>> =
-            views.iter().map(|view| view.postings(term).collect()).collect();
-        let holders = postings.iter().map(Vec::len).sum::<usize>() as f32;
-        if holders > 0.0 {
-            let weight = weight * (1.0 + (passages - holders + 0.5) / (holders + 0.5)).ln();
+    let passages = views.iter().map(|view| view.passages).sum::<usize>();
+    let total_length = views.iter().map(|view| view.total_length).sum::<usize>();
+    let (base, slope) = (K1 * (1.0 - B), K1 * B * passages as f32 / total_length.max(1) as f32);
+    let mut words = terms::words(query);
+    words.truncate(MAX_WORDS);
+    let (mut found, mut full_score) = (Vec::new(), 0.0);
+    for (terms, weight) in choices(views, query, &words) {
+        let postings: Vec<_> = views.iter().map(|view| holders(view, &terms)).collect();
+        let holders = postings.iter().map(Vec::len).sum::<usize>();
+        if holders > 0 {
+            let weight = weight * idf(holders, passages);
             full_score += weight;
             found.push((weight, postings));
         }
     }
-    let score_view = |(index, view): (usize, &View)| {
-        let mut scores = vec![0.0; view.segment.len()];
-        for (weight, postings) in &found {
-            let weight = weight * (K1 + 1.0) / full_score;
-            for posting in &postings[index] {
+    let mut scores: Vec<_> = views.iter().map(|view| vec![0.0; view.segment.len()]).collect();
+    for (weight, postings) in &found {
+        let weight = weight * (K1 + 1.0) / full_score;
+        for ((view, postings), scores) in views.iter().zip(postings).zip(&mut scores) {
+            for posting in postings {
                 let (passage, count) = (posting.passage as usize, posting.count as f32);
                 let length = f32::from(view.segment.lengths[passage]);
                 scores[passage] += weight * count / (count + base + slope * length);
             }
         }
-        scores
-    };
-    views.iter().enumerate().map(score_view).collect()
+    }
+    scores
 }
 
-fn weighted_terms(views: &[View], query: &str) -> Vec<(Term, f32)> {
-    let mut words = terms::words(query);
-    words.truncate(MAX_WORDS);
-    let is_known = |term: Term| views.iter().any(|view| view.postings(term).next().is_some());
-    let (mut typed, mut guessed, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+/// A word of a file's name or folders counts once in each of its passages.
+fn holders(view: &View, terms: &[Term]) -> Vec<Posting> {
+    let in_text = terms.iter().flat_map(|&term| view.postings(term));
+    let records = terms.iter().flat_map(|&term| view.segment.names().holders(term));
+    let passages = records.flat_map(|record| view.segment.passages_of(record));
+    let by_name =
+        passages.filter(|&at| view.permits(at)).map(|at| Posting { passage: at as u32, count: 1 });
+    let mut postings: Vec<_> = in_text.chain(by_name).collect();
+    postings.sort_by_key(|posting| posting.passage);
+    postings.dedup_by_key(|posting| posting.passage);
+    postings
+}
+
+fn choices(views: &[View], query: &str, words: &[Word]) -> Vec<Choice> {
+    let is_known = |term: Term| views.iter().any(|view| view.holds(term) || view.is_named_by(term));
+    let mut typed: Vec<Term> =
+        terms::part_numbers(words).iter().map(|it| terms::stem(it)).collect();
+    let (mut guessed, mut unknown) = (Vec::new(), Vec::new());
     for (index, word) in words.iter().enumerate() {
         let first = typed.len();
         word.terms(words[..index].last(), &mut typed);
         unknown.extend(typed.get(first).is_some_and(|&own| !is_known(own)).then_some(word));
         guessed.extend(word.as_abbreviation());
     }
+    // A search box is read as it is typed, so a last word that no passage holds may be unfinished.
+    let unfinished =
+        unknown.last().filter(|word| std::ptr::eq(end_of(word.written), end_of(query)));
+    let completions = unfinished.map(|word| (guesses::complete(views, &word.folded), 1.0));
     for word in unknown.into_iter().take(MAX_MENDED_WORDS) {
         let spelled_out = terms::abbreviation(&word.folded).filter(|&term| is_known(term));
-        guessed.extend(spelled_out.or_else(|| mend(views, word)));
+        guessed.extend(spelled_out.or_else(|| guesses::mend(views, &word.folded)));
+        guessed.extend(guesses::split(&word.folded));
     }
     // Two initials would match by chance.
     for phrase in (3..=5).flat_map(|len| words.windows(len)) {
         let is_telling = phrase.iter().filter(|word| !word.is_stop()).count() >= 3;
         guessed.extend(is_telling.then(|| terms::initials(phrase)).flatten());
     }
+    let spaced = words.windows(2).filter(|pair| pair[1].folded.starts_with(char::is_numeric));
+    guessed
+        .extend(spaced.map(|pair| terms::stem(&format!("{}{}", pair[0].folded, pair[1].folded))));
 
-    let typed = typed.into_iter().map(|term| (term, 1.0));
-    let mut all: Vec<_> =
-        typed.chain(guessed.into_iter().map(|term| (term, GUESS_WEIGHT))).collect();
-    all.sort_by_key(|&(term, _)| term);
-    all.dedup_by_key(|&mut (term, _)| term);
+    let typed = typed.into_iter().map(|term| (vec![term], 1.0));
+    let days = labels::days_sought(query).into_iter().map(|terms| (terms, 1.0));
+    let guessed = guessed.into_iter().map(|term| (vec![term], GUESS_WEIGHT));
+    let mut all: Vec<Choice> = typed.chain(days).chain(completions).chain(guessed).collect();
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all.dedup_by(|a, b| a.0 == b.0);
     all
 }
 
-/// The commonest term that is one slip away.
-fn mend(views: &[View], Word { folded, .. }: &Word) -> Option<Term> {
-    let is_letters = folded.bytes().all(|letter| letter.is_ascii_lowercase());
-    if !is_letters || !MENDABLE_LETTERS.contains(&folded.len()) {
-        return None;
-    }
-    let holders = |term| views.iter().map(|view| view.postings(term).count()).sum::<usize>();
-    let slips = terms::slips(folded).into_iter().map(|slip| terms::stem(&slip));
-    slips.map(|term| (holders(term), term)).max().filter(|&(holders, _)| holders > 0).map(|it| it.1)
+fn end_of(text: &str) -> *const u8 {
+    text.as_bytes().as_ptr_range().end
 }

@@ -4,29 +4,42 @@
 #![allow(async_fn_in_trait)]
 
 mod changes;
+mod dates;
 mod document;
 mod duplicates;
+mod embedding;
+mod format_1;
 mod frame;
 mod graph;
+mod guesses;
+mod indexer;
 mod keywords;
+mod labels;
 mod library;
 pub mod loose;
-mod named;
+mod names;
 mod overview;
 mod passages;
 mod postings;
 mod rank;
+mod references;
 mod restate;
+mod scope;
 mod search;
 mod segment;
 mod snapshot;
+mod staged;
 mod store;
+mod table;
 mod terms;
 mod vectors;
+mod view;
 
-pub use changes::Staged;
-pub use document::{Block, Document, Filter, Kind};
+pub use document::{Block, Document, Filter, Kind, Unread};
+pub use embedding::Waiting;
 pub use graph::build_graph;
 pub use library::Library;
 pub use search::Query;
+pub use staged::Staged;
 pub use store::Store;
+pub use table::{Column, Row, Table, Values};

@@ -4,15 +4,16 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use selfrag_core::{Passage, Result};
+use selfrag_core::{Error, Passage, Result};
 
 use crate::{
-    Document, Store,
-    changes::Unembedded,
+    Document, Row, Store,
+    embedding::Embeddings,
     frame,
     passages::Stored,
     segment::Segment,
-    snapshot::{Manifest, Snapshot},
+    snapshot::Snapshot,
+    staged::Unstored,
     store::{File, MANIFEST},
 };
 
@@ -21,64 +22,88 @@ use crate::{
 /// Any number of libraries may read one store at once. The caller lets one change it at a time.
 pub struct Library<S> {
     pub(crate) store: S,
-    /// Vectors from any other embedder are never compared with a query's.
-    pub(crate) embedder: String,
-    pub(crate) snapshot: RefCell<Rc<Snapshot>>,
-    pub(crate) staged: RefCell<Vec<Weak<Unembedded>>>,
+    pub(crate) embeddings: RefCell<Embeddings>,
+    snapshot: RefCell<Rc<Snapshot>>,
+    pub(crate) staged: RefCell<Vec<Weak<Unstored>>>,
 }
 
 impl<S: Store> Library<S> {
-    /// Opens what `store` holds, which may be nothing yet.
+    /// Opens what `store` holds, which may be nothing yet. Vectors from any other embedder are
+    /// never compared with a query's.
     pub async fn open(store: S, embedder: &str) -> Result<Self> {
         let (snapshot, staged) = Default::default();
-        let library = Self { store, embedder: embedder.into(), snapshot, staged };
-        if library.refresh().await?.clock == 0 {
-            // The first change writes a manifest before any other file.
-            let has_files = library.store.list().await?.iter().any(|name| File::is_ours(name));
-            if has_files && library.refresh().await?.clock == 0 {
-                return Err(frame::damaged(MANIFEST, "is missing"));
-            }
-        }
+        let library = Self { store, embeddings: Embeddings::by(embedder).into(), snapshot, staged };
+        library.load(library.read_manifest().await?).await?;
         Ok(library)
     }
 
-    /// Takes up what other libraries have changed in the store.
+    /// Takes up what others have done to the store, even if they erased it and began anew.
     pub(crate) async fn refresh(&self) -> Result<Rc<Snapshot>> {
-        let mut failure = None;
+        let manifest = self.read_manifest().await?;
+        let held = Rc::clone(&self.snapshot.borrow());
+        if manifest == held.manifest { Ok(held) } else { self.load(manifest).await }
+    }
+
+    async fn load(&self, mut manifest: Vec<u8>) -> Result<Rc<Snapshot>> {
         loop {
             let held = Rc::clone(&self.snapshot.borrow());
-            let manifest = match Manifest::read(&self.store).await? {
-                Some(manifest) if manifest.clock > held.clock => manifest,
-                None if held.clock > 0 => return Err(frame::damaged(MANIFEST, "is missing")),
-                _ => return Ok(held),
+            let failure: Error = match held.updated(&self.store, &manifest).await {
+                Ok(snapshot) => return Ok(self.install(snapshot)),
+                Err(error) => error,
             };
             // A writer may have merged a file away meanwhile, but then the manifest is new too.
-            if let Some((_, error)) = failure.filter(|&(clock, _)| clock == manifest.clock) {
-                return Err(error);
-            }
-            match held.updated(&self.store, &manifest).await {
-                Ok(snapshot) => return Ok(self.install(snapshot)),
-                Err(error) => failure = Some((manifest.clock, error)),
+            if std::mem::replace(&mut manifest, self.read_manifest().await?) == manifest {
+                return Err(failure);
             }
         }
     }
 
+    async fn read_manifest(&self) -> Result<Vec<u8>> {
+        Ok(self.store.read(MANIFEST, None).await?.unwrap_or_default())
+    }
+
     pub(crate) fn install(&self, snapshot: Snapshot) -> Rc<Snapshot> {
-        let mut held = self.snapshot.borrow_mut();
-        if snapshot.clock > held.clock {
-            *held = snapshot.into();
+        let snapshot = Rc::new(snapshot);
+        self.snapshot.replace(Rc::clone(&snapshot));
+        snapshot
+    }
+
+    /// Runs `read` again if it fails because a document was removed under it.
+    pub(crate) async fn steadily<T>(
+        &self,
+        read: impl AsyncFn(&Snapshot) -> Result<T>,
+    ) -> Result<T> {
+        loop {
+            let snapshot = self.refresh().await?;
+            let result = read(&snapshot).await;
+            if result.is_ok() || self.refresh().await?.manifest == snapshot.manifest {
+                return result;
+            }
         }
-        Rc::clone(&held)
     }
 
     /// Every document, with its number of passages.
     pub async fn documents(&self) -> Result<Vec<(Document, usize)>> {
-        let snapshot = self.refresh().await?;
-        let live = snapshot.parts.iter().flat_map(|part| part.live().map(move |it| (part, it)));
-        let listed = live.map(|(part, (index, record))| {
-            (record.document.clone(), part.segment.passages_of(index).len())
-        });
-        Ok(listed.collect())
+        self.documents_where(|_| true).await
+    }
+
+    /// The documents whose file is called `name`, in whatever folder.
+    pub async fn namesakes(&self, name: &str) -> Result<Vec<(Document, usize)>> {
+        let is_folder = |start: &str| start.is_empty() || start.ends_with('/');
+        self.documents_where(|it| it.source.strip_suffix(name).is_some_and(is_folder)).await
+    }
+
+    async fn documents_where(
+        &self,
+        is_wanted: impl Fn(&Document) -> bool,
+    ) -> Result<Vec<(Document, usize)>> {
+        let mut listed = Vec::new();
+        for part in &self.refresh().await?.parts {
+            for (index, record) in part.live().filter(|(_, record)| is_wanted(&record.document)) {
+                listed.push((record.document.clone(), part.segment.passages_of(index).len()));
+            }
+        }
+        Ok(listed)
     }
 
     /// The domains of its documents, those that are still being added among them, in order.
@@ -100,11 +125,17 @@ impl<S: Store> Library<S> {
         }))
     }
 
-    /// The ids of the documents whose vectors another embedder made.
-    pub async fn outdated(&self) -> Result<Vec<String>> {
-        let snapshot = self.refresh().await?;
-        let parts = snapshot.parts.iter().filter(|part| part.segment.embedder != self.embedder);
-        Ok(parts.flat_map(|part| part.live().map(|(_, it)| it.document.id.clone())).collect())
+    /// The rows of a document's tables, in order, each with the passage that cites it.
+    pub async fn rows(&self, id: &str) -> Result<Vec<(Row, Passage)>> {
+        self.steadily(async |snapshot| {
+            let Some((part, record)) = snapshot.find(id) else { return Ok(Vec::new()) };
+            let segment = &snapshot.parts[part].segment;
+            let document = &segment.records[record].document;
+            let (_, passages) = segment.read_text(&self.store, record).await?;
+            let row = |mut stored: Stored| Some((stored.row.take()?, stored.passage(document)));
+            Ok(passages.into_iter().filter_map(row).collect())
+        })
+        .await
     }
 
     /// The files that make up the library now.
@@ -117,15 +148,12 @@ impl<S: Store> Library<S> {
         Ok(files)
     }
 
-    pub(crate) async fn read_stored(&self, segment: &Segment, passage: usize) -> Result<Stored> {
+    pub(crate) async fn read_passage(&self, segment: &Segment, passage: usize) -> Result<Passage> {
         let (record, range) = segment.locate(passage);
         let name = File::Text.name(record.file);
         let bytes = self.store.read(&name, Some(range)).await?;
-        frame::open(&name, &bytes.ok_or_else(|| frame::damaged(&name, "is missing"))?)
-    }
-
-    pub(crate) async fn read_passage(&self, segment: &Segment, passage: usize) -> Result<Passage> {
-        let stored = self.read_stored(segment, passage).await?;
-        Ok(stored.passage(&segment.locate(passage).0.document))
+        let stored =
+            Stored::open(&name, &bytes.ok_or_else(|| frame::damaged(&name, "is missing"))?)?;
+        Ok(stored.passage(&record.document))
     }
 }

@@ -1,15 +1,16 @@
-//! The few passages that stand for a whole document, from which it is summarised.
+//! Passages that are picked by their place: those that stand for a whole document, from which it
+//! is summarised, and those around a citation.
 
 use selfrag_core::{Passage, Result};
 
-use crate::{Filter, Library, Store, named, segment::Segment};
+use crate::{Filter, Library, Store, scope::Scope, segment::Segment};
 
 /// So many passages of a part are compared, however long it is.
 const SAMPLED: usize = 32;
 
 impl<S: Store> Library<S> {
-    /// Cuts the files that `message` names into `count` parts, and gives the most typical passage
-    /// of each. If it names none, `or_all` takes all that `filter` admits.
+    /// Cuts what `message` names into `count` parts, and gives the most typical passage
+    /// of each. If it names nothing, `or_all` takes all that `filter` admits.
     pub async fn overview(
         &self,
         message: &str,
@@ -18,16 +19,11 @@ impl<S: Store> Library<S> {
         filter: &Filter,
     ) -> Result<Vec<Passage>> {
         let snapshot = self.refresh().await?;
-        let named = named::files(&snapshot, message, filter);
-        let Some(filter) = named.as_ref().or(or_all.then_some(filter)) else {
-            return Ok(Vec::new());
-        };
-        let mut all: Vec<(&Segment, usize)> = Vec::new();
-        for part in &snapshot.parts {
-            for (record, _) in part.live().filter(|(_, it)| filter.admits(&it.document)) {
-                all.extend(part.segment.passages_of(record).map(|at| (&*part.segment, at)));
-            }
-        }
+        let mut views = snapshot.views(filter);
+        let named = Scope::of(message, &views).narrow(&mut views);
+        let Some(views) = named.or(or_all.then_some(views)) else { return Ok(Vec::new()) };
+        let all = views.iter().flat_map(|view| view.permitted().map(|at| (view.segment, at)));
+        let all: Vec<(&Segment, usize)> = all.collect();
         let (mut passages, count) = (Vec::new(), count.min(all.len()));
         for index in 0..count {
             let (segment, at) =
@@ -35,6 +31,36 @@ impl<S: Store> Library<S> {
             passages.push(self.read_passage(segment, at).await?);
         }
         Ok(passages)
+    }
+
+    /// The passage at offset `start` of a document, with up to `reach` on each side of it.
+    pub async fn around(
+        &self,
+        id: &str,
+        start: usize,
+        reach: usize,
+        filter: &Filter,
+    ) -> Result<Vec<Passage>> {
+        self.steadily(async |snapshot| {
+            let Some((part, record)) = snapshot.find(id) else { return Ok(Vec::new()) };
+            let segment = &snapshot.parts[part].segment;
+            if !filter.admits(&segment.records[record].document) {
+                return Ok(Vec::new());
+            }
+            let all = segment.passages_of(record);
+            let (mut at, mut end) = (all.start, all.end);
+            while end - at > 1 {
+                let middle = at.midpoint(end);
+                let is_before = self.read_passage(segment, middle).await?.place.start <= start;
+                *if is_before { &mut at } else { &mut end } = middle;
+            }
+            let mut passages = Vec::new();
+            for passage in all.start.max(at.saturating_sub(reach))..all.end.min(at + reach + 1) {
+                passages.push(self.read_passage(segment, passage).await?);
+            }
+            Ok(passages)
+        })
+        .await
     }
 }
 

@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use selfrag_core::{Form, Passage, Place, Provenance, Stretch, text};
+use selfrag_core::{Form, Passage, Place, Provenance, Result, Stretch, text};
 use serde::{Deserialize, Serialize};
 
-use crate::{Block, Document, Kind};
+use crate::{Block, Document, Kind, Row, frame};
 
 /// About 100 words of English.
 const TARGET: usize = 620;
@@ -22,6 +22,13 @@ const MAX_HEADING_DEPTH: u32 = 6;
 /// A passage as a text file stores it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Stored {
+    pub body: Body,
+    pub is_ocr: bool,
+    pub row: Option<Row>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Body {
     heading: String,
     clause: Option<String>,
     page: Option<u32>,
@@ -33,7 +40,7 @@ pub(crate) struct Stored {
     stretches: Vec<Stretch>,
 }
 
-impl Stored {
+impl Body {
     /// Adds one unit of a block.
     fn append(&mut self, unit: &str, kind: Kind, is_first: bool) {
         let range = self.text.len()..self.text.len() + unit.len();
@@ -50,9 +57,15 @@ impl Stored {
             _ => self.stretches.push(Stretch { form, range }),
         }
     }
+}
+
+impl Stored {
+    pub fn open(name: &str, frame: &[u8]) -> Result<Self> {
+        frame::open_either::<_, Body>(name, frame)
+    }
 
     pub fn passage(self, document: &Document) -> Passage {
-        let Self { heading, clause, page, anchor, start, text, breaks, stretches } = self;
+        let Body { heading, clause, page, anchor, start, text, breaks, stretches } = self.body;
         let place = Place {
             document: document.id.clone(),
             source: document.source.clone(),
@@ -61,6 +74,7 @@ impl Stored {
             clause,
             page,
             anchor,
+            ocr: self.is_ocr,
             start: start as usize,
             end: (start as usize).saturating_add(text::utf16_len(&text)),
             provenance: Provenance {
@@ -114,9 +128,9 @@ impl<'a> Cutter<'a> {
         let introduces = after.is_some_and(is_whole) && block.text.ends_with(':');
         let len = block.text.len() + after.filter(|_| introduces).map_or(0, |it| it.text.len());
         let stands_apart = [before, Some(block)].iter().flatten().any(|it| it.kind == Kind::Row)
-            || block.page != self.open.page
+            || block.page != self.open.body.page
             || block.clause.is_some()
-            || (self.open.text.len() >= SHORTEST && self.open.text.len() + len > LONGEST);
+            || (self.open.body.text.len() >= SHORTEST && self.open.body.text.len() + len > LONGEST);
         if block.text.trim().is_empty() || (stands_apart && !is_introduced) {
             self.close();
         }
@@ -133,15 +147,19 @@ impl<'a> Cutter<'a> {
             }
             let gap = &block.text[end..unit.start];
             offset += text::utf16_len(gap);
-            if self.open.text.is_empty() {
+            if self.open.body.text.is_empty() {
                 self.start(block, offset);
             } else {
-                self.open.text.extend((end == 0).then_some('\n'));
-                self.open.text += gap;
+                self.open.body.text.extend((end == 0).then_some('\n'));
+                self.open.body.text += gap;
             }
             let is_first = std::mem::replace(&mut end, unit.end) == 0;
             offset += text::utf16_len(&block.text[unit.clone()]);
-            self.open.append(&block.text[unit], block.kind, is_first);
+            self.open.body.append(&block.text[unit], block.kind, is_first);
+            self.open.is_ocr |= block.ocr == Some(true);
+            if is_first && block.row.is_some() {
+                self.open.row.clone_from(&block.row);
+            }
         }
         // The next block could not follow on without the space that was left out.
         if end < block.text.len() || block.kind == Kind::Heading {
@@ -155,18 +173,18 @@ impl<'a> Cutter<'a> {
         let names: Vec<_> =
             names.map(|it| text::first_chars(&it.text, MAX_HEADING_CHARS)).collect();
         let inward = || headings().chain([block]).rev();
-        self.open = Stored {
+        self.open.body = Body {
             heading: names.join(" > "),
             clause: inward().find_map(|block| block.clause.clone()),
             anchor: inward().find_map(|block| block.anchor.clone()),
             page: block.page,
             start: offset as u32,
-            ..Stored::default()
+            ..Body::default()
         };
     }
 
     fn close(&mut self) {
-        if !self.open.text.is_empty() {
+        if !self.open.body.text.is_empty() {
             self.done.push(std::mem::take(&mut self.open));
         }
     }

@@ -59,6 +59,10 @@ impl Postings {
         decode(self.terms.binary_search(&term).map_or(&[], |index| self.list(index)))
     }
 
+    pub fn has(&self, term: Term) -> bool {
+        self.terms.binary_search(&term).is_ok()
+    }
+
     pub fn is_sound(&self, passages: usize) -> bool {
         let is_within = |posting: Posting| (posting.passage as usize) < passages;
         self.terms.len() == self.ends.len()

@@ -3,15 +3,20 @@
 use selfrag_core::Result;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::{Filter, Library, Store, rank::View, terms};
+use crate::{Filter, Library, Store, terms};
 
 /// Common ones, each before its meaning. None is also an everyday word.
 const ABBREVIATIONS: &str = include_str!("abbreviations.txt");
 
 impl<S: Store> Library<S> {
     /// `question`, with each common abbreviation spelled out unless the documents use it too, and
-    /// so may mean something else by it.
-    pub async fn restate(&self, question: &str, filter: &Filter) -> Result<String> {
+    /// so may mean something else by it. `elsewhere` is text that other sources hold.
+    pub async fn restate(
+        &self,
+        question: &str,
+        filter: &Filter,
+        elsewhere: &str,
+    ) -> Result<String> {
         let meaning = |word: &str| {
             let mut entries = ABBREVIATIONS.lines().filter_map(|line| line.split_once(' '));
             entries.find(|(short, _)| short.eq_ignore_ascii_case(word))
@@ -19,11 +24,13 @@ impl<S: Store> Library<S> {
         if question.unicode_words().all(|word| meaning(word).is_none()) {
             return Ok(question.to_owned());
         }
-        let snapshot = self.refresh().await?;
-        let views = snapshot.parts.iter().map(|part| View::new(part, filter, &self.embedder));
-        let views: Vec<View> = views.collect();
-        let is_used =
-            |short| views.iter().any(|it| it.postings(terms::stem(short)).next().is_some());
+        let (snapshot, _) = self.with_staged(&*self.refresh().await?);
+        let (views, elsewhere) =
+            (snapshot.views(filter), terms::of_passage(&terms::words(elsewhere)));
+        let is_used = |short| {
+            let term = terms::stem(short);
+            elsewhere.contains(&term) || views.iter().any(|view| view.holds(term))
+        };
         let restated = question.split_word_bounds().map(|word| match meaning(word) {
             // "Max" is a name.
             Some((short, long)) if !is_used(short) && !is_capitalised(word) => long,

@@ -1,14 +1,15 @@
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use selfrag_core::{Error, Passage, Result};
 
 use crate::{
     Filter, Library, Store,
-    changes::Unembedded,
     duplicates::is_copy,
-    named,
     rank::{Hit, rank},
-    snapshot::{Part, Snapshot},
+    scope::Scope,
+    snapshot::Snapshot,
+    staged::Unstored,
+    view::View,
 };
 
 const MAX_COUNT: usize = 1000;
@@ -18,8 +19,10 @@ const COPY_COSINE: f32 = 0.8;
 /// What to look for.
 #[derive(Clone, Copy)]
 pub struct Query<'a> {
-    /// For the keyword index.
+    /// For the keyword index. The files, days, clauses and versions that it names are respected.
     pub text: &'a str,
+    /// The message that the query was written for. What that names holds, if `text` names nothing.
+    pub message: &'a str,
     /// Its embedding. Without one, the search is by keyword alone.
     pub vector: Option<&'a [f32]>,
     /// How many passages to give.
@@ -35,6 +38,11 @@ pub struct Query<'a> {
 impl Query<'_> {
     /// Chosen by `bench/search/fusion.js`, on training queries.
     pub const KEYWORD_WEIGHT: f32 = 0.2;
+
+    /// What the query names gets the first places, and most of them.
+    pub(crate) fn named_places(&self) -> usize {
+        self.count - self.count * 2 / 5
+    }
 }
 
 impl<S: Store> Library<S> {
@@ -44,67 +52,52 @@ impl<S: Store> Library<S> {
             let count = query.count;
             return Err(Error::InvalidInput(format!("k is {count}. Give 1 to {MAX_COUNT}.")));
         }
-        loop {
-            let snapshot = self.refresh().await?;
-            let found = self.named_first(&snapshot, query).await;
-            // A document may be removed between ranking a passage and reading it.
-            if found.is_ok() || self.refresh().await?.clock == snapshot.clock {
-                return found;
-            }
-        }
-    }
-
-    /// A file that the query names gets the first places, and most of them.
-    async fn named_first(&self, snapshot: &Snapshot, query: &Query<'_>) -> Result<Vec<Passage>> {
-        let all = self.search_in(snapshot, query).await?;
-        let Some(filter) = &named::files(snapshot, query.text, query.filter) else {
-            return Ok(all);
-        };
-        let count = query.count - query.count * 2 / 5;
-        let mut found = self.search_in(snapshot, &Query { filter, count, ..*query }).await?;
-        found.iter_mut().for_each(|passage| passage.is_named = true);
-        let is_new = |it: &Passage| found.iter().all(|named| named.place != it.place);
-        let rest: Vec<_> = all.into_iter().filter(is_new).take(query.count - found.len()).collect();
-        found.extend(rest);
-        Ok(found)
+        self.steadily(async |snapshot| self.search_in(snapshot, query).await).await
     }
 
     async fn search_in(&self, snapshot: &Snapshot, query: &Query<'_>) -> Result<Vec<Passage>> {
-        // A stored document answers until its replacement is whole.
-        let is_new =
-            |it: &Rc<Unembedded>| snapshot.find(&it.segment.records[0].document.id).is_none();
-        let staged: Vec<_> =
-            self.staged.borrow().iter().filter_map(Weak::upgrade).filter(is_new).collect();
-        let unstored: Vec<_> =
-            staged.iter().map(|it| Part::new(0, Rc::clone(&it.segment))).collect();
-        let parts: Vec<&Part> = unstored.iter().chain(&snapshot.parts).collect();
-        let vector = |hit: Hit| {
-            let vectors = &parts[hit.part].segment.vectors;
-            (vectors.len() > 0).then(|| vectors.get(hit.passage))
-        };
+        let (snapshot, staged) = self.with_staged(snapshot);
+        let mut views = snapshot.views(query.filter);
+        let scope = Scope::of_query(query, &views);
+        let mut found = Vec::new();
+        if let Some(named) = scope.narrow(&mut views) {
+            let query = Query { count: query.named_places(), ..*query };
+            // What is named is found though it holds none of the query's words.
+            found = self.best(&named, &staged, &query, -1.0).await?;
+        }
+        let mut rest = self.best(&views, &staged, query, 0.0).await?;
+        rest.retain(|(_, it)| found.iter().all(|(_, named)| named.place != it.place));
+        found.iter_mut().for_each(|(_, passage)| passage.is_named = true);
+        let found = found.into_iter().chain(rest).take(query.count);
+        Ok(found.map(|(hit, passage)| scope.introduce(passage, &views, hit, query.text)).collect())
+    }
 
+    /// The first of `views` are those of `staged`.
+    async fn best(
+        &self,
+        views: &[View<'_>],
+        staged: &[Rc<Unstored>],
+        query: &Query<'_>,
+        floor: f32,
+    ) -> Result<Vec<(Hit, Passage)>> {
+        let hits = rank(views, query, &self.embeddings.borrow(), floor);
+        let vector = |hit: Hit| views[hit.part].segment.vectors.find(hit.passage);
         let (mut distinct, mut copies) = (Vec::<(Hit, Passage)>::new(), Vec::new());
-        for hit in rank(&parts, query, &self.embedder) {
-            let segment = &parts[hit.part].segment;
+        for hit in hits {
             let mut passage = match staged.get(hit.part) {
-                Some(it) => it.passages[hit.passage].clone().passage(&segment.records[0].document),
-                None => self.read_passage(segment, hit.passage).await?,
+                Some(document) => document.passage(hit.passage)?,
+                None => self.read_passage(views[hit.part].segment, hit.passage).await?,
             };
             passage.score = hit.score;
             let is_repeated = distinct.iter().any(|(other_hit, other)| {
                 vector(hit).zip(vector(*other_hit)).is_none_or(|(a, b)| a.cosine(b) > COPY_COSINE)
                     && is_copy(&passage.text, &other.text)
             });
-            if is_repeated {
-                copies.push(passage);
-                continue;
-            }
-            distinct.push((hit, passage));
+            if is_repeated { &mut copies } else { &mut distinct }.push((hit, passage));
             if distinct.len() == query.count {
                 break;
             }
         }
-        let distinct = distinct.into_iter().map(|(_, passage)| passage);
-        Ok(distinct.chain(copies).take(query.count).collect())
+        Ok(distinct.into_iter().chain(copies).take(query.count).collect())
     }
 }

@@ -2,16 +2,23 @@ use std::ops::Range;
 
 use selfrag_core::Result;
 
+use crate::frame;
+
 /// A flat folder of files: OPFS, a real folder, or memory.
 pub trait Store {
     /// A whole file, or as much of `range` as it has. `None` if there is no such file.
     async fn read(&self, name: &str, range: Option<Range<usize>>) -> Result<Option<Vec<u8>>>;
-    /// Replaces a file atomically: after a crash it holds the old bytes or the new.
+    /// After a crash the manifest must hold its old bytes or the new. No other file is in use
+    /// while it is written.
     async fn write(&self, name: &str, bytes: &[u8]) -> Result<()>;
     /// Deletes a file, if it is there.
     async fn remove(&self, name: &str) -> Result<()>;
     /// The name of every file.
     async fn list(&self) -> Result<Vec<String>>;
+}
+
+pub(crate) async fn read_whole(store: &impl Store, name: &str) -> Result<Vec<u8>> {
+    store.read(name, None).await?.ok_or_else(|| frame::damaged(name, "is missing"))
 }
 
 pub(crate) const MANIFEST: &str = "manifest";

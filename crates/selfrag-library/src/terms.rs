@@ -1,13 +1,18 @@
-//! The terms of the keyword index. They are stored as hashes, so how they are made is part of the
-//! format.
+//! The terms of the keyword index. They are stored as hashes, so a change here, or in `labels.rs`,
+//! must raise [`ANALYSIS`].
 
-use std::hash::Hasher;
+use std::{borrow::Cow, hash::Hasher};
 
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization_alignments::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 pub(crate) type Term = u64;
+
+/// The version of how terms are made. An older segment is indexed again from its stored text.
+pub(crate) const ANALYSIS: u16 = 2;
+/// A longer word is no part number, and nobody waits to have it completed.
+pub(crate) const LONGEST_WORD: usize = 24;
 
 /// In order, for a binary search.
 const STOP_WORDS: [&str; 66] = [
@@ -29,6 +34,7 @@ pub(crate) struct Word<'a> {
     is_joined: bool,
     /// Punctuation stands between them.
     is_set_off: bool,
+    is_hyphenated: bool,
 }
 
 pub(crate) fn words(text: &str) -> Vec<Word<'_>> {
@@ -37,12 +43,19 @@ pub(crate) fn words(text: &str) -> Vec<Word<'_>> {
         let written: &str = written;
         let gap = &text[std::mem::replace(&mut end, start + written.len())..start];
         let is_set_off = !matches!(gap, " " | "-");
-        Word { written, folded: fold(written), is_joined: gap.is_empty(), is_set_off }
+        let is_hyphenated = matches!(gap, "-" | "\u{2010}" | "\u{2011}" | "\u{2013}");
+        Word {
+            written,
+            folded: fold(written),
+            is_joined: gap.is_empty(),
+            is_set_off,
+            is_hyphenated,
+        }
     };
     text.unicode_word_indices().map(word).collect()
 }
 
-fn fold(word: &str) -> String {
+pub(crate) fn fold(word: &str) -> String {
     if word.is_ascii() {
         return word.to_ascii_lowercase();
     }
@@ -51,14 +64,22 @@ fn fold(word: &str) -> String {
     bare.flat_map(char::to_lowercase).collect()
 }
 
-fn hash(parts: &[&str]) -> Term {
+pub(crate) fn hash(parts: &[&str]) -> Term {
     let mut hasher = fnv::FnvHasher::default();
     parts.iter().for_each(|part| hasher.write(part.as_bytes()));
     hasher.finish()
 }
 
 pub(crate) fn stem(folded: &str) -> Term {
-    hash(&[&Stemmer::create(Algorithm::English).stem(folded)])
+    hash(&[&stem_text(folded)])
+}
+
+pub(crate) fn stem_text(folded: &str) -> Cow<'_, str> {
+    // The stemmer would leave a number as it is, and tables are mostly numbers.
+    if folded.ends_with(|c: char| c.is_ascii_digit()) {
+        return folded.into();
+    }
+    Stemmer::create(Algorithm::English).stem(folded)
 }
 
 /// What "PTO" and "Paid Time Off" have in common.
@@ -84,7 +105,7 @@ impl Word<'_> {
         is_capitals.then(|| abbreviation(&self.folded[..singular.len()]))?
     }
 
-    fn is_unspaced(&self) -> bool {
+    pub fn is_unspaced(&self) -> bool {
         // Kana and the CJK ideographs.
         self.folded
             .starts_with(|c| matches!(c, '\u{3040}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}'))
@@ -102,14 +123,28 @@ impl Word<'_> {
         } else if !self.is_stop() {
             terms.push(stem(&self.folded));
             self.identifier_parts(terms);
+            self.korean_parts(terms);
         }
     }
 
-    /// "V6.2.1" is also "6.2.1", and "max_retryCount" is also "max", "retry" and "count".
+    /// Korean writes a particle onto its noun, so a word is also its first syllable, each pair of
+    /// syllables, and any number or Latin word that it starts with.
+    fn korean_parts(&self, terms: &mut Vec<Term>) {
+        let Some(start) = self.folded.find(|c| matches!(c, '\u{1100}'..='\u{11ff}')) else {
+            return;
+        };
+        let (head, syllables) = self.folded.split_at(start);
+        let syllables: Vec<_> = syllables.graphemes(true).collect();
+        terms.push(if head.is_empty() { hash(&syllables[..1]) } else { stem(head) });
+        terms.extend(syllables.windows(2).map(hash));
+    }
+
+    /// "V6.2.1" is also "6.2.1" and "6.2", and "max_retryCount" is also "max", "retry" and "count".
     fn identifier_parts(&self, terms: &mut Vec<Term>) {
         let number = self.folded.trim_start_matches(char::is_alphabetic);
         if number.starts_with(|c: char| c.is_ascii_digit()) && number.contains(['.', ',']) {
             let number = number.replace(',', "");
+            terms.extend(number.match_indices('.').skip(1).map(|(at, _)| hash(&[&number[..at]])));
             return terms.extend((number != self.folded).then(|| hash(&[&number])));
         }
         let (mut start, mut is_after_small) = (0, false);
@@ -128,9 +163,29 @@ impl Word<'_> {
     }
 }
 
+/// Part numbers as they would be without their hyphens or spaces: "XR-200" is also "xr200".
+pub(crate) fn part_numbers(words: &[Word]) -> Vec<String> {
+    let is_prefix = |word: &Word| {
+        word.written.len() <= 4 && word.written.bytes().all(|letter| letter.is_ascii_uppercase())
+    };
+    let is_spaced = |pair: &&[Word]| {
+        is_prefix(&pair[0]) && !pair[1].is_set_off && pair[1].folded.starts_with(char::is_numeric)
+    };
+    let chains = words.chunk_by(|_, next| next.is_hyphenated).filter(|chain| chain.len() > 1);
+    let joined = chains
+        .chain(words.windows(2).filter(is_spaced))
+        .map(|parts| -> String { parts.iter().map(|part| part.folded.as_str()).collect() });
+    let is_mixed = |it: &String| it.contains(char::is_numeric) && it.contains(char::is_alphabetic);
+    let mut numbers: Vec<_> =
+        joined.filter(|it| is_mixed(it) && it.len() <= LONGEST_WORD).collect();
+    numbers.sort();
+    numbers.dedup();
+    numbers
+}
+
 /// Every term of a passage, as often as it occurs.
-pub(crate) fn of_passage(text: &str) -> Vec<Term> {
-    let (words, mut terms) = (words(text), Vec::new());
+pub(crate) fn of_passage(words: &[Word]) -> Vec<Term> {
+    let mut terms: Vec<Term> = part_numbers(words).iter().map(|number| stem(number)).collect();
     for (index, word) in words.iter().enumerate() {
         word.terms(words[..index].last(), &mut terms);
         terms.extend(word.as_abbreviation());
@@ -141,23 +196,6 @@ pub(crate) fn of_passage(text: &str) -> Vec<Term> {
     let names = words.chunk_by(|a, b| is_name(a) && is_name(b) && !b.is_set_off);
     terms.extend(names.filter_map(initials));
     terms
-}
-
-/// Every spelling that is one slip away: a letter dropped, added or changed, or two swapped.
-pub(crate) fn slips(word: &str) -> Vec<String> {
-    let mut slips = Vec::new();
-    for at in 0..=word.len() {
-        let (head, tail) = word.split_at(at);
-        let rest = tail.get(1..);
-        slips.extend(rest.map(|rest| format!("{head}{rest}")));
-        slips.extend(tail.get(2..).map(|rest| [head, &tail[1..2], &tail[..1], rest].concat()));
-        for letter in 'a'..='z' {
-            slips.extend(
-                [Some(tail), rest].iter().flatten().map(|it| format!("{head}{letter}{it}")),
-            );
-        }
-    }
-    slips
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ pub(crate) struct Vectors {
     width: usize,
     #[serde(with = "serde_bytes")]
     values: Vec<u8>,
+    /// Zero for a passage that has no vector yet.
     scales: Vec<f32>,
 }
 
@@ -33,15 +34,28 @@ impl Vectors {
         vectors
     }
 
-    pub fn gather<'a>(count: usize, vectors: impl Iterator<Item = Vector<'a>>) -> Self {
-        let mut all = Self { scales: Vec::with_capacity(count), ..Self::default() };
-        for Vector { values, scale } in vectors {
-            all.width = values.len();
-            all.values.reserve_exact(count * all.width - all.values.len());
-            all.values.extend(values);
-            all.scales.push(scale);
+    pub fn gather(vectors: &[Option<Vector<'_>>]) -> Self {
+        let width = vectors.iter().flatten().map(|it| it.values.len()).max().unwrap_or(0);
+        let scales = vectors.iter().map(|it| it.map_or(0.0, |it| it.scale)).collect();
+        let mut values = Vec::with_capacity(vectors.len() * width);
+        for (index, vector) in vectors.iter().enumerate() {
+            values.extend(vector.map_or(&[][..], |it| it.values));
+            values.resize((index + 1) * width, 0);
         }
-        all
+        Self { width, values, scales }
+    }
+
+    /// For passages that are yet to be embedded.
+    pub fn none(count: usize) -> Self {
+        Self { scales: vec![0.0; count], ..Self::default() }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        !self.scales.contains(&0.0)
+    }
+
+    pub fn find(&self, index: usize) -> Option<Vector<'_>> {
+        (self.scales[index] > 0.0).then(|| self.get(index))
     }
 
     pub fn len(&self) -> usize {

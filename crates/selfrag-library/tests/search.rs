@@ -28,9 +28,22 @@ fn keywords_find_stems_identifiers_abbreviations_typos_and_unspaced_scripts() {
         ("退款", "我们在七天内退款给客户"),
         ("東京", "本社は東京にあります"),
         ("サーバ", "サーバーを再起動します"),
+        ("요금", "주차 요금은 이천 원입니다"),
+        ("회의실을", "회의실은 이층에 있습니다"),
+        ("책", "책은 열 권까지 빌립니다"),
+        ("SDK", "SDK를 설치하세요"),
+        ("XR200", "Fit the XR-200 pump."),
+        ("ZK-41", "Order a ZK41 seal."),
+        ("zk 41", "Order a ZK41 seal."),
+        ("mt7b", "The MT 7B valve is old."),
+        ("reimb", "Ask for reimbursement."),
+        ("reimbursem", "Ask for reimbursement."),
+        ("fit xr2", "Fit the XR-200 pump."),
+        ("the 5th of March 2031", "Due 2031-03-05."),
     ];
     let mut texts: Vec<&str> = cases.iter().map(|&(_, text)| text).collect();
     texts.extend(["The max is a count of one retry.", "京都の東にあります", "退出付款页面"]);
+    texts.extend(["The XR-100 costs 200.", "Due 2031-05-03, or in March."]);
     let library = library_of(&texts);
     for (query, text) in cases {
         assert_eq!(
@@ -44,9 +57,19 @@ fn keywords_find_stems_identifiers_abbreviations_typos_and_unspaced_scripts() {
 #[test]
 fn an_abbreviation_is_spelled_out_unless_the_documents_use_it() {
     let restate =
-        |text, question| block_on(library_of(&[text]).restate(question, &Filter::default()));
+        |text, question| block_on(library_of(&[text]).restate(question, &Filter::default(), ""));
     assert_eq!(restate("Desks.", "Can Max WFH?").unwrap(), "Can Max work from home?");
     assert_eq!(restate("The VM is a voltmeter.", "Where is the vm?").unwrap(), "Where is the vm?");
+}
+
+#[test]
+fn only_a_last_word_is_completed_and_only_from_what_the_caller_may_read() {
+    let library = library_of(&["Take the salary."]);
+    add(&library, document("open"), &rows(&["Salmon for lunch."])).unwrap();
+    assert_eq!(search(&library, "sal").len(), 2);
+    assert!(search(&library, "sal ").is_empty());
+    let filter = Filter { documents: Some(vec!["open".into()]), ..Filter::default() };
+    assert!(block_on(library.search(&query("salar", &filter))).unwrap().is_empty());
 }
 
 #[test]
@@ -112,23 +135,6 @@ fn a_stored_graph_finds_what_a_scan_finds() {
             [false, true].map(|it| block_on(library.search(&nearest(it))).unwrap());
         assert_eq!(found, truth, "seed {seed}");
     }
-}
-
-#[test]
-fn a_file_that_the_query_names_comes_first_unless_the_filter_hides_it() {
-    let library = open(&Memory::default());
-    add(&library, document("flat/lease.pdf"), &rows(&["Pets need consent from the owner."]))
-        .unwrap();
-    add(&library, document("old-lease.pdf"), &rows(&["Pets, pets."])).unwrap();
-    let sources = |text, filter: &Filter| {
-        let found = block_on(library.search(&query(text, filter))).unwrap();
-        found.into_iter().map(|passage| passage.place.source).collect::<Vec<_>>()
-    };
-    let (all, old) = (Filter::default(), Some(vec!["old-lease.pdf".into()]));
-    assert_eq!(sources("pets", &all), ["old-lease.pdf", "flat/lease.pdf"]);
-    assert_eq!(sources("pets in Lease.PDF?", &all), ["flat/lease.pdf", "old-lease.pdf"]);
-    assert_eq!(sources("pets in old-lease.pdf", &all)[0], "old-lease.pdf");
-    assert_eq!(sources("pets in lease.pdf", &Filter { documents: old, ..all }), ["old-lease.pdf"]);
 }
 
 #[test]

@@ -66,9 +66,9 @@ fn a_removed_document_leaves_no_trace_after_a_purge() {
     (0..9).for_each(|n| add(&library, document(&n.to_string()), &rows(&["Other."])).unwrap());
     store.files.borrow_mut().insert("notes.text".into(), b"not ours".into());
     assert!(store.holds("gout") && block_on(library.remove("diagnosis")).unwrap());
-    assert!(!store.holds("gout") && search(&library, "gout").is_empty());
+    assert!(!store.holds("It is gout") && search(&library, "gout").is_empty());
     block_on(library.purge()).unwrap();
-    assert!(!store.holds("diagnosis") && store.holds("not ours"));
+    assert!(!store.holds("diagnosis") && !store.holds("gout") && store.holds("not ours"));
     assert_eq!(contents(&open(&store)).len(), 9);
 }
 
@@ -122,21 +122,74 @@ fn a_clock_that_would_number_a_file_twice_is_refused() {
 #[test]
 fn a_newer_format_is_told_from_damage() {
     let store = Memory::default();
-    let mut manifest = b"SRAG\x02\x00anything".to_vec();
+    let mut manifest = b"SRAG\x03\x00anything".to_vec();
     manifest.extend(crc32fast::hash(&manifest).to_le_bytes());
     store.files.borrow_mut().insert("manifest".into(), manifest);
     assert_eq!(block_on(Library::open(store, "test")).err().unwrap().code(), "library_newer");
 }
 
 #[test]
-fn another_embedders_vectors_are_never_used_and_are_replaced_from_the_stored_text() {
+fn a_library_that_is_begun_anew_or_put_back_under_an_open_one_is_taken_up_whole() {
     let store = Memory::default();
-    add(&open(&store), document("a"), &rows(&["Apples."])).unwrap();
-    let library = block_on(Library::open(store, "newer")).unwrap();
-    assert!(everything(&library).unwrap().is_empty());
-    assert_eq!(block_on(library.outdated()).unwrap(), ["a"]);
-    let staged = block_on(library.restage("a")).unwrap().unwrap();
-    block_on(library.commit(&staged, &random_vector(1))).unwrap();
-    assert_eq!(contents(&library)["a"], ["Apples."]);
-    assert!(block_on(library.outdated()).unwrap().is_empty());
+    let stale = open(&store);
+    for count in [5, 1, 1, 9] {
+        add(&stale, document("old"), &rows(&["Old."])).unwrap();
+        store.files.take();
+        let other = open(&store);
+        (0..count).for_each(|n| add(&other, document(&n.to_string()), &rows(&["New."])).unwrap());
+        let copy = store.files.borrow().clone();
+        add(&stale, document("late"), &rows(&["Late."])).unwrap();
+        block_on(stale.purge()).unwrap();
+        assert_eq!(contents(&open(&store)).len(), count + 1);
+        store.files.replace(copy);
+        assert_eq!(contents(&stale), contents(&open(&store)));
+        store.files.take();
+    }
+}
+
+#[test]
+fn an_import_adds_everything_or_if_a_passage_is_damaged_nothing() {
+    let (from, into) = (Memory::default(), Memory::default());
+    let (theirs, ours) = (open(&from), open(&into));
+    (0..9).for_each(|n| add(&theirs, document(&n.to_string()), &rows(&["Theirs."])).unwrap());
+    block_on(theirs.remove("1")).unwrap();
+    for id in ["0", "own"] {
+        add(&ours, document(id), &rows(&["Ours."])).unwrap();
+    }
+    let (before, whole) = (contents(&ours), from.files.borrow().clone());
+    let last = block_on(theirs.files()).unwrap().pop().unwrap();
+    from.files.borrow_mut().get_mut(&last).unwrap()[9] ^= 1;
+    assert_eq!(block_on(ours.import(&theirs)).unwrap_err().code(), "library_corrupt");
+    assert_eq!(contents(&open(&into)), before);
+
+    from.files.replace(whole);
+    block_on(ours.import(&theirs)).unwrap();
+    let mut expected = contents(&theirs);
+    expected.insert("own".into(), vec!["Ours.".into()]);
+    assert_eq!(contents(&open(&into)), expected);
+}
+
+#[test]
+fn tables_and_the_mark_of_ocr_are_kept() {
+    let store = Memory::default();
+    let column = Column { name: "Fare".into(), values: Values::Number, unit: Some("€".into()) };
+    let tables = vec![Table { name: "Fares".into(), columns: vec![column] }];
+    let (fares, row) =
+        (Document { tables, ..document("a") }, Row { table: 0, cells: vec!["1200.5".into()] });
+    let scanned = Block { ocr: Some(true), ..block(Kind::Paragraph, "Fares rose.") };
+    add(
+        &open(&store),
+        fares.clone(),
+        &[scanned, Block { row: Some(row.clone()), ..block(Kind::Row, "Fare: 1.200,50 €") }],
+    )
+    .unwrap();
+
+    let library = open(&store);
+    let passages = everything(&library).unwrap();
+    assert_eq!(block_on(library.document("a")).unwrap(), Some((fares, 2)));
+    assert_eq!(passages.iter().map(|it| it.place.ocr).collect::<Vec<_>>(), [true, false]);
+    let [(kept, passage)] = &block_on(library.rows("a")).unwrap()[..] else {
+        panic!("not one row")
+    };
+    assert_eq!((kept, &passage.place), (&row, &passages[1].place));
 }

@@ -1,11 +1,12 @@
 use selfrag_core::Passage;
 use selfrag_library::{self as library, Block, Filter, Query, loose};
+use selfrag_model::Pace;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use crate::{
     convert::{Outcome, from_js, to_js},
-    host::Folder,
+    host::{Folder, Pause},
 };
 
 #[wasm_bindgen]
@@ -13,6 +14,9 @@ pub struct Library(library::Library<Folder>);
 
 #[wasm_bindgen]
 pub struct Staged(library::Staged);
+
+#[wasm_bindgen]
+pub struct Waiting(library::Waiting);
 
 #[wasm_bindgen(getter_with_clone)]
 pub struct GraphJob {
@@ -24,15 +28,42 @@ pub struct GraphJob {
 #[serde(rename_all = "camelCase")]
 struct Search {
     k: usize,
-    filter: Option<Filter>,
+    message: Option<String>,
+    #[serde(default)]
+    filter: Filter,
     keyword_weight: Option<f32>,
     exact: Option<bool>,
 }
 
+impl Search {
+    fn query<'a>(&'a self, text: &'a str, vector: Option<&'a [f32]>) -> Query<'a> {
+        Query {
+            text,
+            message: self.message.as_deref().unwrap_or(text),
+            vector,
+            count: self.k,
+            filter: &self.filter,
+            keyword_weight: self.keyword_weight.unwrap_or(Query::KEYWORD_WEIGHT),
+            is_exact: self.exact.unwrap_or(false),
+        }
+    }
+}
+
 #[wasm_bindgen]
 impl Staged {
+    pub fn passages(&self) -> usize {
+        self.0.passages()
+    }
+
+    pub fn texts(&self) -> Outcome<Vec<String>> {
+        Ok(self.0.texts()?)
+    }
+}
+
+#[wasm_bindgen]
+impl Waiting {
     pub fn texts(&self) -> Vec<String> {
-        self.0.texts().to_vec()
+        self.0.texts.clone()
     }
 }
 
@@ -47,16 +78,54 @@ impl Library {
         Ok(Staged(self.0.stage(from_js("An option", document)?, &blocks)?))
     }
 
-    pub async fn restage(&self, id: &str) -> Outcome<Option<Staged>> {
-        Ok(self.0.restage(id).await?.map(Staged))
+    #[wasm_bindgen(js_name = reuseVectors)]
+    pub async fn reuse_vectors(&self, staged: &mut Staged) -> Outcome<()> {
+        Ok(self.0.reuse_vectors(&mut staged.0).await?)
     }
 
-    pub async fn commit(&self, staged: &Staged, vectors: &[f32]) -> Outcome<()> {
+    pub async fn commit(&self, staged: &Staged, vectors: &[f32]) -> Outcome<bool> {
         Ok(self.0.commit(&staged.0, vectors).await?)
     }
 
     pub async fn remove(&self, id: &str) -> Outcome<bool> {
         Ok(self.0.remove(id).await?)
+    }
+
+    pub async fn import(&self, other: &Self) -> Outcome<()> {
+        Ok(self.0.import(&other.0).await?)
+    }
+
+    #[wasm_bindgen(js_name = isOld)]
+    pub async fn is_old(&self) -> Outcome<bool> {
+        Ok(self.0.is_old().await?)
+    }
+
+    pub async fn upgrade(&self, pace: &Pause) -> Outcome<()> {
+        Ok(self.0.upgrade(async || pace.pause().await).await?)
+    }
+
+    #[wasm_bindgen(js_name = countWaiting)]
+    pub async fn count_waiting(&self, filter: JsValue) -> Outcome<usize> {
+        Ok(self.0.count_waiting(&from_js("The filter", filter)?).await?)
+    }
+
+    pub async fn waiting(&self, count: usize) -> Outcome<Waiting> {
+        Ok(Waiting(self.0.waiting(count).await?))
+    }
+
+    #[wasm_bindgen(js_name = waitingFor)]
+    pub async fn waiting_for(&self, text: &str, how: JsValue) -> Outcome<Waiting> {
+        let search: Search = from_js("An option", how)?;
+        Ok(Waiting(self.0.waiting_for(&search.query(text, None)).await?))
+    }
+
+    pub fn learn(&self, waiting: &Waiting, vectors: &[f32]) -> Outcome<()> {
+        Ok(self.0.learn(&waiting.0, vectors)?)
+    }
+
+    #[wasm_bindgen(js_name = keepVectors)]
+    pub async fn keep_vectors(&self) -> Outcome<()> {
+        Ok(self.0.keep_vectors().await?)
     }
 
     pub async fn purge(&self) -> Outcome<()> {
@@ -69,16 +138,8 @@ impl Library {
         vector: Option<Vec<f32>>,
         how: JsValue,
     ) -> Outcome<JsValue> {
-        let Search { k, filter, keyword_weight, exact } = from_js("An option", how)?;
-        let query = Query {
-            text,
-            vector: vector.as_deref(),
-            count: k,
-            filter: &filter.unwrap_or_default(),
-            keyword_weight: keyword_weight.unwrap_or(Query::KEYWORD_WEIGHT),
-            is_exact: exact.unwrap_or(false),
-        };
-        Ok(to_js(&self.0.search(&query).await?))
+        let search: Search = from_js("An option", how)?;
+        Ok(to_js(&self.0.search(&search.query(text, vector.as_deref())).await?))
     }
 
     pub async fn overview(
@@ -92,8 +153,28 @@ impl Library {
         Ok(to_js(&self.0.overview(message, or_all, count, &filter).await?))
     }
 
-    pub async fn restate(&self, question: &str, filter: JsValue) -> Outcome<String> {
-        Ok(self.0.restate(question, &from_js("The filter", filter)?).await?)
+    pub async fn around(
+        &self,
+        id: &str,
+        start: f64,
+        reach: usize,
+        filter: JsValue,
+    ) -> Outcome<JsValue> {
+        let filter = from_js("The filter", filter)?;
+        Ok(to_js(&self.0.around(id, start as usize, reach, &filter).await?))
+    }
+
+    pub async fn restate(
+        &self,
+        question: &str,
+        filter: JsValue,
+        elsewhere: &str,
+    ) -> Outcome<String> {
+        Ok(self.0.restate(question, &from_js("The filter", filter)?, elsewhere).await?)
+    }
+
+    pub async fn namesakes(&self, name: &str) -> Outcome<JsValue> {
+        Ok(to_js(&self.0.namesakes(name).await?))
     }
 
     pub async fn documents(&self) -> Outcome<JsValue> {
@@ -108,8 +189,9 @@ impl Library {
         Ok(to_js(&self.0.document(id).await?))
     }
 
-    pub async fn outdated(&self) -> Outcome<Vec<String>> {
-        Ok(self.0.outdated().await?)
+    #[wasm_bindgen(js_name = hasForeignVectors)]
+    pub async fn has_foreign_vectors(&self) -> Outcome<bool> {
+        Ok(self.0.has_foreign_vectors().await?)
     }
 
     pub async fn files(&self) -> Outcome<Vec<String>> {
@@ -144,6 +226,14 @@ pub fn captioned(passage: JsValue) -> Outcome<String> {
 }
 
 #[wasm_bindgen]
-pub fn score(query: &str, vector: &[f32], texts: Vec<String>, vectors: &[f32]) -> Vec<f32> {
-    loose::score(query, vector, &texts, vectors)
+pub fn rank(
+    text: &str,
+    vector: &[f32],
+    how: JsValue,
+    passages: JsValue,
+    vectors: &[f32],
+) -> Outcome<JsValue> {
+    let search: Search = from_js("An option", how)?;
+    let passages: Vec<Passage> = from_js("A passage", passages)?;
+    Ok(to_js(&loose::rank(&search.query(text, Some(vector)), &passages, vectors)?))
 }

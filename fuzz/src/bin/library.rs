@@ -42,8 +42,10 @@ libfuzzer_sys::fuzz_target!(|splices: Vec<Splice>| {
     let by_both = Query { vector: Some(&vector), ..query("cafe euors in 1.md", &filter) };
     block_on(library.search(&by_both)).ok();
     block_on(library.overview("", true, 4, &filter)).ok();
-    block_on(library.restate("pto", &filter)).ok();
-    block_on(library.restage("1.md")).ok();
+    block_on(library.restate("pto", &filter, "")).ok();
+    block_on(library.upgrade(async || Ok(()))).ok();
+    block_on(library.waiting_for(&by_both)).ok();
+    block_on(open(&Memory::default()).import(&library)).ok();
     block_on(library.graph_job()).ok();
     for id in ["1.md", "a", "b", "c", "d", "e", "f"] {
         add(&library, document(id), &rows(&["New."])).ok();

@@ -68,8 +68,9 @@ export class Inquiry {
 
   async guard(): Promise<Guard> {
     const domains = allowed(this.#rule(LIBRARY, await this.#libraryDomains()));
+    const hasSources = this.access.remotes.some((it) => !it.isFallback);
     const hasFallback = this.access.remotes.some((it) => it.isFallback);
-    return { domains, barred: await this.#barred(LIBRARY), hasFallback };
+    return { domains, barred: await this.#barred(LIBRARY), hasFallback, hasSources };
   }
 
   withFailures<T extends object>(result: T): T {
@@ -166,8 +167,12 @@ export class Inquiry {
     const queries = await Promise.all(lookups.map(toQuery));
     const results = await remote.search(queries, visit).catch(fail);
     this.#hasHeard ||= results.length > 0;
-    const rank = ({ text: query, count }: Lookup, at: number) =>
-      connection.call("rank", { query, count, origin, found: results[at] ?? [] }, { signal });
+    const rank = ({ text: query, message, count }: Lookup, at: number) =>
+      connection.call(
+        "rank",
+        { query, message, count, origin, found: results[at] ?? [] },
+        { signal },
+      );
     return Promise.all(lookups.map(rank));
   }
 

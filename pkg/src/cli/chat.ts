@@ -17,7 +17,7 @@ export async function chatCommand(options: Options): Promise<void> {
   const { docs, library, mode } = options;
   if (!docs && !library)
     throw invalid("There are no documents. Give --docs PATH or --library FILE.");
-  await withDocuments(options, (rag) => converse(rag, mode), true);
+  await withDocuments({ ...options, vectors: "some" }, (rag) => converse(rag, mode), true);
 }
 
 async function converse(rag: SelfRag, mode: AskOptions["mode"]): Promise<void> {

@@ -9,18 +9,22 @@ import { describeCounts, nameOutdated } from "./folders/report";
 import { checkSomeRead, createMemory, type Memory, sync, type SyncOptions } from "./folders/sync";
 import { watchDocuments } from "./folders/watch";
 import { type ModelOptions, withSelfRag } from "./open";
-import { say } from "./progress";
+import { say, showProgress } from "./progress";
 
 export interface DocumentOptions extends ModelOptions, FindOptions {
   docs?: string[];
   library?: string;
   /** If false, the index of `docs` is held in memory alone. */
   cache?: boolean;
+  /** Whether `work` may start before a large index has its vectors, or needs none at all. */
+  vectors?: "all" | "some" | "none";
 }
 
 const DAMAGED = "The cached index was damaged, and is cleared. Run the command again.";
+/** So many passages take about as long to embed as a few questions take to answer. */
+const WORTH_WAITING_FOR = 300;
 
-type Following = Pick<SyncOptions, "signal" | "onProgress">;
+type Following = Pick<SyncOptions, "signal" | "onProgress" | "embed">;
 
 /** Opening a path that does not exist would make an empty library there. */
 export async function checkLibrary(library?: string): Promise<void> {
@@ -48,9 +52,14 @@ export async function withDocuments<T>(
   }
   const docs = await Docs.open(options.docs, options);
   const answer = async (rag: SelfRag) => {
-    const { counts } = await docs.update(rag);
+    const { vectors = "all" } = options;
+    const { counts } = await docs.update(rag, { embed: vectors === "all" ? "now" : "later" });
     checkSomeRead(counts, docs.finder.paths);
     if (counts.closed > 0) process.exitCode = 1;
+    const isShort = async () => (await rag.status()).library.waiting <= WORTH_WAITING_FOR;
+    if (vectors === "all" || (vectors === "some" && (await isShort()))) {
+      await rag.finishIndexing({ onProgress: showProgress });
+    }
     return work(rag);
   };
   return docs.withLibrary(answer, preload).finally(() => docs.close());

@@ -3,7 +3,7 @@ import { asSelfRagError, invalid } from "../error";
 import type { AskOptions, OpenOptions, SelfRag } from "../index";
 import { chatCommand } from "./chat";
 import { type DocumentOptions, withDocuments } from "./documents";
-import { print, printable, say } from "./progress";
+import { print, printable, say, showProgress } from "./progress";
 import { renderAnswer, renderPassages, renderSentences } from "./render";
 import { parseRow, readLines } from "./rows";
 
@@ -17,6 +17,7 @@ interface Query<Row, Result> {
   argument: [name: string, value: string | undefined];
   needsDocuments: boolean;
   preload?: OpenOptions["preload"];
+  vectors?: DocumentOptions["vectors"];
   single: Row;
   run(rag: SelfRag, row: Row): Promise<Result>;
   render(result: Result): string;
@@ -29,7 +30,14 @@ export function askCommand(question: string, options: Options & Pick<AskOptions,
     argument: ["question", question],
     needsDocuments: mode !== "never",
     single: { question } as { question: string } & Pick<AskOptions, "history">,
-    run: (rag, { question, history }) => rag.ask(question, { history, mode }).answer,
+    vectors: batch ? "all" : "some",
+    async run(rag, { question, history }) {
+      const answer = await rag.ask(question, { history, mode }).answer;
+      if (answer.reason !== "indexing") return answer;
+      say("Its keywords found no answer. Indexing the rest, to search by meaning.");
+      await rag.finishIndexing({ onProgress: showProgress });
+      return rag.ask(question, { history, mode }).answer;
+    },
     render: renderAnswer,
   });
 }
@@ -39,6 +47,7 @@ export function searchCommand(query: string, options: Options & { k: number; key
     argument: ["query", query],
     needsDocuments: true,
     preload: options.keywords ? "none" : false,
+    vectors: options.keywords ? "none" : "all",
     single: { query },
     run: (rag, { query }) => rag.search(query, { k: options.k, keywordsOnly: options.keywords }),
     render: ({ passages }) => renderPassages(passages),
@@ -96,5 +105,5 @@ async function execute<Row, Result>(options: Options, query: Query<Row, Result>)
       }
     }
   };
-  await withDocuments(options, work, query.preload);
+  await withDocuments({ ...options, vectors: query.vectors }, work, query.preload);
 }

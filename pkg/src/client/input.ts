@@ -51,7 +51,12 @@ export async function toInput(document: DocumentInput, id?: string): Promise<Inp
     checkFileSize(name ?? "the Blob", document.size);
     const bytes = await bytesOf(document, name ?? "the Blob");
     // Browsers guess a File's type from its name, which the importers read for themselves.
-    return { name, bytes, mediaType: own ? undefined : document.type };
+    return {
+      name,
+      bytes,
+      mediaType: own ? undefined : document.type,
+      isAlone: name === own && !own?.includes("/"),
+    };
   }
   if (typeof document?.name !== "string" || typeof document.text !== "string") {
     throw invalid("A document is a File, a Blob, a URL or { name, text }.");

@@ -4,6 +4,7 @@ import { accessOf } from "../access/registry";
 import { LIBRARY, toPublic, toScope } from "../engine/library/records";
 import { around } from "../engine/lookup";
 import { aborted, invalid } from "../error";
+import { Queue } from "../queue";
 import type {
   Added,
   AddOptions,
@@ -30,6 +31,7 @@ export class SelfRag {
   readonly #connection: Connection;
   readonly #isStored: boolean;
   readonly #access?: Access;
+  readonly #changes = new Queue();
   #closing?: Promise<void>;
 
   private constructor(connection: Connection, isStored: boolean, access?: Access) {
@@ -87,12 +89,24 @@ export class SelfRag {
 
   /** Adds or replaces a document. */
   async add(document: DocumentInput, options: AddOptions = {}): Promise<Added> {
-    const { id, domain, metadata, signal, onProgress } = options;
+    const { id, domain, metadata, embed = "now", signal, onProgress } = options;
+    if (!["now", "later"].includes(embed)) throw invalid(`embed is ${embed}. Give now or later.`);
     if (this.#isStored) host.persist();
-    const input = await toInput(document, id);
-    const transfer = "bytes" in input ? [input.bytes.buffer] : [];
-    const addition = { input, id, domain, metadata, labels: await toLabels(input, options) };
-    return this.#connection.call("add", addition, { signal, onNotice: onProgress, transfer });
+    return this.#inTurn(async () => {
+      const input = await toInput(document, id);
+      const transfer = "bytes" in input ? [input.bytes.buffer] : [];
+      const labels = await toLabels(input, options);
+      const addition = { input, id, domain, metadata, embed, labels };
+      return [this.#connection.call("add", addition, { signal, onNotice: onProgress, transfer })];
+    });
+  }
+
+  /** Resolves once every passage has its vector, which `embed: "later"` leaves to the background. */
+  finishIndexing({
+    signal,
+    onProgress,
+  }: Pick<AddOptions, "signal" | "onProgress"> = {}): Promise<void> {
+    return this.#connection.call("finishIndexing", undefined, { signal, onNotice: onProgress });
   }
 
   ask(question: string, options: AskOptions = {}): Run {
@@ -150,9 +164,9 @@ export class SelfRag {
     return this.#connection.call("documents", undefined);
   }
 
-  /** Says whether the document was there. */
+  /** Says whether the document was there. An `add` of it that is still running is aborted. */
   remove(id: string): Promise<boolean> {
-    return this.#connection.call("remove", id);
+    return this.#inTurn(async () => [this.#connection.call("remove", id)]);
   }
 
   /** Checks a whole `.selfrag` file, and then adds all of its documents in one change. */
@@ -174,6 +188,11 @@ export class SelfRag {
   /** Stops what is running, clears the disk of removed documents, and frees unshared models. */
   close(): Promise<void> {
     return (this.#closing ??= this.#close());
+  }
+
+  /** Sends changes in the order of their calls, though a file takes a while to read. */
+  async #inTurn<T>(send: () => Promise<[Promise<T>]>): Promise<T> {
+    return (await this.#changes.run(send))[0];
   }
 
   async #close(): Promise<void> {

@@ -19,7 +19,8 @@ export interface Context {
 export function renderAnswer(answer: Answer, context: Context): Node[] {
   const note = (label: keyof Labels) => make("p", { part: "note" }, context.say(label));
   if (answer.outcome === "not_found") {
-    if (answer.reason) return [note(REASONS[answer.reason])];
+    // A `.selfrag` file is always wholly indexed.
+    if (answer.reason && answer.reason !== "indexing") return [note(REASONS[answer.reason])];
     const hasNearest = answer.passages.length > 0;
     return [
       note("notFound"),

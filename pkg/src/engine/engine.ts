@@ -2,10 +2,11 @@ import { unlessAborted } from "../abort";
 import type { Call, Inquiring } from "../protocol";
 import type * as Api from "../types";
 import { checkSearch, checkText, MAX_PASSAGE_CHARS, MAX_QUESTION_CHARS } from "./checks";
+import type { Addition } from "./library/changes";
 import { rankForeign, type Ranking } from "./library/foreign";
-import { type Input, readInput } from "./library/input";
+import { readInput } from "./library/input";
 import { type LibraryPlace, openStore } from "./library/open";
-import { describe, titled, toPublic, toScope } from "./library/records";
+import { describe, type Scope, titled, toPublic, toScope } from "./library/records";
 import { Shelf } from "./library/shelf";
 import { memoryStore } from "./library/store";
 import { type Guard, retrieverOver } from "./lookup";
@@ -16,12 +17,15 @@ import { loadWasm, type Wasm } from "./wasm";
 
 /** A longer `passage` is cut up and searched, as a document would be. */
 const LONGEST_WHOLE_PASSAGE = 2000;
+/** So many passages of the other sources show whether they use a question's abbreviations. */
+const SAMPLED_PASSAGES = 10;
+const UNFINISHED =
+  "I could not find the answer yet: the documents are still being indexed. Ask again when that is done.";
 
 export interface Settings extends ModelSettings {
   library: LibraryPlace;
 }
 
-type Addition = { input: Input; labels?: string[] } & Api.AddOptions;
 type Scoped = { filter?: Api.Filter; guard?: Guard };
 
 /** What one `SelfRag` does, on its worker's side. */
@@ -39,30 +43,28 @@ export class Engine {
     const wasm = await loadWasm(platform);
     const store = await openStore(platform, settings.library, call.signal);
     const models = lender?.models ?? (await Models.open(platform, wasm, settings, call));
-    const shelf = await Shelf.open(wasm, store, models);
     const pacer = lender?.pacer ?? new Pacer(platform);
+    const shelf = await Shelf.open({ platform, wasm, models, pacer }, store);
     if (settings.preload !== "none") {
       if (settings.preload) await models.generator().then(() => models.reranker());
       await models.embedder();
+      shelf.embedding.isInUse = true;
     }
-    await shelf.update(call, pacer.patiently(call.signal));
+    await shelf.resume(call);
     return new Engine(platform, wasm, pacer, models, shelf);
-  }
-
-  async add({ input, ...options }: Addition, call: Call) {
-    const file = await readInput(this.platform, input, call.signal);
-    return this.shelf.add(file, options, call, this.pacer.patiently(call.signal));
   }
 
   /** A document's passages and vectors, to be kept elsewhere. Nothing, if its hash is `held`. */
   async prepare({ input, held, ...options }: Addition & { held?: string }, call: Call) {
     const file = await readInput(this.platform, input, call.signal);
     if (file.hash === held) return undefined;
-    const { document, blocks } = await this.shelf.read(file, describe(file, options), call);
+    const { document, blocks } = await this.shelf.changes.read(file, describe(file, options), call);
     const passages: Api.Passage[] = this.wasm.cut(document, blocks);
     const texts = passages.map((it) => this.wasm.captioned(it));
     const pause = this.pacer.patiently(call.signal);
-    const vectors = await this.shelf.embedAll(texts, file.name, call, pause);
+    const vectors = await this.shelf.embedding.passages(texts, pause, (done) =>
+      call.notify({ stage: "embed", name: file.name, done, total: texts.length }),
+    );
     return { document, passages, texts, vectors };
   }
 
@@ -89,9 +91,14 @@ export class Engine {
       return this.#timed(call, async (pause) => {
         // The GPU failed in mid-answer, and the CPU starts afresh.
         if (draft) emit({ type: "retract", text: draft });
-        const question = await this.shelf.restate(rest.question, scope);
+        const question = await this.#restate(
+          rest.question,
+          scope,
+          rest.mode === "never" ? undefined : guard,
+          call,
+        );
         // A first question is its own query, so it is embedded while the gate decides.
-        if (!rest.history?.length) void this.shelf.embedQuery(question.trim());
+        if (!rest.history?.length) void this.shelf.embedding.query(question.trim());
         const retrieve = threshold ?? thresholds.retrieve;
         const settings = withoutUndefined({
           ...rest,
@@ -99,7 +106,18 @@ export class Engine {
           thresholds: { ...thresholds, retrieve },
           second,
         });
-        return passes.ask(settings, this.#retriever(request, call), reranker, pause, emit, true);
+        const retriever = this.#retriever(request, call, question);
+        const answer: Api.Answer = await passes.ask(
+          settings,
+          retriever,
+          reranker,
+          pause,
+          emit,
+          true,
+        );
+        const isSilent = answer.outcome === "not_found" && !answer.reason;
+        const isEarly = isSilent && (await this.shelf.countWaiting(scope)) > 0;
+        return isEarly ? { ...answer, reason: "indexing" as const, text: UNFINISHED } : answer;
       });
     });
   }
@@ -124,10 +142,11 @@ export class Engine {
           const whole = { document: document.id, source: document.source, text: passage };
           return against(async () => [whole]);
         }
-        const shelf = await Shelf.open(this.wasm, memoryStore(), this.models);
+        const { platform, wasm, models, pacer } = this;
+        const shelf = await Shelf.open({ platform, wasm, models, pacer }, memoryStore());
         try {
-          await shelf.addBlocks(document, [{ kind: "paragraph", text: passage }], call, pause);
-          return await against((lookup) => shelf.lookUp(lookup, toScope()));
+          await shelf.hold(document, passage, pause);
+          return await against((lookup) => shelf.lookUp(lookup, toScope(), call.signal));
         } finally {
           shelf.free();
         }
@@ -142,17 +161,17 @@ export class Engine {
     const count = checkSearch(query, k);
     const scope = toScope(guard ? { ...filter, domain: guard.domains } : filter, guard?.barred);
     const passages = await this.pacer.urgently(call.signal, async () => {
-      const text = await this.shelf.restate(query, scope);
+      const text = await this.#restate(query, scope, guard, call);
       const lookup = { kind: "search" as const, text, count, keywordsOnly };
-      return guard ? call.lookUp(lookup) : this.shelf.lookUp(lookup, scope);
+      return guard ? call.lookUp(lookup) : this.shelf.lookUp(lookup, scope, call.signal);
     });
     return { passages: passages.map(toPublic) };
   }
 
   rank(ranking: Ranking, call: Call): Promise<Api.Passage[]> {
     return this.pacer.urgently(call.signal, (pause) => {
-      const query = (text: string) => this.shelf.embedQuery(text);
-      const passage = (text: string) => this.shelf.embed(text, pause);
+      const query = (text: string) => this.shelf.embedding.query(text);
+      const passage = (text: string) => this.shelf.embedding.passage(text, pause);
       return rankForeign(this.wasm, { query, passage }, ranking);
     });
   }
@@ -164,6 +183,7 @@ export class Engine {
     const library = {
       documents: documents.length,
       passages: documents.reduce((sum, { passages }) => sum + passages, 0),
+      waiting: await this.shelf.countWaiting(toScope()),
       storage: store.kind,
       persisted: await store.isPersisted(),
     };
@@ -178,10 +198,15 @@ export class Engine {
     };
   }
 
-  #retriever({ filter, guard }: Scoped, call: Inquiring) {
-    if (guard) return retrieverOver(call.lookUp, guard.hasFallback);
+  #restate(text: string, scope: Scope, guard: Guard | undefined, call: Inquiring) {
+    const sample = () => call.lookUp({ kind: "search", text, count: SAMPLED_PASSAGES });
+    return this.shelf.restate(text, scope, guard?.hasSources ? sample : undefined);
+  }
+
+  #retriever({ filter, guard }: Scoped, call: Inquiring, message?: string) {
+    if (guard) return retrieverOver((it) => call.lookUp({ ...it, message }), guard.hasFallback);
     const scope = toScope(filter);
-    return retrieverOver((lookup) => this.shelf.lookUp(lookup, scope));
+    return retrieverOver((it) => this.shelf.lookUp({ ...it, message }, scope, call.signal));
   }
 
   async #timed<T extends { stats: Api.Stats }>(

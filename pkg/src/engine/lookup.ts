@@ -14,10 +14,14 @@ export type Around = {
   origin?: string;
 };
 
-export type Lookup =
+export type Lookup = (
   | { kind: "search" | "fallback"; text: string; count: number; keywordsOnly?: boolean }
   | { kind: "overview"; text: string; count: number; orAll: boolean }
-  | Around;
+  | Around
+) & {
+  /** What was asked. The file or day that it names still holds when a query leaves it out. */
+  message?: string;
+};
 
 export function around(place: Pick<Place, "document" | "start" | "origin">): Around {
   const { document, start, origin } = Object(place) as Place;
@@ -30,6 +34,8 @@ export function around(place: Pick<Place, "document" | "start" | "origin">): Aro
 /** Under sources, a policy or an audit, the caller's side answers every lookup. */
 export interface Guard {
   hasFallback: boolean;
+  /** There are sources beside the library, that every search goes to. */
+  hasSources: boolean;
   /** The library's domains that the caller may read. */
   domains: string[];
   /** The labels of the folders that they may not. */

@@ -2,6 +2,7 @@ import { unlessAborted } from "../abort";
 import { closed } from "../error";
 import type { Call, Inquiring } from "../protocol";
 import { Engine, type Settings } from "./engine";
+import type { Addition } from "./library/changes";
 import { type ArchivePlace, openArchive } from "./library/open";
 import type { Scope } from "./library/records";
 import type { Lookup } from "./lookup";
@@ -11,7 +12,7 @@ import { loadWasm } from "./wasm";
 
 export type Methods = ReturnType<typeof createMethods>;
 
-type Argument<Name extends "add" | "prepare" | "ask" | "search" | "verify" | "rank"> = Parameters<
+type Argument<Name extends "prepare" | "ask" | "search" | "verify" | "rank"> = Parameters<
   Engine[Name]
 >[0];
 
@@ -38,15 +39,15 @@ export function createMethods(platform: Platform, engines: Map<number, Engine>, 
       else engines.set(session, opened);
       call.signal.throwIfAborted();
     },
-    add: (addition: Argument<"add">, call: Call) => engine().add(addition, call),
+    add: (addition: Addition, call: Call) => engine().shelf.add(addition, call),
     ask: (request: Argument<"ask">, call: Inquiring) => engine().ask(request, call),
     search: (request: Argument<"search">, call: Inquiring) => engine().search(request, call),
     verify: (request: Argument<"verify">, call: Inquiring) => engine().verify(request, call),
     prepare: (addition: Argument<"prepare">, call: Call) => engine().prepare(addition, call),
-    lookUp: ({ lookup, scope }: { lookup: Lookup; scope: Scope }) =>
-      engine().shelf.lookUp(lookup, scope),
+    lookUp: ({ lookup, scope }: { lookup: Lookup; scope: Scope }, call: Call) =>
+      engine().shelf.lookUp(lookup, scope, call.signal),
     rank: (ranking: Argument<"rank">, call: Call) => engine().rank(ranking, call),
-    embed: (query: string) => engine().shelf.embedQuery(query),
+    embed: (query: string) => engine().shelf.embedding.query(query),
     domains: () => engine().shelf.domains(),
     /** With `isGenerating`, it waits for the generator, so that its hash is known. */
     async model(isGenerating: boolean, call: Call) {
@@ -59,7 +60,8 @@ export function createMethods(platform: Platform, engines: Map<number, Engine>, 
     import: async (file: ArchivePlace, call: Call) =>
       engine().shelf.import(await openArchive(platform, file, call.signal)),
     erase: async (name: string) => (await platform.openStore(name)).erase(),
-    export: () => engine().shelf.export(),
+    finishIndexing: (_: undefined, call: Call) => engine().shelf.backlog.finish(call),
+    export: (_: undefined, call: Call) => engine().shelf.export(call),
     status: () => engine().status(),
     async close() {
       const { shelf } = engine();

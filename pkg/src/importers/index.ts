@@ -109,7 +109,7 @@ async function readInner(file: SourceFile, pace: Pace, { depth, spent }: Omit<En
 function loaded<Module>(module: Promise<Module>, format: Format): Promise<Module> {
   return module.catch((error: unknown) => {
     throw new NotLoaded(
-      "unreadable_file",
+      "importer_unavailable",
       `the ${format} importer did not load (${messageOf(error)}). Check the connection and try again.`,
     );
   });

@@ -40,6 +40,12 @@ export async function openFolder(folder: string): Promise<Store> {
     }
   }
 
+  /** A new file is as private as its owner has made the folder or the manifest. */
+  async function write(name: string, bytes: Uint8Array) {
+    const manifest = await stat(path.join(folder, MANIFEST)).catch(() => undefined);
+    await writeAtomically(path.join(folder, name), bytes, mode & (manifest?.mode ?? mode));
+  }
+
   async function exclusive<T>(work: () => Promise<T>): Promise<T> {
     lostLock = undefined;
     const release = await lock(folder, {
@@ -72,8 +78,7 @@ export async function openFolder(folder: string): Promise<Store> {
   return {
     kind: "folder",
     read: (name, start, end) => read(name, start, end).catch(unlessMissing),
-    write: async (name, bytes) =>
-      lostLock ? fail(lostLock) : writeAtomically(path.join(folder, name), bytes, mode).catch(fail),
+    write: async (name, bytes) => (lostLock ? fail(lostLock) : write(name, bytes).catch(fail)),
     remove: (name) => rm(path.join(folder, name)).catch(unlessMissing),
     list: () => readdir(folder).catch(fail),
     exclusive: (work) => writers.run(() => exclusive(work)),

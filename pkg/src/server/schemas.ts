@@ -92,7 +92,7 @@ export const ANSWER = looseObject({
   outcome: z.enum(["answered", "direct", "not_found"]),
   reason: optional(
     described(
-      z.enum(["needs_arithmetic", "not_english"]),
+      z.enum(["needs_arithmetic", "not_english", "indexing"]),
       "Why it was declined, unless the documents are silent.",
     ),
   ),

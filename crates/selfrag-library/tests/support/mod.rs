@@ -81,11 +81,19 @@ pub fn random_vector(seed: u64) -> Vec<f32> {
 /// Every passage gets the same vector, so that keywords alone decide.
 pub fn add(library: &Library<Memory>, document: Document, blocks: &[Block]) -> Result<()> {
     let staged = library.stage(document, blocks)?;
-    block_on(library.commit(&staged, &random_vector(0).repeat(staged.texts().len())))
+    block_on(library.commit(&staged, &random_vector(0).repeat(staged.passages()))).map(drop)
 }
 
 pub fn query<'a>(text: &'a str, filter: &'a Filter) -> Query<'a> {
-    Query { text, vector: None, count: 5, filter, keyword_weight: 0.3, is_exact: false }
+    Query {
+        text,
+        message: text,
+        vector: None,
+        count: 5,
+        filter,
+        keyword_weight: 0.3,
+        is_exact: false,
+    }
 }
 
 pub fn search(library: &Library<Memory>, text: &str) -> Vec<Passage> {

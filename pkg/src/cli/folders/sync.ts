@@ -40,6 +40,7 @@ export interface SyncOptions {
   memory?: Memory;
   /** The library also holds documents from elsewhere, which stay. */
   keepsOthers?: boolean;
+  embed?: AddOptions["embed"];
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
   /** After each document that was embedded. */
@@ -57,7 +58,7 @@ export function createMemory(readings: Iterable<[string, Reading]> = []): Memory
 export async function sync(
   target: Target,
   listing: Listing,
-  { memory = createMemory(), keepsOthers, signal, onProgress, onAdded }: SyncOptions = {},
+  { memory = createMemory(), keepsOthers, embed, signal, onProgress, onAdded }: SyncOptions = {},
 ): Promise<Counts> {
   const { documents } = listing;
   const counts: Counts = { added: 0, unchanged: 0, dropped: 0, skipped: 0, closed: 0 };
@@ -91,7 +92,7 @@ export async function sync(
     try {
       const file = await load(document, signal);
       if (file instanceof Blob) {
-        const options = { id, domain, folders, signal, onProgress: report };
+        const options = { id, domain, folders, embed, signal, onProgress: report };
         const { unchanged, version, unread = [] } = await target.add(file, options);
         counts[unchanged ? "unchanged" : "added"]++;
         if (!unchanged) await onAdded?.();

@@ -3,7 +3,7 @@ import { SelfRagError } from "../../error";
 import type { Bytes } from "../platform";
 
 const MAGIC = "SELFRAG\0";
-const VERSION = 1;
+const VERSION = 2;
 const HEAD_BYTES = 16;
 
 export function writeArchive(files: Map<string, Bytes>): Bytes {

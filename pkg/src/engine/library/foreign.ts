@@ -15,6 +15,8 @@ export interface Foreign extends Partial<Passage> {
 
 export interface Ranking {
   query: string;
+  /** The message that the query was written for. */
+  message?: string;
   count: number;
   origin: string;
   found: Foreign[];
@@ -28,27 +30,27 @@ interface Embedder {
 export async function rankForeign(
   wasm: Wasm,
   embed: Embedder,
-  { query, count, origin, found }: Ranking,
+  { query, message, count, origin, found }: Ranking,
 ): Promise<Passage[]> {
   const target = await embed.query(query);
-  function ranked(passages: Foreign[]): Foreign[] {
+  function best(k: number, passages: Foreign[]): [number, Passage][] {
     const vectors = new Float32Array(passages.length * target.length);
-    passages.forEach(({ vector = [] }, at) => vectors.set(vector, at * target.length));
-    const texts = passages.map(({ title = "", heading = "", text }) =>
-      wasm.captioned({ title, heading, text }),
-    );
-    const scores = wasm.score(query, target, texts, vectors);
-    const scored = passages.map((it, at) => ({ ...it, score: scores[at] ?? 0 }));
-    return scored.sort((a, b) => b.score - a.score);
+    const bare = passages.map(({ vector = [], ...passage }, at) => {
+      vectors.set(vector, at * target.length);
+      return passage;
+    });
+    return wasm.rank(query, target, { k, message }, bare, vectors);
   }
   const pieces = found.filter((it) => !it.vector).flatMap((it) => cut(wasm, it));
   const embedded = found.filter((it) => it.vector);
-  for (const piece of ranked(pieces).slice(0, EMBEDDED_A_PLACE * count)) {
+  for (const [at] of best(EMBEDDED_A_PLACE * count, pieces)) {
+    const piece = pieces[at] as Foreign;
     embedded.push({ ...piece, vector: await embed.passage(wasm.captioned(piece)) });
   }
-  const best = ranked(embedded).slice(0, count);
-  for (const passage of best) delete passage.vector;
-  return withProvenance(best as Passage[], origin);
+  return withProvenance(
+    best(count, embedded).map(([, passage]) => passage),
+    origin,
+  );
 }
 
 function cut(wasm: Wasm, { text, start = 0, ...place }: Foreign): Foreign[] {

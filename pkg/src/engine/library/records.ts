@@ -21,6 +21,8 @@ export interface Stored {
   importer: number;
   /** Kept so that adding the same file again reports the same. */
   unread: Added["unread"];
+  /** A digest of the path that it was added from, if that is what names it. */
+  location?: string;
 }
 
 /** A document with its number of passages. */
@@ -67,7 +69,7 @@ export function withProvenance(passages: Passage[], origin: string): Promise<Pas
 /** A passage has other fields too, for the loop alone. */
 export function toPublic(passage: Passage): Passage {
   const isPublic = ([name]: [string, unknown]) =>
-    !["breaks", "stretches", "is_named"].includes(name);
+    !["breaks", "stretches", "is_named", "known_as"].includes(name);
   const shown = Object.fromEntries(Object.entries(passage).filter(isPublic)) as Passage;
   const { stretches = [] } = passage as { stretches?: { form: string }[] };
   return stretches.some(({ form }) => form === "Row") ? { ...shown, row: true } : shown;

@@ -1,161 +1,116 @@
-import QuickLRU from "quick-lru";
-import type { Library, Staged } from "../../../wasm/selfrag";
-import { SelfRagError } from "../../error";
-import type { Block, SourceFile } from "../../importers/document";
+import type { Library } from "../../../wasm/selfrag";
+import { unlessAborted } from "../../abort";
+import { asSelfRagError, closed, SelfRagError } from "../../error";
 import type { Call } from "../../protocol";
-import { Queue } from "../../queue";
-import type { Added, AddOptions, DocumentInfo, Passage } from "../../types";
-import type { Lookup } from "../lookup";
+import type { Added, DocumentInfo, Passage } from "../../types";
+import { type Lookup, REACH } from "../lookup";
 import type { Models } from "../models/models";
-import type { Pause } from "../pace";
-import type { Bytes } from "../platform";
+import type { Pacer, Pause } from "../pace";
+import type { Bytes, Platform } from "../platform";
 import type { Wasm } from "../wasm";
 import { writeArchive } from "./archive";
+import { Backlog } from "./backlog";
+import { type Addition, Changes } from "./changes";
+import { Embedding } from "./embedding";
 import { GraphBuilder } from "./graphs";
-import {
-  describe,
-  isSame,
-  LIBRARY,
-  type Listed,
-  type Scope,
-  type Stored,
-  titled,
-  toInfo,
-  withProvenance,
-} from "./records";
-import { checkWritable, MANIFEST, type Store } from "./store";
-import { surroundings } from "./surroundings";
+import { LIBRARY, type Listed, type Scope, type Stored, toInfo, withProvenance } from "./records";
+import { checkWritable, type Store } from "./store";
 
 /** A run of additions merges its segments away, so tidying waits for a lull. */
 const LULL_MS = 1000;
-const KEPT_QUERIES = 64;
+
+interface Means {
+  platform: Platform;
+  wasm: Wasm;
+  models: Models;
+  pacer: Pacer;
+}
 
 /** A library with the embedder that fills it. */
 export class Shelf {
-  readonly #readers = new Queue();
-  readonly #embeddings = new Queue();
-  readonly #queries = new QuickLRU<string, Promise<Float32Array>>({ maxSize: KEPT_QUERIES });
-  readonly graphs: GraphBuilder;
+  readonly #closing = new AbortController();
+  readonly #graphs: GraphBuilder;
+  readonly embedding: Embedding;
+  readonly changes: Changes;
+  readonly backlog: Backlog;
   #lull?: ReturnType<typeof setTimeout>;
+  #resting = new AbortController();
   #hasChanged = false;
 
   private constructor(
-    private readonly wasm: Wasm,
+    private readonly means: Means,
     private readonly library: Library,
     readonly store: Store,
-    private readonly models: Models,
   ) {
-    this.graphs = new GraphBuilder(library, store);
+    const { platform, models, pacer } = means;
+    this.#graphs = new GraphBuilder(library, store);
+    this.embedding = new Embedding(models);
+    this.changes = new Changes(library, store, this.embedding, pacer, platform);
+    this.backlog = new Backlog(library, store, this.embedding, pacer, this.#closing.signal);
   }
 
-  static async open(wasm: Wasm, store: Store, models: Models): Promise<Shelf> {
-    return new Shelf(wasm, await wasm.Library.open(store, models.embedderId), store, models);
+  static async open(means: Means, store: Store): Promise<Shelf> {
+    return new Shelf(means, await means.wasm.Library.open(store, means.models.embedderId), store);
   }
 
-  /** Embeds again, from their stored text, the documents that another embedder made. */
-  async update(call: Call, pause: Pause): Promise<void> {
-    for (const id of await this.library.outdated()) {
-      const staged = await this.library.restage(id);
-      if (staged) await this.#keep(staged, id, call, pause);
-    }
+  /** Takes up the work that was left. Only vectors from another embedder are waited for. */
+  async resume(call: Call): Promise<void> {
+    if (await this.library.hasForeignVectors()) await this.backlog.finish(call);
     this.#tidyAfterLull();
   }
 
-  async add(
-    file: SourceFile & { hash: string },
-    options: AddOptions,
-    call: Call,
-    pause: Pause,
-  ): Promise<Added> {
-    checkWritable(this.store);
-    const described = describe(file, options);
-    const held: Listed | null = await this.library.document(described.id);
-    if (held && isSame(held[0], described)) {
-      return { ...toInfo(held), unchanged: true, replaced: false, unread: [] };
+  add(addition: Addition, call: Call): Promise<Added> {
+    return this.#change(() => this.changes.add(addition, call));
+  }
+
+  remove(id: string): Promise<boolean> {
+    return this.#change(() => this.changes.remove(id));
+  }
+
+  import(from: Store): Promise<void> {
+    return this.#change(async () => {
+      const other = await this.means.wasm.Library.open(from, this.means.models.embedderId);
+      await this.store.exclusive(() => this.library.import(other)).finally(() => other.free());
+      this.backlog.reconsider();
+    });
+  }
+
+  /** Holds one text, so that it can be searched within a question's own turn. */
+  async hold(document: Stored, text: string, pause: Pause): Promise<void> {
+    const staged = this.library.stage(document, [{ kind: "paragraph", text }]);
+    try {
+      await this.library.commit(staged, await this.embedding.passages(staged.texts(), pause));
+    } finally {
+      staged.free();
     }
-
-    const { document, blocks } = await this.read(file, described, call);
-    const passages = await this.addBlocks(document, blocks, call, pause);
-    this.#tidyAfterLull();
-    return {
-      ...toInfo([document, passages]),
-      unchanged: false,
-      replaced: held !== null,
-      unread: document.unread,
-    };
   }
 
-  async read(file: SourceFile, described: Stored, { signal, notify }: Call) {
-    const { importDocument } = await import("../../importers");
-    const onProgress = (done: number, total: number) =>
-      notify({ stage: "read", name: file.name, done, total });
-    const read = () => importDocument(file, { signal, onProgress });
-    const { title, blocks } = await this.#readers.run(read, signal);
-    return { document: titled(described, title), blocks };
-  }
-
-  addBlocks(document: Stored, blocks: Block[], call: Call, pause: Pause): Promise<number> {
-    return this.#keep(this.library.stage(document, blocks), document.source, call, pause);
-  }
-
-  async #keep(staged: Staged, name: string, call: Call, pause: Pause): Promise<number> {
-    const texts = staged.texts();
-    const embedAndCommit = async () => {
-      const vectors = await this.embedAll(texts, name, call, pause);
-      call.signal.throwIfAborted();
-      this.#hasChanged = true;
-      await this.store.exclusive(() => this.library.commit(staged, vectors));
-      call.notify({ stage: "embed", name, done: texts.length, total: texts.length });
-    };
-    await this.#embeddings.run(embedAndCommit, call.signal).finally(() => staged.free());
-    return texts.length;
-  }
-
-  /** The vectors, end to end. */
-  async embedAll(texts: string[], name: string, call: Call, pause: Pause): Promise<Float32Array> {
-    let vectors = new Float32Array();
-    for (const [done, text] of texts.entries()) {
-      call.notify({ stage: "embed", name, done, total: texts.length });
-      const vector = await this.embed(text, pause);
-      if (done === 0) vectors = new Float32Array(texts.length * vector.length);
-      vectors.set(vector, done * vector.length);
-    }
-    return vectors;
-  }
-
-  embed(text: string, pause: Pause): Promise<Float32Array> {
-    return this.models.surviving(async () => (await this.models.embedder()).embed(text, pause));
-  }
-
-  /** Callers share it, so none of them may pause or abort it. */
-  embedQuery(query: string): Promise<Float32Array> {
-    const vector = this.#queries.get(query) ?? this.embed(query, () => undefined);
-    this.#queries.set(query, vector);
-    vector.catch(() => this.#queries.delete(query));
-    return vector;
-  }
-
-  async lookUp(lookup: Lookup, filter: Scope): Promise<Passage[]> {
+  async lookUp(lookup: Lookup, filter: Scope, signal: AbortSignal): Promise<Passage[]> {
     const { text, count } = lookup;
     if (lookup.kind === "around") {
-      return withProvenance(await surroundings(this.library, lookup, filter), LIBRARY);
+      return withProvenance(await this.library.around(text, lookup.start, REACH, filter), LIBRARY);
     }
+    await unlessAborted(this.backlog.upgrade(), signal);
     if (lookup.kind === "overview") {
-      return withProvenance(
-        await this.library.overview(text, lookup.orAll, count, filter),
-        LIBRARY,
-      );
+      const found = await this.library.overview(text, lookup.orAll, count, filter);
+      return withProvenance(found, LIBRARY);
     }
-    const vector = lookup.keywordsOnly ? undefined : await this.embedQuery(text);
-    return withProvenance(await this.library.search(text, vector, { k: count, filter }), LIBRARY);
+    const how = { k: count, filter, message: lookup.message };
+    const vector = lookup.keywordsOnly ? undefined : await this.embedding.query(text);
+    if (vector && (await this.backlog.embedFor(text, how, signal))) this.#tidyAfterLull();
+    return withProvenance(await this.library.search(text, vector, how), LIBRARY);
   }
 
   domains(): Promise<string[]> {
     return this.library.domains();
   }
 
-  restate(question: string, filter: Scope): Promise<string> {
-    return this.library.restate(question, filter);
+  /** `elsewhere` finds what other sources hold. It is asked only if a word would be spelled out. */
+  async restate(question: string, filter: Scope, elsewhere?: () => Promise<Passage[]>) {
+    const restated = await this.library.restate(question, filter, "");
+    if (restated === question || !elsewhere) return restated;
+    const texts = (await elsewhere()).flatMap(({ title, heading, text }) => [title, heading, text]);
+    return this.library.restate(question, filter, texts.join("\n"));
   }
 
   async documents(): Promise<DocumentInfo[]> {
@@ -163,31 +118,15 @@ export class Shelf {
     return listed.map(toInfo).sort((a, b) => (a.id < b.id ? -1 : 1));
   }
 
-  async remove(id: string): Promise<boolean> {
-    checkWritable(this.store);
-    const wasThere = await this.store.exclusive(() => this.library.remove(id));
-    this.#hasChanged ||= wasThere;
-    this.#tidyAfterLull();
-    return wasThere;
+  /** How many passages can only be found by keyword so far. */
+  countWaiting(filter: Scope): Promise<number> {
+    return this.library.countWaiting(filter);
   }
 
-  async import(from: Store): Promise<void> {
-    checkWritable(this.store);
-    const other = await this.wasm.Library.open(from, this.models.embedderId);
-    for (const [{ id }] of await other.documents()) (await other.restage(id))?.free();
-    const names = await other.files();
-    other.free();
-    await this.store.exclusive(async () => {
-      if (await this.store.read(MANIFEST))
-        throw new SelfRagError("invalid_input", "Import into a new library.");
-      for (const name of names.reverse())
-        await this.store.write(name, (await from.read(name)) as Bytes);
-    });
-  }
-
-  async export(): Promise<Bytes> {
+  async export(call: Call): Promise<Bytes> {
+    await this.backlog.finish(call);
     await this.store.exclusive(() => this.library.purge());
-    await this.graphs.finish();
+    await this.#graphs.finish();
     return this.store.exclusive(async () => {
       await this.library.purge();
       const files = new Map<string, Bytes>();
@@ -203,23 +142,48 @@ export class Shelf {
 
   async close(): Promise<void> {
     clearTimeout(this.#lull);
-    this.graphs.stop();
-    if (this.#hasChanged) await this.#purgeStored();
-  }
-
-  /** A tab may never be closed in order, so what removed documents left is cleared here too. */
-  #tidyAfterLull(): void {
-    const tidy = () => this.#purgeStored().then(() => this.graphs.finish());
-    clearTimeout(this.#lull);
-    // What fails here loses nothing, and the next change tries again.
-    this.#lull = setTimeout(() => tidy().catch(() => undefined), LULL_MS);
-  }
-
-  async #purgeStored(): Promise<void> {
-    if (this.store.kind !== "memory") await this.store.exclusive(() => this.library.purge());
+    this.#closing.abort(closed());
+    this.#resting.abort(closed());
+    this.#graphs.stop();
+    if (this.store.kind === "memory") return;
+    // They can be made again, so a library that cannot be written still closes.
+    await this.backlog.keep().catch(() => undefined);
+    try {
+      // This also waits for a change that the background has begun.
+      if (this.#hasChanged) await this.store.exclusive(() => this.library.purge());
+    } catch (error) {
+      if (asSelfRagError(error).code !== "library_missing") throw error;
+    }
   }
 
   free(): void {
     this.library.free();
+  }
+
+  async #change<T>(change: () => Promise<T>): Promise<T> {
+    checkWritable(this.store);
+    this.#hasChanged = true;
+    return change().finally(() => this.#tidyAfterLull());
+  }
+
+  /** A tab may never be closed in order, so what removed documents left is cleared here too. */
+  #tidyAfterLull(): void {
+    if (this.#closing.signal.aborted) return;
+    clearTimeout(this.#lull);
+    this.#resting.abort();
+    const { signal } = (this.#resting = new AbortController());
+    const tidy = async () => {
+      if (this.store.kind !== "memory") {
+        await this.store.exclusive(() => this.library.purge());
+        await this.backlog.upgrade();
+      }
+      if (this.embedding.isInUse && (await this.library.countWaiting({})) > 0) {
+        await this.backlog.finish({ signal, notify: () => undefined });
+      }
+      await this.backlog.keep();
+      await this.#graphs.finish();
+    };
+    // What fails here loses nothing, and the next change tries again.
+    this.#lull = setTimeout(() => tidy().catch(() => undefined), LULL_MS);
   }
 }

@@ -1,0 +1,277 @@
+//! Keeps a search to what its query names.
+//!
+//! A reference names some passages, which go first, and rules out their like: other files, other
+//! days' notes, other clauses. A passage that mentions it is never ruled out.
+
+use std::mem::discriminant;
+
+use fnv::{FnvHashMap, FnvHashSet};
+use selfrag_core::{Passage, text};
+
+use crate::{
+    Query,
+    dates::{Date, Precision},
+    labels::{self, Series},
+    names::{self, Name},
+    rank::Hit,
+    references::{self, Reference, Target},
+    terms::{self, Term},
+    view::View,
+};
+
+/// So much of the end of a path is shown to the model.
+const SHOWN_FOLDERS: usize = 2;
+const SHOWN_CHARS: usize = 80;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    RuledOut,
+    Neutral,
+    Named,
+}
+
+/// For each view, for each passage.
+type Standings = Vec<Vec<Standing>>;
+
+pub(crate) struct Scope<'a> {
+    /// The references that name or rule out anything.
+    rulings: Vec<(Reference<'a>, Standings)>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(message: &'a str, views: &[View]) -> Self {
+        let rule = |reference: Reference<'a>| {
+            let standings = match &reference.target {
+                Target::File { ending, is_document, is_placed } => {
+                    file(views, reference.written, ending, *is_document, *is_placed)?
+                }
+                Target::Folder(folder) => by_name(views, |name| in_folder(name, folder)),
+                Target::Date(readings) => date(views, readings),
+                Target::Number(series, label) => number(views, *series, label),
+            };
+            standings
+                .iter()
+                .flatten()
+                .any(|&it| it != Standing::Neutral)
+                .then_some((reference, standings))
+        };
+        Self { rulings: references::find(message).into_iter().filter_map(rule).collect() }
+    }
+
+    pub fn of_query(query: &Query<'a>, views: &[View]) -> Self {
+        let own = Self::of(query.text, views);
+        if own.rulings.is_empty() && query.message != query.text {
+            Self::of(query.message, views)
+        } else {
+            own
+        }
+    }
+
+    /// Takes what is ruled out from `views`, and gives views of what is named most, if anything is.
+    pub fn narrow<'v>(&self, views: &mut [View<'v>]) -> Option<Vec<View<'v>>> {
+        if self.rulings.is_empty() {
+            return None;
+        }
+        // Two days ask for either day, and a day and a file for both at once.
+        let mut kinds = FnvHashMap::<_, Vec<&Standings>>::default();
+        for (reference, standings) in &self.rulings {
+            kinds.entry(discriminant(&reference.target)).or_default().push(standings);
+        }
+        let count = |index: usize, passage: usize, wanted: Standing| {
+            let best = kinds.values().map(|all| all.iter().map(|it| it[index][passage]).max());
+            best.filter(|&standing| standing == Some(wanted)).count()
+        };
+        let mut most = 0;
+        for (index, view) in views.iter_mut().enumerate() {
+            view.retain(|passage| count(index, passage, Standing::RuledOut) == 0);
+            most =
+                view.permitted().map(|at| count(index, at, Standing::Named)).fold(most, usize::max);
+        }
+        let mut named = (most > 0).then(|| views.to_vec())?;
+        for (index, view) in named.iter_mut().enumerate() {
+            view.retain(|passage| count(index, passage, Standing::Named) == most);
+        }
+        Some(named)
+    }
+
+    /// Lets the model see that `passage` is what the query speaks of, where its caption does not.
+    pub fn introduce(&self, passage: Passage, views: &[View], hit: Hit, query: &str) -> Passage {
+        let segment = views[hit.part].segment;
+        let name = &segment.names().each[segment.record_of(hit.passage)];
+        let mut shown = names::terms_of(&passage.caption());
+        let mut parts = Vec::new();
+        let asked = names::terms_of(query);
+        if name.terms.iter().any(|term| asked.contains(term) && !shown.contains(term)) {
+            let path = names::without_extension(&name.path);
+            let start = path.rmatch_indices('/').nth(SHOWN_FOLDERS).map_or(0, |(at, _)| at + 1);
+            parts.push(text::first_chars(&path[start..], SHOWN_CHARS));
+            shown.extend(&name.terms);
+        }
+        for (Reference { written, target }, standings) in &self.rulings {
+            let is_news = names::terms_of(written).iter().any(|term| !shown.contains(term));
+            let is_in_path = matches!(target, Target::File { .. } | Target::Folder(_));
+            if standings[hit.part][hit.passage] == Standing::Named && is_news && !is_in_path {
+                parts.push(written);
+            }
+        }
+        Passage { known_as: parts.join(", "), ..passage }
+    }
+}
+
+fn by_name(views: &[View], standing: impl Fn(&Name) -> Standing) -> Standings {
+    let of_view = |view: &View| {
+        let mut standings = vec![Standing::Neutral; view.segment.len()];
+        for (record, name) in view.names() {
+            standings[view.segment.passages_of(record)].fill(standing(name));
+        }
+        standings
+    };
+    views.iter().map(of_view).collect()
+}
+
+/// Changes the standing of each passage that holds one of `terms`.
+fn by_terms(
+    standings: &mut Standings,
+    views: &[View],
+    terms: &[Term],
+    change: impl Fn(Standing) -> Standing,
+) {
+    for (view, standings) in views.iter().zip(standings) {
+        for posting in terms.iter().flat_map(|&term| view.postings(term)) {
+            standings[posting.passage as usize] = change(standings[posting.passage as usize]);
+        }
+    }
+}
+
+fn spare(standing: Standing) -> Standing {
+    standing.max(Standing::Neutral)
+}
+
+fn rule_out(standing: Standing) -> Standing {
+    if standing == Standing::Named { standing } else { Standing::RuledOut }
+}
+
+fn all_names<'a>(views: &[View<'a>]) -> impl Iterator<Item = &'a Name> {
+    views.iter().flat_map(|view| view.names().map(|(_, name)| name))
+}
+
+fn file(
+    views: &[View],
+    written: &str,
+    ending: &str,
+    is_document: bool,
+    is_placed: bool,
+) -> Option<Standings> {
+    let words = terms::words(written);
+    let words: Vec<_> =
+        words.iter().filter(|it| !it.is_stop()).map(|it| terms::stem(&it.folded)).collect();
+    let mentions: Vec<_> = views.iter().map(|view| holders_of_all(view, &words)).collect();
+    // If not, it may be one of the things that the documents speak of.
+    let is_one_of_them = is_document && mentions.iter().all(FnvHashSet::is_empty);
+    // People misremember whether it was a PDF or a Word file.
+    let fit = |name: &Name| {
+        let stems = [ending, &name.comparable].map(names::without_extension);
+        (
+            said_of_path(ending, &name.comparable),
+            said_of_path(stems[0], stems[1]).filter(|_| is_one_of_them),
+        )
+    };
+    let best = all_names(views).map(fit).max().filter(|&best| best != (None, None));
+    if best.is_none() && !(is_one_of_them && is_placed) {
+        return None;
+    }
+    let mut standings =
+        by_name(
+            views,
+            |name| if Some(fit(name)) == best { Standing::Named } else { Standing::RuledOut },
+        );
+    for (standings, mentions) in standings.iter_mut().zip(mentions) {
+        mentions.into_iter().for_each(|passage| standings[passage] = spare(standings[passage]));
+    }
+    Some(standings)
+}
+
+/// How much of the end of `path` a message ends in, counting whole names only.
+fn said_of_path(message: &str, path: &str) -> Option<usize> {
+    let starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+    let is_said = |&start: &usize| {
+        let is_open = |c: char| c.is_alphanumeric() || c == '.' || (c == '/' && start > 0);
+        start < path.len()
+            && message.strip_suffix(&path[start..]).is_some_and(|rest| !rest.ends_with(is_open))
+    };
+    starts.into_iter().find(is_said).map(|start| path.len() - start)
+}
+
+fn holders_of_all(view: &View, terms: &[Term]) -> FnvHashSet<usize> {
+    let holders =
+        terms.iter().map(|&term| view.postings(term).map(|it| it.passage as usize).collect());
+    holders.reduce(|all: FnvHashSet<usize>, next| &all & &next).unwrap_or_default()
+}
+
+fn in_folder(name: &Name, folder: &str) -> Standing {
+    let is_within =
+        format!("/{}", name.comparable).contains(&format!("/{}/", folder.trim_matches('/')));
+    if is_within { Standing::Named } else { Standing::Neutral }
+}
+
+/// For each series of files that `is_member` admits: how many there are.
+fn series_sizes(views: &[View], is_member: impl Fn(&Name) -> bool) -> impl Fn(&Name) -> usize {
+    let mut sizes = FnvHashMap::<Term, usize>::default();
+    all_names(views)
+        .filter(|name| is_member(name))
+        .for_each(|it| *sizes.entry(it.series).or_default() += 1);
+    move |name| sizes.get(&name.series).copied().unwrap_or(0)
+}
+
+fn date(views: &[View], readings: &[Date]) -> Standings {
+    let asked = readings[0].precision();
+    let agrees =
+        |name: &Name| name.dates.iter().any(|own| readings.iter().any(|it| it.agrees_with(*own)));
+    let (dated, agreeing) =
+        (series_sizes(views, |name| !name.dates.is_empty()), series_sizes(views, agrees));
+    let mut standings = by_name(views, |name| {
+        let Some(own) = name.dates.first().map(|date| date.precision()) else {
+            return Standing::Neutral;
+        };
+        // The handbooks of 2023 and 2024 may still speak for a day in 2025.
+        let is_rival =
+            (dated(name) > 1 || name.is_only_dated) && (own >= asked || agreeing(name) > 0);
+        match agrees(name) {
+            true if own >= asked && asked > Precision::Year => Standing::Named,
+            false if is_rival => Standing::RuledOut,
+            _ => Standing::Neutral,
+        }
+    });
+    if asked == Precision::Day {
+        let sought = readings.iter().flat_map(|&date| labels::sought_labels(date));
+        let sections: Vec<_> = sought.map(|label| Series::Day.exactly(&label)).collect();
+        by_terms(&mut standings, views, &[Series::Day.member()], rule_out);
+        by_terms(&mut standings, views, &sections, |_| Standing::Named);
+    }
+    let mentions: Vec<_> = readings.iter().flat_map(|&date| labels::mentions(date)).collect();
+    by_terms(&mut standings, views, &mentions, spare);
+    standings
+}
+
+fn number(views: &[View], series: Series, label: &str) -> Standings {
+    let is_within =
+        |inner: &str, outer: &str| inner == outer || labels::above(inner).any(|it| it == outer);
+    let versioned = series_sizes(views, |name| !name.versions.is_empty());
+    let mut standings = by_name(views, |name| match &name.versions[..] {
+        own if own.is_empty() || series != Series::Version => Standing::Neutral,
+        own if own.iter().any(|own| is_within(own, label)) => Standing::Named,
+        own if own.iter().any(|own| is_within(label, own)) || versioned(name) < 2 => {
+            Standing::Neutral
+        }
+        _ => Standing::RuledOut,
+    });
+    // A bare number may count a list's items as well as the clauses.
+    if label.contains('.') {
+        let above = labels::above(label).map(|outer| series.exactly(outer));
+        let spared: Vec<_> = above.chain([terms::stem(label)]).collect();
+        by_terms(&mut standings, views, &[series.member()], rule_out);
+        by_terms(&mut standings, views, &spared, spare);
+    }
+    by_terms(&mut standings, views, &[series.within(label)], |_| Standing::Named);
+    standings
+}

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 
+from .corpus import DATA, read_lines
 from .drafting import holds
 from .example import NO_ANSWER, AnswerKey, Example, Row, answer_row, irrelevant_row, judged_row
 from .libraries import Asked
@@ -53,3 +54,17 @@ def contrasts(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterato
             prompt = tier.branch(*own, record["question"], asked.turns)
             group.append(Example(prompt, [answer_row(tier, key.answer), *poorer(tier, key)], key))
         yield group
+
+
+def opposites(tier: Tier) -> Iterator[list[Example]]:
+    """Two questions on one passage that differ in one thing, so that one is yes and one no."""
+    for record in read_lines(DATA / "yes_or_no.jsonl"):
+        yield [
+            Example(
+                tier.branch(record["title"], record["passage"], question),
+                [answer_row(tier, answer)],
+                AnswerKey(answer, (word,), "yes_no"),
+            )
+            for word in ("yes", "no")
+            for question, answer in [record[word]]
+        ]

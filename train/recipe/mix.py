@@ -60,6 +60,7 @@ def mix(
         (0.19, choosing.contrasts(tier, questions, rng)),
         (0.04, choosing.contrasts(tier, yes_or_no, rng)),
         (0.03, choosing.contrasts(tier, invented, rng)),
+        (0.08, choosing.opposites(tier)),
         (0.015, public_reading.table_rows(tier, public, rng)),
         (0.12, verifying.claim_pairs(tier, claims, rng)),
     ]

@@ -3,7 +3,8 @@ import path from "node:path";
 
 const ENTRIES = /^src\/(index|browser\/(worker|helper))\.ts$/;
 /** The commonest formats work offline even if none was added before. */
-const COMMON_READERS = /^src\/importers\/(index|text|epub|(pdf|docx|html|markdown|csv)\/read)\.ts$/;
+const COMMON_READERS =
+  /^src\/importers\/(index|text|packaged|epub|(pdf|docx|html|markdown|csv)\/read)\.ts$/;
 const LIGHT_BYTES = 50_000;
 
 /** `outputs` are those of the metafile of the package's browser bundle. */

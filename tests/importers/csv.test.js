@@ -92,3 +92,19 @@ test("a stray quotation mark is text in TSV, and is reported with its row in CSV
   ]);
   await assertRefused("a.csv", 'Who,Said\nAda,"No\nLi,Yes', "unreadable_file", /row 2 .*quotation/);
 });
+
+test("a cell that only opens with a quotation is text, and the other cells stay quoted", async () => {
+  assert.deepEqual(
+    await texts("a.csv", 'Item,Price\n"TV" stand,12\n"Lamp, 5"" wide",9\n5" nail,1'),
+    ['Item: "TV" stand; Price: 12', 'Item: Lamp, 5" wide; Price: 9', 'Item: 5" nail; Price: 1'],
+  );
+});
+
+test("a first record of short words is no row of units", async () => {
+  const [first] = await texts("a.csv", "Floor,Fee\nGround,Free\n1,3.50\n2,4.00");
+  assert.equal(first, "Floor: Ground; Fee: Free");
+});
+
+test("an accent reads the same whether or not it is stored apart from its letter", async () => {
+  assert.deepEqual(await texts("a.csv", STAFF.normalize("NFD")), RECORDS);
+});

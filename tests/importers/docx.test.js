@@ -79,3 +79,26 @@ test("a locked or old Word file is reported", async () => {
   const container = Uint8Array.of(0xd0, 0xcf, 0x11, 0xe0, 0xa1, 0xb1, 0x1a, 0xe1);
   await assertRefused("a.docx", container, "unreadable_file", /password.*old format/);
 });
+
+test("a row that starts further across keeps its headers, and a deleted row is gone", async () => {
+  const cell = (text) => `<w:tc>${p(text)}</w:tc>`;
+  const rows = `<w:tr><w:trPr><w:gridBefore w:val="1"/></w:trPr>${cell("5")}${cell("6")}</w:tr>
+    <w:tr><w:trPr><w:del/></w:trPr>${cell("Port")}${cell("7")}${cell("8")}</w:tr></w:tbl>`;
+  const body = table([["Zone", "Day", "Night"]]).replace("</w:tbl>", rows);
+  assert.deepEqual(await texts("a.docx", docx(body)), ["Day: 5; Night: 6", "Left empty: Zone"]);
+});
+
+test("a text box is read once, and an embedded object is reported", async () => {
+  const box = `<w:txbxContent>${p("Tickets cost 6.")}</w:txbxContent>`;
+  const drawings = `<w:r><mc:AlternateContent><mc:Choice>${box}</mc:Choice><mc:Fallback>${box}</mc:Fallback>
+    </mc:AlternateContent><w:object/></w:r>`;
+  const { blocks, unread } = await read("a.docx", docx(p(drawings + run("Welcome."))));
+  assert.deepEqual(
+    blocks.map(({ text }) => text),
+    ["Welcome.", "Tickets cost 6."],
+  );
+  assert.deepEqual(
+    unread.map(({ part }) => part),
+    ["1 embedded object"],
+  );
+});

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { epub } from "./support/epub.js";
 import { assertRefused, read, texts } from "./support/read.js";
+import { withoutUtf8Flag } from "./support/zip.js";
 
 const encrypting = (path) => ({
   "META-INF/encryption.xml": `<encryption><enc:CipherReference URI="${path}"/></encryption>`,
@@ -40,4 +41,11 @@ test("an encrypted chapter is a lock, and an encrypted font is not", async () =>
     "unreadable_file",
     /DRM/,
   );
+});
+
+test("chapters with accented names open, however the archive stores the names", async () => {
+  const book = epub({ "marée.xhtml": "<p>Mud.</p>" });
+  assert.deepEqual(await texts("a.epub", withoutUtf8Flag(book)), ["Mud."]);
+  const apart = epub({ "marée.xhtml": "" }, { "book/mare\u0301e.xhtml": "<p>Mud.</p>" });
+  assert.deepEqual(await texts("a.epub", apart), ["Mud."]);
 });

@@ -3,6 +3,8 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { docx, p } from "./support/docx.js";
 import { epub } from "./support/epub.js";
+import { eml, mbox, msg } from "./support/mail.js";
+import { odf, odfRows, pptx, shape, xlsx } from "./support/office.js";
 import { lines, pdf } from "./support/pdf.js";
 import { assertRefused, read, SEEDED, texts } from "./support/read.js";
 import { zip } from "./support/zip.js";
@@ -17,6 +19,13 @@ const LONG_FILES = {
   "a.csv": many(300, (i) => `Flat ${i},${SENTENCE}`).join("\n"),
   "a.docx": docx(p(SENTENCE).repeat(1000)),
   "a.epub": epub(Object.fromEntries(many(3, (i) => [`${i}.xhtml`, SENTENCE]))),
+  "a.xlsx": xlsx({ One: [[SENTENCE]], Two: [[SENTENCE]] }),
+  "a.ods": odf("spreadsheet", `<table:table>${odfRows([[SENTENCE]])}</table:table>`.repeat(2)),
+  "a.odt": odf("text", `<text:p>${SENTENCE}</text:p>`.repeat(3)),
+  "a.pptx": pptx(many(3, () => ({ shapes: shape("body", SENTENCE) }))),
+  "a.rtf": Buffer.from(`{\\rtf1 ${`${SENTENCE}\\par `.repeat(1500)}}`),
+  "a.mbox": Buffer.from(mbox(...many(3, () => eml(SENTENCE)))),
+  "a.zip": zip({ "a.txt": SENTENCE, "b.docx": docx(p(SENTENCE)) }),
   "a.pdf": await pdf(many(3, () => lines(300, [SENTENCE]))),
 };
 
@@ -41,6 +50,9 @@ test("a file past a limit is refused, and the limit is named", async () => {
   const cases = [
     ["a.pdf", new Uint8Array(256 * MEGABYTE + 1), /256 MB/],
     ["a.html", new Uint8Array(64 * MEGABYTE + 1), /64 MB/],
+    ["a.rtf", Buffer.alloc(64 * MEGABYTE + 1, "{\\rtf1"), /64 MB/],
+    ["a.eml", Buffer.alloc(64 * MEGABYTE + 1, "To: li\n"), /64 MB/],
+    ["a.rtf", `{\\rtf1${"{".repeat(513)}`, /512 levels/],
     ["a.csv", new Uint8Array(32 * MEGABYTE + 1), /32 MB/],
     ["a.md", new Uint8Array(8 * MEGABYTE + 1), /8 MB/],
     ["a.txt", "a\n".repeat(1_100_001), /1,100,000 lines/],
@@ -93,8 +105,12 @@ for (const [name, content] of Object.entries(LONG_FILES)) {
 test("a cut or altered file gives text or a named error, never a crash", async () => {
   const files = Object.entries({
     "a.docx": docx(p(SENTENCE)),
-    "a.epub": LONG_FILES["a.epub"],
-    "a.pdf": LONG_FILES["a.pdf"],
+    "a.msg": new Uint8Array(msg({ "0037001F": "Rent", "1000001F": SENTENCE })),
+    ...Object.fromEntries(
+      Object.entries(LONG_FILES).filter(
+        ([name, it]) => name !== "a.docx" && typeof it !== "string",
+      ),
+    ),
   });
   const damage = [fc.constantFrom(...files), fc.nat(), fc.nat(255), fc.boolean()];
   const property = fc.asyncProperty(...damage, async ([name, whole], place, byte, isCut) => {
@@ -104,5 +120,5 @@ test("a cut or altered file gives text or a named error, never a crash", async (
       (error) => assert.match(`${error.name} ${error.message}`, /^SelfRagError Cannot read a\./),
     );
   });
-  await fc.assert(property, SEEDED);
+  await fc.assert(property, { ...SEEDED, numRuns: 200 });
 });

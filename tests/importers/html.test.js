@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { outline, read, SEEDED, texts } from "./support/read.js";
+import { assertRefused, outline, read, SEEDED, texts } from "./support/read.js";
 
 test("a saved page keeps its content and loses its furniture", async () => {
   const page = `<!doctype html><title>Returns | Shop</title><style>p{}</style>
@@ -82,4 +82,76 @@ test("no word of the content is lost or reordered, however the tags are nested",
     assert.deepEqual(words, page.match(/w\d+/g));
   });
   await fc.assert(property, SEEDED);
+});
+
+test("bytes that are not in the page's charset are refused, never garbled", async () => {
+  const page = Buffer.from("<p>A caf\xE9 lunch", "latin1");
+  await assertRefused("a.html", page, "unsupported_file", /not UTF-8.*meta charset/);
+});
+
+const FARES = ["Zone: City; Day: 3; Night: 4", "Zone: Port; Day: 5; Night: 6"];
+const [HEAD, CITY, PORT] = [
+  "<th>Zone<th>Day<th>Night",
+  "<tr><td>City<td>3<td>4",
+  "<tr><td>Port<td>5<td>6",
+];
+const WRITTEN_AS = {
+  "a stray closing tag": `<center><table></center><tr>${HEAD}${CITY}${PORT}</table>`,
+  "tags left open in its cells": `<table><tr>${HEAD}${(CITY + PORT).replaceAll("<td>", "<td><font>")}</table>`,
+  "a head without a row": `<table><thead>${HEAD}</thead>${CITY}${PORT}</table>`,
+  "a form around its rows": `<table><form><tr>${HEAD}${CITY}${PORT}</form></table>`,
+  "its header in a table apart": `<table><tr>${HEAD}</table><div><table>${CITY}${PORT}</table></div>`,
+  "its header repeated": `<table><tr>${HEAD}${CITY}<tr>${HEAD}${PORT}</table>`,
+  "its foot first": `<table><thead><tr>${HEAD}<tfoot>${PORT}<tbody>${CITY}</table>`,
+  "a cell of furniture": `<table><tr><th class=menu>Go${HEAD}${(CITY + PORT).replaceAll("<tr>", "<tr><td>")}</table>`,
+};
+for (const [how, page] of Object.entries(WRITTEN_AS)) {
+  test(`every row of a table has its headers: ${how}`, async () => {
+    assert.deepEqual(await texts("a.html", page), FARES);
+  });
+}
+
+test("a row across the table names those under it, and a new header starts afresh", async () => {
+  const page = `<table><tr>${HEAD}<tr><th colspan=3>Adults${CITY}<tr><td colspan=3>Children
+    <tr><td>City<td colspan=2>free<tr><th>Pass<th>Week<th>Year<tr><td>All<td>20<td>700</table>`;
+  assert.deepEqual(await texts("a.html", page), [
+    "Adults; Zone: City; Day: 3; Night: 4",
+    "Children; Zone: City; Day: free; Night: free",
+    "Pass: All; Week: 20; Year: 700",
+  ]);
+});
+
+test("marked labels go with the values beside them", async () => {
+  const page =
+    "<table><tr><th>Hull<td>Oak<th>Rig<td>Gaff<tr><td><b>Keel</b><td>Lead<td><b>Deck</b><td>Teak";
+  assert.deepEqual(await texts("a.html", page), ["Hull: Oak; Rig: Gaff", "Keel: Lead; Deck: Teak"]);
+});
+
+test("no word is lost, however tables are nested and marked", async () => {
+  const { table } = fc.letrec((tie) => ({
+    cell: fc.tuple(
+      fc.constantFrom("<td>", "<td colspan=2>", "<td rowspan=2>", "<td><b>", "<th>"),
+      fc.oneof({ maxDepth: 2 }, fc.constant(" @ "), fc.constant(""), tie("table")),
+    ),
+    row: fc.array(tie("cell"), { minLength: 1, maxLength: 4 }).map((it) => it.flat().join("")),
+    table: fc
+      .array(tie("row"), { minLength: 1, maxLength: 3 })
+      .map((rows) => `<table><tr>${rows.join("<tr>")}</table>`),
+  }));
+  const property = fc.asyncProperty(table, async (layout) => {
+    let count = 0;
+    const page = `<p>Start</p>${layout.replaceAll("@", () => `w${count++}w`)}`;
+    const text = (await texts("a.html", page)).join(" ");
+    assert.deepEqual(page.match(/w\d+w/g)?.filter((word) => !text.includes(word)) ?? [], []);
+  });
+  await fc.assert(property, SEEDED);
+});
+
+test("a form's cells pair up however they span, and a field left blank takes no value", async () => {
+  const page = `<table><tr><td>Name:<td colspan=2>Ada<td>Phone:<td>
+    <tr><td colspan=2>Date:<td>1 May<td>Room:<td>Hall</table>`;
+  assert.deepEqual(await texts("a.html", page), [
+    "Name: Ada; Phone: (empty)",
+    "Date: 1 May; Room: Hall",
+  ]);
 });

@@ -80,3 +80,39 @@ test("long numbered items are clauses of their own", async () => {
     ["7", "8"],
   );
 });
+
+test("front matter is kept as text, apart from a site's settings and secrets", async () => {
+  const yaml = `---
+title: Boiler
+layout: post
+aliases: [furnace]
+tags:
+  - heating
+  - "flat 2"
+warranty_ends: 2029-05-01 # check
+version: 1.10
+summary: >
+  Serviced each
+  spring.
+password: hunter2
+cover: /img/boiler.png
+---
+# Boiler
+
+It is new.`;
+  assert.deepEqual(await texts("a.md", yaml), [
+    "Boiler",
+    "aliases: furnace",
+    "tags: heating, flat 2",
+    "warranty ends: 2029-05-01",
+    "version: 1.10",
+    "summary: Serviced each spring.",
+    "It is new.",
+  ]);
+  const toml = `+++\ntitle = "Boiler"\ntags = ["heating", "flat 2"]\n[extra]\ninstaller = 'Quillon'\n+++\nIt is new.`;
+  assert.deepEqual(await texts("a.md", toml), [
+    "tags: heating, flat 2",
+    "installer: Quillon",
+    "It is new.",
+  ]);
+});

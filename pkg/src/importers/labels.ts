@@ -4,6 +4,7 @@ import { recordWriter } from "./record";
 
 const MOST_PAIRS = 4;
 const SAMPLED_ROWS = 50;
+const BOX = /^[☐☑☒]$/;
 
 /** The last word of what forms and invoices ask for. */
 const FIELD = new RegExp(
@@ -32,6 +33,9 @@ export function isLabelled(table: string[][]): boolean {
   const width = Math.max(0, ...rows.map((row) => row.length));
   if (width % 2 === 1 || width > MOST_PAIRS * 2) return false;
   const labels = rows.flatMap(labelsOf).filter(Boolean);
+  const areBoxes = (cells: string[]) => cells.length > 0 && cells.every((cell) => BOX.test(cell));
+  if (areBoxes(labels) || (first[1] && areBoxes(rows.flatMap(valuesOf).filter(Boolean))))
+    return true;
   const isLabel = (cell: string) => countWords(cell) <= 8 && /[\p{L}#]/u.test(cell);
   const heads = (cell: string) => cell.endsWith(":") || isHeaderWord(cell);
   if (!first[0] || !labels.every(isLabel) || valuesOf(first).some(heads)) return false;
@@ -51,9 +55,10 @@ export function isLabelled(table: string[][]): boolean {
 /** The blocks of each row of such a table, which read `Label: value; Label: value`. */
 export function labelledBlocks(table: string[][]): Block[][] {
   return withoutEmptyColumns(table).map((row) => {
-    const [labels, values] = [labelsOf(row), valuesOf(row)];
-    const isPlain = row.length <= 2 || !values.some(Boolean);
-    return isPlain ? recordWriter([], [row])(row) : recordWriter(labels, [values])(values);
+    if (row.slice(2).every((cell) => !cell)) return recordWriter([], [row])(row);
+    const labels = labelsOf(row);
+    const values = labels.map((label, i) => row[2 * i + 1] || (label && "(empty)"));
+    return recordWriter(labels, [values])(values);
   });
 }
 

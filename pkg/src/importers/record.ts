@@ -29,7 +29,7 @@ export function recordWriter(headers: string[], body: string[][]): (row: string[
     const isPair =
       values.length === 2 && (headers.length === 0 || (!row[0] && SUM.test(values[0]!)));
     const whole = isPair
-      ? `${values[0]!.replace(/ ?:$/, "")}: ${values[1]}`
+      ? pairOf(values[0]!, values[1]!)
       : row.flatMap((value, column) => (value ? [field(value, column)] : [])).join("; ");
     if (countTerms(whole) <= RECORD_WORDS) return whole ? [whole] : [];
 
@@ -45,6 +45,13 @@ export function recordWriter(headers: string[], body: string[][]): (row: string[
     const clause = CLAUSE_HEADER.test(headers[0] ?? "") && CLAUSE_CELL.exec(row[0] ?? "")?.[0];
     return texts(row).map((text) => ({ kind: "row", text, ...(clause && { clause }) }));
   };
+}
+
+/** A bullet or a check box in a cell of its own is no label. */
+function pairOf(label: string, value: string): string {
+  return /^[•·▪➢►☐☑☒]$/.test(label)
+    ? `${label} ${value}`
+    : `${label.replace(/ ?:$/, "")}: ${value}`;
 }
 
 /** Counts "ISO3166-1-Alpha-3" as four words, which is nearer to what it costs a model. */

@@ -26,7 +26,7 @@ export function blocksByRow(rows: string[][], markedHeaders = 0): Block[][] {
   if (markedHeaders <= start + 1 && isLabelled(table)) return [...above, ...labelledBlocks(table)];
 
   let end = markedHeaders > start ? markedHeaders - start : Number(hasHeader(table));
-  if (end >= table.length) end = 0;
+  if (table.findLastIndex((row) => row.some(Boolean)) < end) end = 0;
   let headers = mergeHeaders(table.slice(0, end));
   if (end > 0 && givesUnits(table.slice(end))) headers = withUnits(headers, table[end++]!);
   const write = recordWriter(headers, table.slice(end));
@@ -39,7 +39,7 @@ export function filled(row: string[]): string[] {
 }
 
 function hasHeader([first = [], ...body]: string[][]): boolean {
-  const isLabel = (cell: string) => countWords(cell) <= 8 && !isAmount(cell);
+  const isLabel = (cell: string) => countWords(cell) <= 8 && !isAmount(cell) && !/[☐☑☒]/.test(cell);
   if (body.length === 0 || !first.every(isLabel)) return false;
   const colons = first.filter((cell) => cell.endsWith(":")).length;
   if (colons > 0) return colons === filled(first).length;

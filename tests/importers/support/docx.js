@@ -3,11 +3,11 @@ import { zip } from "./zip.js";
 const NAMESPACES = `xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"
   xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"`;
 
-/** `parts` holds the content of further parts, such as `styles` or `footnotes`. */
-export function docx(body, parts = {}) {
+/** `parts` holds the content of further parts, such as `styles`; `files` holds whole ones. */
+export function docx(body, parts = {}, files = {}) {
   const all = Object.entries({ document: `<w:body>${body}</w:body>`, ...parts });
   const file = ([name, xml]) => [`word/${name}.xml`, `<w:${name} ${NAMESPACES}>${xml}</w:${name}>`];
-  return zip(Object.fromEntries(all.map(file)));
+  return zip({ ...Object.fromEntries(all.map(file)), ...files });
 }
 
 export function run(text, properties = "") {

@@ -28,3 +28,8 @@ export function assertRefused(name, content, code, reason) {
     return true;
   });
 }
+
+/** Each part that was not read, as `part: reason`. */
+export async function unread(...file) {
+  return (await read(...file)).unread.map(({ part, reason }) => `${part}: ${reason}`);
+}

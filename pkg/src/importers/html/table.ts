@@ -2,7 +2,7 @@ import { type Element, isTag, type ParentNode } from "domhandler";
 import { findOne } from "domutils";
 import { countWords, paragraph } from "../blocks";
 import type { Block } from "../document";
-import { labelledBlocks } from "../labels";
+import { isLabelled, labelledBlocks } from "../labels";
 import { blocksByRow, filled, isAmount } from "../table";
 import { allNamed, childrenNamed, firstNamed } from "../tree";
 import { measure } from "./measure";
@@ -27,7 +27,11 @@ export function isLayout(table: Element): boolean {
   if (table.attribs.role === "presentation") return true;
   const rows = rowsOf(table).map(cellsOf);
   if (rows.every((cells) => cells.length < 2)) return true;
-  if (rows[0]?.every((cell) => cell.name === "th")) return false;
+  // Mail templates arrange their columns with `th` too, but put no records under it.
+  const isHeader = (cell: Element) => cell.name === "th" && !firstNamed(cell, "table");
+  if (rows.length > 1 && rows[0]!.every(isHeader)) return false;
+  const { length, linked } = measure(table);
+  if (linked === length) return true;
   const isStructure = (inner: Element) =>
     inner.name === "table"
       ? measure(inner).length > MAX_REPEATED_LENGTH || rowsOf(inner).some(isWide)
@@ -38,10 +42,32 @@ export function isLayout(table: Element): boolean {
 export function htmlTableBlocks(table: Element): Block[] {
   const elements = rowsOf(table);
   const rows = describe(elements);
-  const blocks = marksLabels(elements)
-    ? labelledBlocks(rows.map(({ cells }) => cells))
-    : partsOf(rows).flatMap(partBlocks);
-  return rows.flatMap(({ anchor }, y) => blocks[y]!.map((it) => (anchor ? { ...it, anchor } : it)));
+  // The cells of a form span as its layout needs, so they pair up in order and not by column.
+  const inOrder = () => elements.map((row) => cellsOf(row).map(cellText));
+  const spans = (name: string) =>
+    elements.some((row) => cellsOf(row).some(({ attribs }) => span(attribs[name]) > 1));
+  const isForm =
+    !spans("rowspan") &&
+    (marksLabels(elements) ||
+      (spans("colspan") && isLabelled(inOrder().filter((row) => row.length > 1))));
+  const blocks = isForm ? labelledBlocks(inOrder()) : partsOf(rows).flatMap(partBlocks);
+  const records = rows.flatMap(({ anchor }, y) =>
+    blocks[y]!.map((it) => (anchor ? { ...it, anchor } : it)),
+  );
+  return [...records, ...unusedHeaders(rows, blocks)];
+}
+
+/** A header over an empty column is in no record, yet it tells what a form asks for. */
+function unusedHeaders(rows: Row[], blocks: Block[][]): Block[] {
+  const headers = new Set(
+    rows.flatMap(({ cells, isBand }, y) => (isBand || blocks[y]!.length > 0 ? [] : filled(cells))),
+  );
+  const text = blocks.flatMap((own) => own.map((block) => block.text)).join("\n");
+  const isUsed = (header: string) =>
+    !/[\p{L}\p{N}]/u.test(header) ||
+    text.includes(header.slice(0, MAX_REPEATED_LENGTH).replace(/^[([]| ?[:)\]]$/g, ""));
+  const unused = [...headers].filter((header) => !isUsed(header));
+  return unused.length > 0 ? [paragraph(`Left empty: ${unused.join("; ")}`)] : [];
 }
 
 /** A page that keeps a header in view while its rows scroll has it in a table of its own. */
@@ -50,7 +76,9 @@ export function joinSplitTables(root: ParentNode): void {
   tables.forEach((head, i) => {
     const [headers, body] = [rowsOf(head), tables[i + 1]];
     const isHeader = (row: Element) => cellsOf(row).every(({ name }) => name === "th");
-    if (!body || headers.length === 0 || !headers.every(isHeader)) return;
+    if (!body || !headers.some(isWide) || !headers.every(isHeader) || firstNamed(head, "table"))
+      return;
+
     const [first] = rowsOf(body);
     if (!first || isHeader(first) || cellsOf(first).length !== cellsOf(headers.at(-1)!).length)
       return;
@@ -87,9 +115,9 @@ function marksLabels(rows: Element[]): boolean {
   const isPairs = (cells: Element[]) =>
     cells.length % 2 === 0 &&
     cells.every((cell, x) => (lineOf(cell) ? isMarked(cell) === (x % 2 === 0) : x > 0));
-  const isPlain = (row: Element) => cellsOf(row).every(({ attribs }) => !attribs.rowspan);
+
   const wide = rows.filter(isWide);
-  return wide.every((row) => !isInHead(row) && isPlain(row) && isPairs(cellsOf(row)));
+  return wide.every((row) => !isInHead(row) && isPairs(cellsOf(row)));
 }
 
 function isInHead(row: Element): boolean {
@@ -122,7 +150,7 @@ function describe(elements: Element[]): Row[] {
     const opensPart = firstRecord > 0 && own.length > 1 && own.every(({ name }) => name === "th");
     const heads = y < firstRecord || (opensPart && !cells.some((cell) => isAmount(cell)));
     if (isBand) group = countWords(cells[0]!) <= LONGEST_GROUP_WORDS ? cells[0] : undefined;
-    if ((row.parent as Element).name === "tfoot") group = undefined;
+    if (heads || (row.parent as Element).name === "tfoot") group = isBand ? group : undefined;
     return { cells, isHeader: heads && !isBand, isBand, group, anchor: row.attribs.id };
   });
 }

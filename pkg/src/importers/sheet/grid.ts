@@ -20,8 +20,14 @@ export class Tally {
   private cells = 0;
   private characters = 0;
 
+  /** Refuses a repeat at once, and not after most of it is written out. */
+  expect(cells: number): void {
+    if (this.cells + cells > MAX_CELLS) throw overLimit(MAX_CELLS, "cells");
+  }
+
   add(cells: number, characters = 0): void {
-    if ((this.cells += cells) > MAX_CELLS) throw overLimit(MAX_CELLS, "cells");
+    this.expect(cells);
+    this.cells += cells;
     if ((this.characters += characters) > MAX_CHARACTERS)
       throw overLimit(MAX_CHARACTERS, "characters");
   }

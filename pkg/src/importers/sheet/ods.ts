@@ -61,7 +61,7 @@ class SheetReader {
 
   constructor(
     private readonly styles: Styles,
-    tally: Tally,
+    private readonly tally: Tally,
   ) {
     this.grid = new Grid(tally);
     this.body = new BodyReader({ styles, embedded: new Embedded(), omissions: this.omissions });
@@ -117,6 +117,7 @@ class SheetReader {
       this.omissions.add("formula with no value");
     }
     if (!text.trim()) return;
+    this.tally.expect(width * height);
     for (let x = left; x < Math.min(left + width, COLUMNS); x++) {
       if (isConcealed(this.columns[x])) this.columnsLeftOut.add(x);
       else for (let y = top; y < top + height; y++) this.grid.set(y, x, text, look.isBold);

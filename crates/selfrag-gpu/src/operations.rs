@@ -160,6 +160,7 @@ impl Backend for Gpu {
         self.shared.reads.update(|reads| reads + 1);
         let (sender, mapped) = futures_channel::oneshot::channel();
         staging.raw.map_async(wgpu::MapMode::Read, ..size, |result| drop(sender.send(result)));
+        let staging = Mapped(staging);
         // A browser polls its devices itself, and cannot wait.
         #[cfg(not(target_arch = "wasm32"))]
         self.shared.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
@@ -169,8 +170,17 @@ impl Backend for Gpu {
         }
         mapped.map_err(failed)?.map_err(failed)?;
         cast_slice_mut(into)
-            .copy_from_slice(&staging.raw.get_mapped_range(..size).map_err(failed)?);
-        staging.raw.unmap();
+            .copy_from_slice(&staging.0.raw.get_mapped_range(..size).map_err(failed)?);
         Ok(())
+    }
+}
+
+/// A read may be dropped while it waits, and a buffer that went back to its pool mapped would fail
+/// the next one. Unmapping also cancels a mapping that is still to come.
+struct Mapped(Buffer);
+
+impl Drop for Mapped {
+    fn drop(&mut self) {
+        self.0.raw.unmap();
     }
 }

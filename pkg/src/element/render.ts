@@ -76,7 +76,10 @@ export function renderPassage(passage: Place & { text: string }, context: Contex
 
 function renderSource(place: Place, { say, base }: Context): Node[] {
   const { title, source, heading, page, ocr } = place;
-  const names = [title || source, heading?.replaceAll(" > ", " › ")].filter(Boolean).join(" › ");
+  const headings = heading ? heading.split(" > ") : [];
+  // A generator titles a page with its first heading and then the site's name.
+  const isRepeat = title.split(/ [-–—|·] /)[0] === headings[0];
+  const names = (isRepeat ? headings : [title || source, ...headings]).join(" › ");
   const text = page ? `${names}, ${say("page", { page })}` : names;
   const href = linkTo(place, base);
   const name = href

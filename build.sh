@@ -112,6 +112,7 @@ case "$*" in
     pack small
     pack base
     assemble_site
+    need_site_generators
     run_tests tests/{importers,node,server,browser,full}/*.test.js
     ;;
   bench | "bench --json")

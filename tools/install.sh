@@ -78,6 +78,17 @@ need_python() {
   PATH=$environment/bin:$PATH
 }
 
+# What builds the real sites that the box is tested on.
+need_site_generators() {
+  need_packages tests/full/generators
+  need_python mkdocs tests/full/generators/requirements.txt
+  if [ ! -x "$TOOLS/mdbook/bin/mdbook" ]; then
+    has micromamba || fail "Install micromamba, which installs mdBook."
+    micromamba create --yes --quiet --prefix "$TOOLS/mdbook" --channel conda-forge mdbook=0.5.2
+  fi
+  PATH=$TOOLS/mdbook/bin:$PATH
+}
+
 # The peers' models are exported once, with PyTorch.
 need_peers() {
   need_packages bench

@@ -5,25 +5,26 @@ import { readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises
 import { test } from "node:test";
 import { project } from "../support/folders.js";
 import { poster, until } from "../support/server.js";
-import { SMALL } from "../support/paths.js";
 
 const FILES = { "docs/code.txt": "The door code is 4711.", "docs/rent.txt": "The rent is 950." };
 const SEARCH = ["search", "door code", "--docs", "docs", "--keywords"];
 const INDEXES = ".cache/selfrag/indexes";
 
-async function contentsOf(folder) {
-  const names = await readdir(folder, { recursive: true });
+async function contentsOf(folder, part = "") {
+  const names = (await readdir(folder, { recursive: true })).filter((it) => it.includes(part));
   const read = (name) => readFile(`${folder}/${name}`, "latin1").catch(() => "");
   return (await Promise.all(names.map(read))).join();
 }
 
 test("a second question embeds nothing, and the index is the user's alone", async (t) => {
-  const { at, run, write } = await project(t, FILES);
-  await run(...SEARCH);
-  // With no weights to load, embedding one passage would fail.
-  await write({ "bare/manifest.json": await readFile(`${SMALL}/manifest.json`) });
-  assert.match((await run(...SEARCH, "--model", "bare")).stdout, /4711/);
-  assert.equal((await run(...SEARCH, "--model", "bare", "--no-cache")).status, 1);
+  const { at, run } = await project(t, FILES);
+  await run("search", "door code", "--docs", "docs");
+  const stored = await contentsOf(at(INDEXES), "library");
+  assert.match((await run("search", "way in", "--docs", at("docs"))).stdout, /4711/);
+  // Vectors that were made again would be stored under a new number.
+  assert.equal(await contentsOf(at(INDEXES), "library"), stored);
+  await run("search", "way in", "--docs", "docs/rent.txt", "--no-cache");
+  assert.equal((await readdir(at(INDEXES))).length, 1);
 
   for (const name of await readdir(at(INDEXES), { recursive: true })) {
     assert.equal((await stat(at(`${INDEXES}/${name}`))).mode & 0o077, 0, name);

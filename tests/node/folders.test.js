@@ -1,11 +1,13 @@
 // What `index` makes of a folder, and of the same folder once it has changed.
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
-import { chmod, lstat, readFile, rename, rm, stat, symlink } from "node:fs/promises";
+import { chmod, copyFile, lstat, readFile, rename, rm, stat, symlink } from "node:fs/promises";
 import { test } from "node:test";
 import { Finder } from "../../pkg/src/cli/folders/find.ts";
+import { zip } from "../importers/support/zip.js";
 import { project } from "../support/folders.js";
-import { longDocument } from "../support/node.js";
+import { FERRY, LEASE, longDocument } from "../support/node.js";
+import { inRepository } from "../support/paths.js";
 import { listen, until } from "../support/server.js";
 
 const INDEX = ["index", "docs", "--out", "all.selfrag"];
@@ -89,6 +91,25 @@ test("only documents are taken from a folder, and any file that is named", async
   assert.deepEqual(await sourcesIn("all.selfrag"), named);
 });
 
+test("mail and archives are found, and what was not read in them is named", async (t) => {
+  const { at, run, sourcesIn } = await project(t, {
+    "docs/all.zip": zip({
+      "rent.txt": "It is 950.",
+      "scan.pdf": "%PDF-1.7",
+      "prod.env": "otter42",
+    }),
+    "docs/letter.rtf": String.raw`{\rtf1 Dear tenant.}`,
+    "docs/offer.eml": "From: ana@example.com\nSubject: Offer\n\nWe offer 900.",
+  });
+  for (const counts of [/3 indexed/, /3 unchanged/]) {
+    const { stderr } = await run(...INDEX);
+    assert.match(stderr, /Not read in all\.zip: prod\.env: .*\nNot read in all\.zip: scan\.pdf: /);
+    assert.match(stderr, counts);
+  }
+  assert.deepEqual(await sourcesIn("all.selfrag"), ["all.zip", "letter.rtf", "offer.eml"]);
+  assert.doesNotMatch(await readFile(at("all.selfrag"), "latin1"), /otter42/);
+});
+
 test("--exclude follows gitignore, takes a shell's paths, and must match", async (t) => {
   const all = ["a.md", "b.txt", "blog/drafts/c.md", "blog/d.txt", "drafts/e.md"];
   const { at } = await project(t, Object.fromEntries(all.map((it) => [`site/${it}`, "Text."])));
@@ -120,6 +141,19 @@ test("indexing again keeps the library's mode, and a link to it", async (t) => {
   assert.equal((await stat(at("kept/real.selfrag"))).mode & 0o777, 0o600);
   assert.ok((await lstat(at("all.selfrag"))).isSymbolicLink());
   assert.deepEqual(await sourcesIn("kept/real.selfrag"), ["a.txt", "b.txt"]);
+});
+
+test("what an older selfrag read is named, and read again where its file is", async (t) => {
+  const files = { [`docs/${LEASE.name}`]: LEASE.text, [`docs/${FERRY.name}`]: FERRY.text };
+  const { at, run } = await project(t, files);
+  await copyFile(inRepository("tests/fixtures/v1.selfrag"), at("all.selfrag"));
+  const search = () => run("search", "rent", "--keywords", "--library", "all.selfrag");
+  assert.match((await search()).stderr, /older selfrag.*lease\.md, stock\.csv, travel/);
+
+  await chmod(at(`docs/${FERRY.name}`), 0);
+  const { stderr } = await run(...INDEX);
+  assert.match(stderr, /ferry\.txt.*as an older selfrag read it[^]*1 indexed, 0 unchanged/);
+  assert.match((await search()).stderr, /older selfrag.*: travel\/ferry\.txt\n/);
 });
 
 /** A URL whose reply waits, so that a run can be caught in its middle. */

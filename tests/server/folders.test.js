@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { SelfRag } from "selfrag";
+import { zip } from "../importers/support/zip.js";
 import { project } from "../support/folders.js";
 import { open } from "../support/node.js";
 import { SMALL } from "../support/paths.js";
@@ -35,7 +36,7 @@ for (const paths of [["."], ["co/payroll", "co/public"], ["co/payroll/2024"], Ob
   });
 }
 
-test("a forbid holds for a path, a name, a File and a URL, unless a domain is given", async (t) => {
+test("a forbid holds for a path, a name, a File, a URL and a ZIP, unless a domain is given", async (t) => {
   const { at } = await project(t, FILES);
   const { url } = await listen(t, (_, reply) => reply.end(SALARY));
   const rag = await open(t, { model, policy: FORBID });
@@ -44,6 +45,9 @@ test("a forbid holds for a path, a name, a File and a URL, unless a domain is gi
   await rag.add({ name: "co/Payroll/june.txt", text: SALARY });
   await rag.add(new File([SALARY], "co\\payroll\\july.txt"));
   await rag.add(`${url}/co/pay%72oll/august.txt`);
+  const archive = new File([zip(FILES)], "co.zip");
+  await rag.add(archive);
+  assert.ok((await rag.add(archive)).unchanged);
   await rag.add({ name: "pasted", text: SALARY }, { domain: "hr", folders: ["payroll"] });
   assert.equal(await seen(rag), "");
   assert.match(await seen(rag, "clerk"), /91,000/);

@@ -3,7 +3,7 @@ import { isPostgresUrl } from "../access/sources/connect";
 import { Connection } from "../client/connection";
 import { toInput, toModel } from "../client/input";
 import { folderLabels, foldersIn } from "../engine/library/folders";
-import { domainOf } from "../engine/library/records";
+import { domainOf, hasAll } from "../engine/library/records";
 import { invalid } from "../error";
 import { Writer } from "../node/postgres/writer";
 import type { AddOptions } from "../types";
@@ -25,7 +25,7 @@ export async function writeDatabase(
   async function add(file: Blob, options: AddOptions) {
     const { id = "", domain = domainOf(id), folders = foldersIn(id), signal, onProgress } = options;
     const [kept, labels] = [await writer.document(id), await folderLabels(folders)];
-    const isCurrent = kept?.domain === domain && `${kept.labels}` === `${labels}` && !kept.outdated;
+    const isCurrent = kept?.domain === domain && hasAll(kept.labels, labels) && !kept.outdated;
     const held = isCurrent ? kept.version : undefined;
     const addition = { input: await toInput(file, id), id, domain, labels, held };
     const prepared = await engine.call("prepare", addition, { signal, onNotice: onProgress });

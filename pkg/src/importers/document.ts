@@ -46,6 +46,8 @@ export interface Enclosure {
   depth: number;
   /** Of the outermost file and all that it holds. */
   spent: { files: number; bytes: number; characters: number };
+  /** Those within it from which a file was read. */
+  folders: Set<string>;
   /** The document, or the reason that it cannot be read. */
   read(file: SourceFile): Promise<ImportedDocument | string>;
 }

@@ -79,6 +79,7 @@ export async function readEnclosed(
   checkSpent(enclosure.spent);
   if (typeof result === "string") return without(result);
 
+  for (const name of file.path.split(/[/\\]/).slice(0, -1)) enclosure.folders.add(name);
   const { title, blocks, unread = [] } = result;
   const text = title && title !== blocks[0]?.text ? `${heading}: ${title}` : heading;
   return {

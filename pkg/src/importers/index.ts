@@ -51,13 +51,15 @@ class NotLoaded extends SelfRagError {}
 export async function importDocument(
   file: SourceFile,
   options: ImportOptions = {},
-): Promise<Imported> {
+): Promise<Imported & { folders?: string[] }> {
   options.signal?.throwIfAborted();
   try {
     const spent = { files: 0, bytes: 0, characters: 0 };
-    const document = await read(file, createPace(options), { depth: 0, spent });
+    const folders = new Set<string>();
+    const document = await read(file, createPace(options), { depth: 0, spent, folders });
     options.signal?.throwIfAborted();
-    return { ...document, blocks: withTicksInWords(document.blocks) };
+    const blocks = withTicksInWords(document.blocks);
+    return { ...document, blocks, ...(folders.size > 0 && { folders: [...folders] }) };
   } catch (cause) {
     options.signal?.throwIfAborted();
     const { code, message } = cause as SelfRagError;
@@ -95,9 +97,9 @@ async function read(
   }
 }
 
-async function readInner(file: SourceFile, pace: Pace, { depth, spent }: Omit<Enclosure, "read">) {
+async function readInner(file: SourceFile, pace: Pace, within: Omit<Enclosure, "read">) {
   try {
-    return await read(file, silently(pace), { depth: depth + 1, spent });
+    return await read(file, silently(pace), { ...within, depth: within.depth + 1 });
   } catch (error) {
     // An abort is no fault of this file.
     await pace();

@@ -58,6 +58,8 @@ export function privacyOfText({ bytes }: Pick<SourceFile, "bytes">): Privacy | u
   const head = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8").decode(
     bytes.subarray(0, HEAD_BYTES),
   );
+  // A ZIP may hold its files as they are, and each is judged by itself.
+  if (head.startsWith("PK\x03\x04")) return undefined;
   if (PRIVATE_KEY.test(head)) return "secret";
   const [, , fields, json] = FRONT_MATTER.exec(head) ?? [];
   return UNPUBLISHED.test(fields ?? json ?? "") ? "draft" : undefined;

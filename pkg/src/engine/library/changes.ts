@@ -9,6 +9,7 @@ import type { Added } from "../../types";
 import type { Pacer } from "../pace";
 import type { Platform } from "../platform";
 import type { Embedding } from "./embedding";
+import { folderLabels } from "./folders";
 import { identify } from "./identity";
 import { type Input, nameOf, type ReadFile, readInput } from "./input";
 import { type describe, isSame, type Stored, titled, toInfo } from "./records";
@@ -80,8 +81,9 @@ export class Changes {
     const onProgress = (done: number, total: number) =>
       notify({ stage: "read", name: file.name, done, total });
     const read = () => importDocument(file, { signal, onProgress });
-    const { title, blocks, unread } = await this.#readers.run(read, signal);
-    return { document: { ...titled(described, title), unread }, blocks };
+    const { title, blocks, unread, folders = [] } = await this.#readers.run(read, signal);
+    const labels = [...new Set([...described.labels, ...(await folderLabels(folders))])];
+    return { document: { ...titled(described, title), labels, unread }, blocks };
   }
 
   /** Gives nothing if another file has taken its name meanwhile. */

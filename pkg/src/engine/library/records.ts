@@ -51,9 +51,14 @@ export function titled(document: Stored, title = document.title): Stored {
   return { ...document, title: [...title].slice(0, MAX_TITLE_CHARS).join("") };
 }
 
-export function isSame(a: Stored, b: Stored): boolean {
-  const keys = ["hash", "source", "domain", "metadata", "labels"] as const;
-  return keys.every((key) => `${a[key]}` === `${b[key]}`);
+/** Reading an archive adds the labels of its own folders, so what is held may have more. */
+export function isSame(held: Stored, given: Stored): boolean {
+  const keys = ["hash", "source", "domain", "metadata"] as const;
+  return keys.every((key) => held[key] === given[key]) && hasAll(held.labels, given.labels);
+}
+
+export function hasAll(held: string[], labels: string[]): boolean {
+  return labels.every((label) => held.includes(label));
 }
 
 export function toInfo([document, passages]: Listed): DocumentInfo {

@@ -44,7 +44,7 @@ test("bundle publishes only documents, even of named files, and says which", asy
   assert.deepEqual(await readFile(at(LIBRARY)), published);
 
   await chmod(at("site/index.html"), 0o644);
-  assert.match((await bundle()).stderr, /Dropped the earlier text of rent\.html/);
+  assert.match((await bundle()).stderr, /rent\.html: .* earlier text was removed/);
   assert.deepEqual(await sourcesIn(LIBRARY), ["api/print.html", "index.html", "new.html"]);
 });
 

@@ -14,7 +14,7 @@ type Held = Pick<DocumentInfo, "id" | "source"> & Partial<DocumentInfo>;
 
 export interface Target {
   add(file: Blob, options: AddOptions): Promise<Pick<Added, "unchanged"> & Partial<Added>>;
-  remove(id: string): Promise<unknown>;
+  remove(id: string): Promise<boolean>;
   documents(): Promise<Held[]>;
   /** Where runs do not take turns: no other one reads or writes this document during `work`. */
   exclusively?<T>(id: string, work: () => Promise<T>): Promise<T>;
@@ -77,9 +77,9 @@ export async function sync(
     tell(`Cannot open ${source}: ${why}.${kept.length > 0 ? ` Its text stays${age}.` : ""}`);
   }
 
-  async function drop(id: string): Promise<void> {
-    await target.remove(id);
+  function drop(id: string): Promise<boolean> {
     counts.dropped++;
+    return target.remove(id);
   }
 
   async function add(document: Found, index: number): Promise<Reading | undefined> {
@@ -111,10 +111,8 @@ export async function sync(
         return undefined;
       }
       counts.skipped++;
-      if (held.has(id)) {
-        await drop(id);
-        say(`Dropped the earlier text of ${source}.`);
-      }
+      // If `add` has dropped it already, its message says so.
+      if (held.has(id) && (await drop(id))) say(`Dropped the earlier text of ${source}.`);
       return { stamp, fault: code, notes: [`Skipped. ${message}`] };
     }
   }

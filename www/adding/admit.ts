@@ -1,5 +1,5 @@
 /** Puts one addition into the open library. */
-import type { Added, DocumentInput, Progress } from "selfrag";
+import type { Added, DocumentInfo, DocumentInput, Progress } from "selfrag";
 import { binnedIn, emptyBin, erase } from "../library/bin";
 import { isPdf, keepOriginal, versionOf } from "../library/originals";
 import { documentsById } from "../library/standing";
@@ -48,7 +48,8 @@ export async function admit(
 
   const { id, name, supersedes } = naming;
   const before = context.shelf.get(id);
-  const { domain, metadata } = { ...before, ...addition };
+  const metadata = addition.metadata ?? before?.metadata;
+  const domain = ownDomainOf(context.shelf.get(supersedes ?? id));
   const input = inputOf(addition, name);
   const added = await opened.rag.add(input, { id, domain, metadata, signal, onProgress });
   context.shelf.set(id, added);
@@ -62,11 +63,18 @@ export async function admit(
     context.shelf.delete(supersedes);
   }
   tellTabs("documents");
-  if (file && (await isPdf(file))) void fetchPdfViewer();
+  if (file && (await isPdf(file))) fetchPdfViewer();
   if (added.unchanged) return { ...added, outcome: "unchanged" };
   if (before?.version === added.version) return { ...added, outcome: "reread" };
   if (added.replaced || supersedes !== undefined) return { ...added, outcome: "replaced" };
   return { ...added, outcome: name === addition.name ? "added" : "renamed" };
+}
+
+/** Only one that its name does not imply: giving a domain hides a document's folders from a policy. */
+function ownDomainOf(document?: DocumentInfo): string | undefined {
+  const isImplied =
+    document?.domain === "default" || document?.source.startsWith(`${document.domain}/`);
+  return isImplied ? undefined : document?.domain;
 }
 
 /** The document to be read again has been removed or replaced meanwhile. */

@@ -10,7 +10,7 @@ import {
   type Sentence,
   UNSURE,
 } from "selfrag";
-import { awaited } from "../adding/queue";
+import { awaited, jobs } from "../adding/queue";
 import { libraries, libraryId } from "../library/libraries";
 import { documentsById, standingOf } from "../library/standing";
 import { currentNotes, originalsAmong, ticked } from "../library/ticked";
@@ -81,7 +81,7 @@ export async function answer(turn: Turn, controls?: Controls): Promise<void> {
     }
     await refresh();
     const { rag } = await whenOpen(signal);
-    const unread = awaited.value;
+    const unread = jobs.value.length;
     const options = { ...(controls ?? turn.controls), history: historyOf(turn), signal };
     const answer = await askDocumentsThenNotes(rag, turn, options);
     const cited = answer.sentences.flatMap((it) => it.citations.map(({ document }) => document));

@@ -25,7 +25,7 @@ export function remarksOn(turn: Turn): string[] {
       "The documents gave no answer. This rests on a note that you kept.",
     citations.some(({ document }) => isOld(document)) &&
       "An older version of this app read the source, so check the quote against the file.",
-    unread && `${count(unread, "document")} had yet to be added when you asked.`,
+    unread && `${count(unread, "document")} had yet to be read when you asked.`,
     answer.outcome === "not_found" &&
       ticked.length > 0 &&
       `Only ${someOf(ticked.map((id) => infoOf(id)?.source ?? id))} ${ticked.length > 1 ? "were" : "was"} asked.`,

@@ -145,7 +145,7 @@ function FullRow({ document }: Props) {
 }
 
 /** The new file goes by its own name, in the old one's folder. */
-function replace({ id, source, domain }: DocumentInfo, file: File): void {
+function replace({ id, source }: DocumentInfo, file: File): void {
   const folder = /^https?:/.test(source) ? "" : source.replace(/[^/]*$/, "");
-  enqueue([{ name: folder + file.name, content: file, replaces: id, domain }]);
+  enqueue([{ name: folder + file.name, content: file, replaces: id }]);
 }

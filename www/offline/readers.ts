@@ -24,8 +24,14 @@ export async function fetchReaders(): Promise<void> {
   }
 }
 
+let fetchingViewer: Promise<void> | undefined;
+
 /** So that the first citation of a PDF can show its page offline. */
-export async function fetchPdfViewer(): Promise<void> {
+export function fetchPdfViewer(): void {
+  fetchingViewer ??= fetchViewer().finally(() => (fetchingViewer = undefined));
+}
+
+async function fetchViewer(): Promise<void> {
   await surveyReaders();
   for (const { url } of missing.value.filter(({ url }) => /pdf-drawing|pdfium\.wasm/.test(url))) {
     await fetch(url)

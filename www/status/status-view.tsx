@@ -123,7 +123,7 @@ function Storage() {
         <div class="row">
           <p class="note">Scans and some formats need a connection the first time.</p>
           <button onClick={() => fetchReaders().catch(warn)}>
-            Download {size(missingBytes.value)} now
+            Fetch {size(missingBytes.value)} now
           </button>
         </div>
       )}

@@ -75,7 +75,6 @@ export interface Addition {
   only?: string;
   /** It comes from a linked folder, and so keeps its own path. */
   isLinked?: boolean;
-  domain?: string;
   metadata?: Record<string, unknown>;
 }
 

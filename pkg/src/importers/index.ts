@@ -10,6 +10,8 @@ import {
   MEGABYTE,
   overLimit,
 } from "./limits";
+import { loaded } from "./loaded";
+import { NotLoaded } from "./not-loaded";
 import { createPace, type Pace, silently } from "./pace";
 import { withTicksInWords } from "./ticks";
 import { titleOf } from "./title";
@@ -43,9 +45,6 @@ const IMPORTERS: Record<Format, { load(): Promise<Importer>; maxBytes: number }>
   mbox: { load: () => import("./mail/mbox"), maxBytes: MAX_FILE_BYTES },
   zip: { load: () => import("./archive"), maxBytes: MAX_FILE_BYTES },
 };
-
-/** The fault is the connection's, not the file's, so an archive must not be kept without the file. */
-class NotLoaded extends SelfRagError {}
 
 /** Reads a file into blocks of plain text, loading its format's library on first use. */
 export async function importDocument(
@@ -81,11 +80,13 @@ async function read(
   try {
     if (format === "zip") {
       format = statedFormat(file) ?? format;
-      const found = await (await loaded(import("./packaged"), format)).inspect(file.bytes);
+      const found = await (
+        await loaded(import("./packaged"), `the ${format} importer`)
+      ).inspect(file.bytes);
       within.spent.bytes += found.textBytes;
       format = found.format;
     }
-    const importer = await loaded(IMPORTERS[format].load(), format);
+    const importer = await loaded(IMPORTERS[format].load(), `the ${format} importer`);
     const enclosure = { ...within, read: (inner: SourceFile) => readInner(inner, pace, within) };
     const { title: stated, blocks, unread = [] } = await importer.read(file, pace, enclosure);
     if (blocks.length === 0) throw withoutText(unread);
@@ -106,15 +107,6 @@ async function readInner(file: SourceFile, pace: Pace, within: Omit<Enclosure, "
     if (error instanceof NotLoaded) throw error;
     return messageOf(error);
   }
-}
-
-function loaded<Module>(module: Promise<Module>, format: Format): Promise<Module> {
-  return module.catch((error: unknown) => {
-    throw new NotLoaded(
-      "importer_unavailable",
-      `the ${format} importer did not load (${messageOf(error)}). Check the connection and try again.`,
-    );
-  });
 }
 
 function withoutText([first]: Unread[]): SelfRagError {

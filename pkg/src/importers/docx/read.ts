@@ -1,5 +1,6 @@
 import { type Element, isTag } from "domhandler";
 import type { ImportedDocument, SourceFile } from "../document";
+import { loaded } from "../loaded";
 import { blocksOf, Flow } from "../office/flow";
 import { withLetterhead } from "../office/letterhead";
 import { Package, referenceIn, type Relation } from "../office/package";
@@ -56,7 +57,7 @@ async function surroundingsOf(
   const graphics = new Map<Element, Element[]>();
   for (const data of allNamed(body, "a:graphicData")) {
     if (!/chart|diagram/.test(data.attribs.uri ?? "")) continue;
-    const { graphicOf } = await import("../office/drawing");
+    const { graphicOf } = await loaded(import("../office/drawing"), "the reader of charts");
     const content = await graphicOf(data, relations, file);
     if (content) graphics.set(data, content);
     else omissions.add("embedded object");

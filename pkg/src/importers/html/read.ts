@@ -2,6 +2,7 @@ import { TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import sniffEncoding from "html-encoding-sniffer";
 import { SelfRagError } from "../../error";
 import type { ImportedDocument, SourceFile } from "../document";
+import { loaded } from "../loaded";
 import type { Pace } from "../pace";
 import { readTree } from "./content";
 import { parseHtml } from "./parse";
@@ -23,7 +24,7 @@ async function decode({ bytes, mediaType }: SourceFile): Promise<string> {
     defaultEncoding: "UTF-8",
   });
   // This adds its tables to the decoder. They are large, and few pages need them.
-  if (MULTI_BYTE.test(encoding)) await import("@exodus/bytes/encoding.js");
+  if (MULTI_BYTE.test(encoding)) await loaded(import("@exodus/bytes/encoding.js"), encoding);
   try {
     // Node's own TextDecoder misreads windows-1252, and differs from browsers on others.
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);

@@ -8,6 +8,7 @@ import {
   Text,
 } from "domhandler";
 import { findAll, findOne, textContent } from "domutils";
+import { loaded } from "../loaded";
 import type { Pace } from "../pace";
 import { allNamed } from "../tree";
 import { tickOf } from "./controls";
@@ -50,7 +51,7 @@ async function struckByRule(page: Document, styles: string, pace: Pace): Promise
     .map((rule) => rule.split("{").at(-2)?.split(";").at(-1) ?? "");
   const struck = new Set<Element>();
   if (selectors.length === 0) return struck;
-  const { compile } = await import("css-select");
+  const { compile } = await loaded(import("css-select"), "the reader of style sheets");
   for (const selector of selectors
     .join(",")
     .split(/,(?![^(]*\))/)

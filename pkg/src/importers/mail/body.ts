@@ -1,5 +1,8 @@
 import { asPrinted } from "../decode";
 import type { Block } from "../document";
+import { readTree } from "../html/content";
+import { parseHtml } from "../html/parse";
+import { loaded } from "../loaded";
 import type { Pace } from "../pace";
 import { runsOf } from "../runs";
 import { textBlocks } from "../text";
@@ -55,14 +58,11 @@ function isAttribution({ text }: Block, near: Line[]): boolean {
 
 async function linesOf(body: Message["body"], pace: Pace): Promise<Line[]> {
   if ("rtf" in body) {
-    const { blocks } = await (await import("../rtf/read")).read({ bytes: body.rtf }, pace);
+    const { read } = await loaded(import("../rtf/read"), "the rtf importer");
+    const { blocks } = await read({ bytes: body.rtf }, pace);
     return blocks.map((block) => ({ block, isCited: false }));
   }
   if ("html" in body) {
-    const [{ parseHtml }, { readTree }] = await Promise.all([
-      import("../html/parse"),
-      import("../html/content"),
-    ]);
     const { blocks, quoted } = await readTree(await parseHtml(body.html, pace), pace);
     return blocks.map((block) => ({ block, isCited: quoted.has(block) }));
   }

@@ -2,6 +2,7 @@ import { messageOf, SelfRagError } from "../../error";
 import type { Enclosure, ImportedDocument, SourceFile, Unread } from "../document";
 import { checkSpent } from "../enclosed";
 import { MAX_MESSAGES, overLimit } from "../limits";
+import { NotLoaded } from "../not-loaded";
 import { type Pace, silently } from "../pace";
 import { Letters } from "./letters";
 import { parseMime, withLineFeeds } from "./mime";
@@ -30,6 +31,7 @@ export async function read(
       if (isDeleted || UNWANTED_LABEL.test(message.header("x-gmail-labels"))) unwanted++;
       else await letters.add(message, name);
     } catch (error) {
+      if (error instanceof NotLoaded) throw error;
       checkSpent(enclosure.spent);
       const damage = `it is damaged (${messageOf(error)}). Export it again.`;
       unread.push({ part: name, reason: error instanceof SelfRagError ? error.message : damage });

@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { cp, readFile, rm, writeFile } from "node:fs/promises";
 import { after, test } from "node:test";
 import { discoverOAuthProtectedResourceMetadata } from "@modelcontextprotocol/client";
@@ -9,7 +7,7 @@ import { NEXT_STEP } from "../../pkg/src/presentation.ts";
 import { startIssuer, TEAM_POLICY } from "../support/issuer.js";
 import { overHttp, overStdio } from "../support/mcp.js";
 import { cli, DOCUMENTS, NOTICE } from "../support/node.js";
-import { inRepository, scratchFolder, SMALL } from "../support/paths.js";
+import { scratchFolder, SMALL } from "../support/paths.js";
 import { listen, readAudit, startServer, until } from "../support/server.js";
 
 const [issuer, folder] = await Promise.all([startIssuer({ after }), scratchFolder({ after })]);
@@ -180,19 +178,11 @@ test("a folder that is missing is named in the result, and read once it is there
   await until(async () => !/in the shed/.test(await search()));
 });
 
-test("it ends with its input, and refuses at once what cannot work", async () => {
-  const command = [
-    inRepository("pkg/dist/cli.js"),
-    "mcp",
-    "--model",
-    SMALL,
-    "--docs",
-    docs,
-    "--watch",
-  ];
-  const child = spawn(process.execPath, command);
-  child.stdin.end();
-  assert.deepEqual(await once(child, "exit"), [0, null]);
+test("it ends with its input, prints nothing but messages, and refuses at once what cannot work", async () => {
+  const noisy = ["--import", 'data:text/javascript,process.on("exit", () => console.log("a warning"))'];
+  const { status, stdout, stderr } = await cli(["mcp", "--model", SMALL, "--docs", docs, "--watch"], {}, "", noisy);
+  assert.deepEqual([status, stdout], [0, ""]);
+  assert.match(stderr, /a warning/);
   assert.match((await cli(["mcp"])).stderr, /Give --docs PATH or --library FILE/);
   assert.match((await cli(["mcp", "--library", "none.selfrag"])).stderr, /library_missing/);
 });

@@ -1,6 +1,7 @@
-/** `selfrag mcp`. Standard output is the protocol's alone. */
+/** `selfrag mcp`. It ends when its client closes standard input. */
 import { once } from "node:events";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { Writable } from "node:stream";
+import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { asSelfRagError, invalid } from "../error";
 import { type Progress, SelfRag } from "../index";
 import { createMcpServer, type Peer } from "../mcp/server";
@@ -53,7 +54,8 @@ export async function mcpCommand(options: DocumentOptions & { watch?: boolean })
     once(process.stdin, "end"),
     ...["SIGINT", "SIGTERM"].map((name) => once(process, name)),
   ]);
-  const transport = serveStdio(() => createMcpServer(service, peer));
+  const transport = new StdioServerTransport(process.stdin, claimOutput());
+  const connection = serveStdio(() => createMcpServer(service, peer), { transport });
   // Each call tries again, and tells of the failure itself.
   service
     .rag()
@@ -61,8 +63,15 @@ export async function mcpCommand(options: DocumentOptions & { watch?: boolean })
 
   await ended;
   stop.abort();
-  await transport.close();
+  await connection.close();
   await service.close();
   await documents?.close();
   process.exit();
+}
+
+/** A reader of some file format may print a warning, which a client would take for a message. */
+function claimOutput(): Writable {
+  const write = process.stdout.write.bind(process.stdout);
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  return new Writable({ write: (chunk, _, done) => void write(chunk, done) });
 }

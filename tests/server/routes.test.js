@@ -88,6 +88,11 @@ test("with no issuer it serves this machine alone", async () => {
   assert.equal(renamed.resume().statusCode, 403);
 });
 
+test("a wrong setting ends the command, though it was to watch a folder", async () => {
+  const { status, stderr } = await cli(["serve", "--docs", DOCUMENTS, "--watch", "--queue", "-1"]);
+  assert.deepEqual([status, /queue is -1/.test(stderr)], [1, true]);
+});
+
 test("a full queue refuses, a client that leaves frees its place, and shutdown drains", async (t) => {
   let release;
   const released = new Promise((resolve) => (release = resolve));

@@ -4,9 +4,10 @@ import { createServer } from "node:http";
 import { type AddressInfo, BlockList, isIP } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { invalid, messageOf } from "../error";
-import { createHandler } from "../server/handler";
+import { SelfRag } from "../index";
+import { handlerOf } from "../server/handler";
 import { Refusal } from "../server/refusal";
-import { DEFAULT_TIMEOUT_MS } from "../server/service";
+import { DEFAULT_TIMEOUT_MS, Service } from "../server/service";
 import type { HandlerOptions } from "../server/types";
 import { libraryOrDatabase } from "./database";
 import { type DocumentOptions, serveDocuments } from "./documents";
@@ -51,8 +52,10 @@ export async function serveCommand(options: Options): Promise<void> {
   }
   const settings = await toHandlerOptions(options);
   const { library } = libraryOrDatabase(options.library);
+  // Made first, so that a wrong setting is refused before any document is read.
+  const service = new Service(settings, (it) => SelfRag.open({ ...it, library: documents.library }));
+  const handler = handlerOf(service);
   const documents = await serveDocuments({ ...options, library });
-  const handler = createHandler({ ...settings, library: documents.library });
 
   const fetch = (request: Request) => {
     // A page can point its own name at this machine, and then count as the server's origin.

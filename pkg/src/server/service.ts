@@ -3,7 +3,7 @@ import { unlessAborted } from "../abort";
 import { accessOf } from "../access/registry";
 import { SelfRag } from "../client/self-rag";
 import { asSelfRagError, invalid } from "../error";
-import type { Answer, AskOptions, RunEvent } from "../types";
+import type { Answer, AskOptions, OpenOptions, RunEvent } from "../types";
 import { Lane } from "./lane";
 import { Metrics } from "./metrics";
 import { Opening } from "./opening";
@@ -42,7 +42,7 @@ export class Service {
 
   constructor(
     readonly options: HandlerOptions,
-    private readonly open = () => SelfRag.open({ ...options, preload: !options.searchOnly }),
+    private readonly open = (settings: OpenOptions) => SelfRag.open(settings),
   ) {
     const { concurrency = 2, queue = 16, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
     for (const [name, value] of Object.entries({ concurrency, queue, timeoutMs })) {
@@ -149,7 +149,8 @@ export class Service {
 
   /** An opening that failed is tried again by the next request, and one that was cut off at once. */
   async #opened(): Promise<SelfRag> {
-    const opening = (this.#opening ??= new Opening(this.open));
+    const open = () => this.open({ ...this.options, preload: !this.options.searchOnly });
+    const opening = (this.#opening ??= new Opening(open));
     const rag = await opening.wait().finally(() => {
       if (!opening.rag && this.#opening === opening) this.#opening = undefined;
     });

@@ -179,8 +179,16 @@ test("a folder that is missing is named in the result, and read once it is there
 });
 
 test("it ends with its input, prints nothing but messages, and refuses at once what cannot work", async () => {
-  const noisy = ["--import", 'data:text/javascript,process.on("exit", () => console.log("a warning"))'];
-  const { status, stdout, stderr } = await cli(["mcp", "--model", SMALL, "--docs", docs, "--watch"], {}, "", noisy);
+  const noisy = [
+    "--import",
+    'data:text/javascript,process.on("exit", () => console.log("a warning"))',
+  ];
+  const { status, stdout, stderr } = await cli(
+    ["mcp", "--model", SMALL, "--docs", docs, "--watch"],
+    {},
+    "",
+    noisy,
+  );
   assert.deepEqual([status, stdout], [0, ""]);
   assert.match(stderr, /a warning/);
   assert.match((await cli(["mcp"])).stderr, /Give --docs PATH or --library FILE/);

@@ -53,7 +53,9 @@ export async function serveCommand(options: Options): Promise<void> {
   const settings = await toHandlerOptions(options);
   const { library } = libraryOrDatabase(options.library);
   // Made first, so that a wrong setting is refused before any document is read.
-  const service = new Service(settings, (it) => SelfRag.open({ ...it, library: documents.library }));
+  const service = new Service(settings, (it) =>
+    SelfRag.open({ ...it, library: documents.library }),
+  );
   const handler = handlerOf(service);
   const documents = await serveDocuments({ ...options, library });
 

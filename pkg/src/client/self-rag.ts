@@ -197,7 +197,8 @@ export class SelfRag {
 
   async #close(): Promise<void> {
     try {
-      if (!this.#connection.hasEnded) await this.#connection.call("close", undefined);
+      const { hasEnded } = this.#connection;
+      if (!hasEnded) await this.#inTurn(async () => [this.#connection.call("close", undefined)]);
     } finally {
       this.#connection.end();
       await this.#access?.close();

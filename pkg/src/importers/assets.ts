@@ -18,5 +18,5 @@ export function loadAsset(name: Asset): Promise<Uint8Array<ArrayBuffer>> {
 
 export function notLoaded(what: string, reason: string): SelfRagError {
   const message = `${what} did not load (${reason}). Check the connection and try again.`;
-  return new SelfRagError("unreadable_file", message);
+  return new SelfRagError("importer_unavailable", message);
 }

@@ -13,6 +13,7 @@ const WORK_PER_KEEP = 20;
 
 export class Backlog {
   readonly #batches = new Queue();
+  readonly #keeps = new Queue();
   #upgrading?: Promise<void>;
   #keepAt = 0;
   #hasLearnt = false;
@@ -64,7 +65,16 @@ export class Backlog {
   }
 
   /** Stores the vectors that are only in memory. */
-  async keep(): Promise<void> {
+  keep(): Promise<void> {
+    return this.#keeps.run(() => this.#keep());
+  }
+
+  /** Waits until the store's lock is let go. Vectors can be made again, so it never fails. */
+  async settle(): Promise<void> {
+    await Promise.allSettled([this.#upgrading, this.keep()]);
+  }
+
+  async #keep(): Promise<void> {
     if (!this.#hasLearnt) return;
     const start = performance.now();
     await this.store

@@ -146,10 +146,8 @@ export class Shelf {
     this.#resting.abort(closed());
     this.#graphs.stop();
     if (this.store.kind === "memory") return;
-    // They can be made again, so a library that cannot be written still closes.
-    await this.backlog.keep().catch(() => undefined);
+    await this.backlog.settle();
     try {
-      // This also waits for a change that the background has begun.
       if (this.#hasChanged) await this.store.exclusive(() => this.library.purge());
     } catch (error) {
       if (asSelfRagError(error).code !== "library_missing") throw error;

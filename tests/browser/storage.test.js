@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { readArchive } from "../../pkg/src/engine/library/archive.ts";
+import { launchFirefox } from "../../tools/firefox.js";
 import { launch, openBlank, serveSite } from "../support/browser.js";
 import { FERRY, LEASE } from "../support/node.js";
 import { inRepository } from "../support/paths.js";
@@ -142,6 +143,28 @@ test("a returning visitor gets the site's new library, though it sends only Last
   assert.equal(await count(), 3);
   file = "v2.selfrag";
   assert.equal(await count(), 2);
+});
+
+test("in Firefox too, two tabs write one library, and it outlives them", async (t) => {
+  const [site, browser] = [await serveSite(), await launchFirefox()];
+  t.after(() => browser.close().then(site.close));
+  async function openTab() {
+    const page = await openBlank(browser, site);
+    await page.evaluate(async () => {
+      window.rag = await window.SelfRag.open({ model: "small", library: "notes", preload: "none" });
+    });
+    return page;
+  }
+  const addSome = (page, tab) =>
+    page.evaluate(async (tab) => {
+      for (let n = 0; n < 5; n++) {
+        await window.rag.add({ name: `${tab}-${n}.txt`, text: "A note." }, { embed: "later" });
+        await window.rag.search("note", { keywordsOnly: true });
+      }
+      await window.rag.close();
+    }, tab);
+  await Promise.all([await openTab(), await openTab()].map(addSome));
+  assert.equal((await ids(await openTab())).length, 10);
 });
 
 test("a full disk gives a named error, and leaves the library as it was", async (t) => {

@@ -92,9 +92,8 @@ async function load(wanted: Tier, signal: AbortSignal, update = false): Promise<
   interrupted.value = "";
   loading.value = undefined;
   // If a new version cannot be had, the package itself goes on with the one that it has.
-  const earlier = status.model.setback && kept.value.find(({ name }) => name === wanted.name);
   setback.value ??= status.model.setback;
-  inUse.value = earlier || wanted;
+  inUse.value = kept.value.find(({ name }) => name === wanted.name) ?? wanted;
   if (!loadedBefore.value.split("/").includes(wanted.name)) loadedBefore.value += `${wanted.name}/`;
   return model;
 }

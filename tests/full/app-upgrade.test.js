@@ -7,6 +7,9 @@ import { inRepository } from "../support/paths.js";
 
 const fixture = (name) => readFile(inRepository("tests/fixtures", name));
 
+/** The fixture's documents were added as texts, which start with a byte order mark. */
+const original = async (name) => `\uFEFF${await fixture(`documents/${name}`)}`;
+
 /** Stores what release 0.1.0 did for an imported library, and for one that another tab deleted. */
 async function storeFormat1({ archive, lease, turn }) {
   const opening = indexedDB.open("selfrag-app", 1);
@@ -30,7 +33,7 @@ async function storeFormat1({ archive, lease, turn }) {
 test("what release 0.1.0 stored opens whole, and is read again where it can be", async (t) => {
   const browser = await visit();
   t.after(browser.close);
-  const lease = String(await fixture("documents/home/lease.md"));
+  const lease = await original("home/lease.md");
   const version = createHash("sha256").update(lease).digest("hex");
   const place = { document: "home/lease.md", source: "home/lease.md", start: 0, end: 9, version };
   const citations = [{ ...place, quote: "The rent is £950 a month" }];
@@ -70,7 +73,7 @@ test("what release 0.1.0 stored opens whole, and is read again where it can be",
   assert.deepEqual(await app.listed(), all);
   assert.match(await textOf(page, ".outdated"), /read stock\.csv, travel\/ferry\.txt, and/);
   await app.assertAccessible();
-  await app.pick("Add files", asFile("ferry.txt", await fixture("documents/travel/ferry.txt")));
+  await app.pick("Add files", asFile("ferry.txt", await original("travel/ferry.txt")));
   await page.locator(".outdated", { hasText: "read stock.csv, and" }).waitFor();
 
   await app.reload();

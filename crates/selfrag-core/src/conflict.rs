@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::{
     Generator, Next, Passage, Result, Sentence, Step, Support, Token,
+    agreement::agree,
     beam::{Candidate, Hypothesis},
     critique,
     run::Run,
@@ -47,7 +48,9 @@ impl<G: Generator> Run<'_, G> {
 
         // The two may say the same in other words, so their passage judges our sentence.
         let text = ours.sentence.text.clone();
-        if !self.replace(&mut branch.sequence, &text)? {
+        if agree(&text, &theirs.sentence.text, &self.question)
+            || !self.replace(&mut branch.sequence, &text)?
+        {
             return Ok(None);
         }
         let (support, _) =

@@ -3,6 +3,7 @@
 // Everything runs on one thread, where futures need not be `Send`.
 #![allow(async_fn_in_trait)]
 
+mod agreement;
 mod answer;
 mod beam;
 mod confidence;

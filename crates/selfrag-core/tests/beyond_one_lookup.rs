@@ -154,4 +154,8 @@ fn documents_that_disagree_are_both_shown_and_those_that_agree_are_not() {
     assert_eq!(disagreeing.text, "30 days (lease), but 60 days (amendment).");
     assert_eq!((disagreeing.conflict, disagreeing.sentences.len()), (true, 2));
     assert_eq!((agreeing.conflict, agreeing.text.as_str()), (false, "30 days"));
+    let model = |passage: &str, _: &str| Script { replaced: 0.0, ..says(passage, 1.0, 1.0) };
+    assert!(
+        !run(&request(), &["rules| Yes, on a lead", "signs| Yes, in summer"], model).0.conflict
+    );
 }

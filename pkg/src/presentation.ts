@@ -50,10 +50,8 @@ export function inPassage({ passages }: Pick<Answer, "passages">, sentence: Sent
   );
   const [text, quoteAt] = passage ? [passage.text, start - passage.start] : [quote, 0];
   const copied = sentence.text.replace(/\.$/, "");
-  const pattern = copied.replace(
-    /[^\p{L}\p{N}]/gu,
-    (it) => `\\u{${it.codePointAt(0)?.toString(16)}}`,
-  );
+  // Any sign stands for any other, since the model writes curly quotation marks as straight ones.
+  const pattern = copied.replace(/[^\p{L}\p{N}]/gu, "[^\\p{L}\\p{N}]");
   const found = new RegExp(`(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`, "iu").exec(quote);
   // A bare yes or no is the model's own word, wherever the passage has one too.
   const own = /^(yes|no|)$/i.test(copied) ? null : found;

@@ -31,7 +31,10 @@ test("each query finds a passage that holds what it wants", needsShared, async (
         assert.ok(mayBeRefused, error.message);
         return assert.match(error.message, /not UTF-8/);
       }
-      const { passages } = await rag.search(query, { keywordsOnly: true, filter: { documents } });
+      const { passages } = await rag.search(query, {
+        keywordsOnly: true,
+        filter: { document: documents },
+      });
       const texts = passages.map(({ text }) => text);
       assert.ok(
         texts.some((text) => wanted.every((it) => text.includes(it))),

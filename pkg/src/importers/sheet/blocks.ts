@@ -23,7 +23,7 @@ export async function workbookBlocks(sheets: Sheet[], pace: Pace): Promise<Block
   const used = sheets.filter(({ rows, remarks }) => rows.length > 0 || remarks?.length);
   const blocks: Block[][] = [];
   for (const { name, rows, remarks = [] } of used) {
-    const heading: Block = { kind: "heading", level: 2, text: name };
+    const heading: Block = { kind: "heading", level: 2, text: name || "Sheet" };
     let needsHeading = used.length > 1 || !isPlaceholder(name);
     for (const table of tablesOf(rows)) {
       const { notes, records } = await contentOf(table, pace);

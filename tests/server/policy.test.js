@@ -132,3 +132,14 @@ test("under any policy, a caller gets just what a library of their domains alone
   });
   assert.ok(alone.size >= 6);
 });
+
+test("what was cached for one identity does not serve another", async (t) => {
+  const rag = await open(t, { model, library, policy: ALL });
+  async function hitsFor(sub) {
+    const before = (await rag.status()).cache.hits;
+    await rag.ask("In which month is the bonus paid?", { identity: { sub } }).answer;
+    return (await rag.status()).cache.hits - before;
+  }
+  const [first, other, again] = [await hitsFor("ada"), await hitsFor("bo"), await hitsFor("ada")];
+  assert.ok(other === first && again > first, `${first}, ${other}, ${again}`);
+});

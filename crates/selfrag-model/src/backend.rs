@@ -155,10 +155,15 @@ impl Selection {
     }
 }
 
-/// Called between layers, so that a host can attend to other things, or stop the pass.
+/// The host's hold on one caller's passes.
 pub trait Pace {
-    /// An error ends the pass.
+    /// Called between layers, so that the host can attend to other things. An error ends the pass.
     async fn pause(&self) -> Result<()>;
+
+    /// Whose passes they are. What is cached for one caller serves no other.
+    fn caller(&self) -> String {
+        String::new()
+    }
 }
 
 /// Never pauses.

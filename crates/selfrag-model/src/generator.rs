@@ -79,9 +79,9 @@ impl<B: Backend> Writer<B> {
     }
 
     pub(crate) async fn start(&self, prompt: &[u32], pace: &impl Pace) -> Result<Decoding<'_, B>> {
-        let encoded = match self.encodings.get(prompt) {
+        let encoded = match self.encodings.get(pace, prompt) {
             Some(encoded) => encoded,
-            None => self.encodings.keep(prompt, Rc::new(self.t5.encode(prompt, pace).await?)),
+            None => self.encodings.keep(pace, prompt, Rc::new(self.t5.encode(prompt, pace).await?)),
         };
         self.t5.start(&encoded, pace).await
     }
@@ -92,8 +92,8 @@ impl<B: Backend> Writer<B> {
         let openings = self.t5.openings(&encodings, pace).await?;
         let openings = openings.chunks_exact(self.t5.shape().width);
         for ((prompt, encoded), opening) in prompts.into_iter().zip(encodings).zip(openings) {
-            self.encodings.keep(prompt, Rc::new(encoded));
-            self.openings.keep(prompt, opening.into());
+            self.encodings.keep(pace, prompt, Rc::new(encoded));
+            self.openings.keep(pace, prompt, opening.into());
         }
         Ok(())
     }
@@ -141,7 +141,7 @@ impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
         let mut unread = Vec::new();
         for &prompt in prompts.iter().take(B::PROMPTS_A_PASS) {
             let ids = Transcript::new(tokenizer, templates.fill(prompt))?.ids;
-            unread.extend(openings.get(&ids).is_none().then_some(ids));
+            unread.extend(openings.get(self.pace, &ids).is_none().then_some(ids));
         }
         if unread.is_empty() { Ok(()) } else { self.writer.read_all(&unread, self.pace).await }
     }

@@ -44,7 +44,7 @@ impl<B: Backend> Reranker<B> {
         let mut ids = self.tokenizer.encode(query, MAX_QUERY_TOKENS)?;
         let second = ids.len();
         ids.extend(&self.tokenizer.encode(passage, MAX_TOKENS + 1 - second)?[1..]);
-        if let Some(score) = self.scores.get(&ids) {
+        if let Some(score) = self.scores.get(pace, &ids) {
             return Ok(score);
         }
         let states = self.bert.paired_states(&ids, second, pace).await?;
@@ -53,7 +53,7 @@ impl<B: Backend> Reranker<B> {
             (bias + row.iter().zip(&states).map(|(a, b)| a * b).sum::<f32>()).tanh()
         });
         let score = self.output_bias + pooled.zip(&self.output).map(|(a, b)| a * b).sum::<f32>();
-        Ok(self.scores.keep(&ids, score))
+        Ok(self.scores.keep(pace, &ids, score))
     }
 }
 

@@ -105,13 +105,13 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
 
     async fn opening_state(&mut self) -> Result<Rc<[f32]>> {
         let Writer { openings, cache_use: [hits, misses], .. } = self.reader.writer;
-        if let Some(state) = openings.get(&self.transcript.ids) {
+        if let Some(state) = openings.get(self.reader.pace, &self.transcript.ids) {
             hits.update(|count| count.wrapping_add(1));
             return Ok(state);
         }
         misses.update(|count| count.wrapping_add(1));
         let state = self.state().await?.into();
-        Ok(openings.keep(&self.transcript.ids, state))
+        Ok(openings.keep(self.reader.pace, &self.transcript.ids, state))
     }
 
     fn take_back_words(&mut self) {

@@ -22,6 +22,8 @@ extern "C" {
     pub type Pause;
     #[wasm_bindgen(method, catch, js_name = call)]
     fn invoke(this: &Pause) -> Called<Option<Promise>>;
+    #[wasm_bindgen(method, getter, js_name = whose)]
+    fn owner(this: &Pause) -> Option<String>;
 
     #[wasm_bindgen(typescript_type = "{ retrieve: unknown, overview: unknown }")]
     pub type Source;
@@ -57,6 +59,10 @@ impl Pace for Pause {
             Some(turn) => JsFuture::from(turn).await.map(drop).map_err(caught),
             None => Ok(()),
         }
+    }
+
+    fn caller(&self) -> String {
+        self.owner().unwrap_or_default()
     }
 }
 

@@ -70,7 +70,9 @@ export class Inquiry {
     const domains = allowed(this.#rule(LIBRARY, await this.#libraryDomains()));
     const hasSources = this.access.remotes.some((it) => !it.isFallback);
     const hasFallback = this.access.remotes.some((it) => it.isFallback);
-    return { domains, barred: await this.#barred(LIBRARY), hasFallback, hasSources };
+    const { sub, claims } = this.purpose.identity;
+    const caller = JSON.stringify([claims?.iss, sub]);
+    return { caller, domains, barred: await this.#barred(LIBRARY), hasFallback, hasSources };
   }
 
   withFailures<T extends object>(result: T): T {

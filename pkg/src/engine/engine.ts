@@ -88,7 +88,7 @@ export class Engine {
         call.signal,
       );
       const reranker = await unlessAborted(this.models.reranker(), call.signal);
-      return this.#timed(call, async (pause) => {
+      return this.#timed(call, guard, async (pause) => {
         // The GPU failed in mid-answer, and the CPU starts afresh.
         if (draft) emit({ type: "retract", text: draft });
         const question = await this.#restate(
@@ -132,7 +132,7 @@ export class Engine {
     return this.models.surviving(async () => {
       const { passes } = await unlessAborted(this.models.generator(), call.signal);
       const reranker = await unlessAborted(this.models.reranker(), call.signal);
-      return this.#timed(call, async (pause) => {
+      return this.#timed(call, request.guard, async (pause) => {
         const against = (lookUp: Parameters<typeof retrieverOver>[0]) =>
           passes.verify(text, retrieverOver(lookUp), reranker, pause);
         if (passage === undefined)
@@ -160,7 +160,7 @@ export class Engine {
   ): Promise<Api.SearchResult> {
     const count = checkSearch(query, k);
     const scope = toScope(guard ? { ...filter, domain: guard.domains } : filter, guard?.barred);
-    const passages = await this.pacer.urgently(call.signal, async () => {
+    const passages = await this.#urgently(call, guard, async () => {
       const text = await this.#restate(query, scope, guard, call);
       const lookup = { kind: "search" as const, text, count, keywordsOnly };
       return guard ? call.lookUp(lookup) : this.shelf.lookUp(lookup, scope, call.signal);
@@ -209,12 +209,23 @@ export class Engine {
     return retrieverOver((it) => this.shelf.lookUp({ ...it, message }, scope, call.signal));
   }
 
+  /** The models cache by caller. Queries' vectors are shared, so under a guard they do not stay. */
+  async #urgently<T>(call: Call, guard: Guard | undefined, work: (pause: Pause) => Promise<T>) {
+    const asCaller = (pause: Pause) => work(Object.assign(pause, { whose: guard?.caller }));
+    try {
+      return await this.pacer.urgently(call.signal, asCaller);
+    } finally {
+      if (guard) this.shelf.embedding.forgetQueries();
+    }
+  }
+
   async #timed<T extends { stats: Api.Stats }>(
-    { signal }: Call,
+    call: Call,
+    guard: Guard | undefined,
     work: (pause: Pause) => Promise<T>,
   ): Promise<T> {
     const [start, { backend }] = [performance.now(), this.models];
-    const result = await this.pacer.urgently(signal, work);
+    const result = await this.#urgently(call, guard, work);
     const ms = Math.round(performance.now() - start);
     return { ...result, stats: { ...result.stats, backend, ms } };
   }

@@ -33,6 +33,8 @@ export function around(place: Pick<Place, "document" | "start" | "origin">): Aro
 
 /** Under sources, a policy or an audit, the caller's side answers every lookup. */
 export interface Guard {
+  /** Tells identities apart, so that none gains time from what another asked. */
+  caller: string;
   hasFallback: boolean;
   /** There are sources beside the library, that every search goes to. */
   hasSources: boolean;

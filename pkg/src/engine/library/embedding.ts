@@ -37,4 +37,8 @@ export class Embedding {
     vector.catch(() => this.#queries.delete(text));
     return vector;
   }
+
+  forgetQueries(): void {
+    this.#queries.clear();
+  }
 }

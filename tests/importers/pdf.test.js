@@ -117,7 +117,13 @@ test("the stated title is kept, unless a program made it up", async () => {
   const titleOf = async (title) =>
     (await read("a.pdf", await pdf([lines(200, PROSE)], (file) => file.setTitle(title)))).title;
   assert.equal(await titleOf("Service terms"), "Service terms");
-  assert.equal(await titleOf("Microsoft Word - terms.docx"), undefined);
+  for (const title of [
+    "Microsoft Word - terms.docx",
+    "(anonymous)",
+    "CamScanner 03-01-2025 10.14",
+  ]) {
+    assert.equal(await titleOf(title), undefined);
+  }
 });
 
 test("the caller's bytes are left as they were", async () => {

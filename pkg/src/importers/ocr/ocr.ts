@@ -1,8 +1,11 @@
 import { assets } from "#assets";
 import { SelfRagError } from "../../error";
-import { loadAsset, notLoaded } from "../assets";
+import { loadAsset } from "../assets";
+import { NotLoaded } from "../not-loaded";
 import type { Pace } from "../pace";
 import type { Job, Recognised, Reply, Request } from "./protocol";
+
+export const NO_TEXT = "OCR found no text in it. If it has some, scan it more sharply.";
 
 const ABORT_CHECK_MS = 50;
 
@@ -36,7 +39,7 @@ export async function withOcr<T>(
     const started = await ask({
       setup: { tesseract, english, pdf: pdfium && { bytes: pdf!, pdfium } },
     });
-    if ("error" in started) throw notLoaded("OCR", started.error);
+    if ("error" in started) throw new NotLoaded("OCR", started.error);
     return await work(async (job) => {
       const reply = await ask({ job });
       if (!("error" in reply)) return reply.result!;

@@ -4,7 +4,7 @@ import type { ImportedDocument, SourceFile } from "../document";
 import { MAX_PICTURE_PIXELS } from "../limits";
 import type { Pace } from "../pace";
 import { layOut } from "../pdf/layout";
-import { withOcr } from "./ocr";
+import { NO_TEXT, withOcr } from "./ocr";
 
 /** A PNG or JPEG picture of a page. */
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
@@ -27,8 +27,6 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
   const { fault, ...found } = await withOcr(pace, undefined, (recognise) => recognise(job));
   const blocks = await layOut([{ number: 1, ...found, rules: [], comments: [] }], pace);
   await pace(1, 1);
-  if (blocks.length === 0) {
-    throw new SelfRagError("unreadable_file", fault ?? "OCR found no text in it.");
-  }
+  if (blocks.length === 0) throw new SelfRagError("unreadable_file", fault ?? NO_TEXT);
   return { blocks, unread: fault ? [{ part: "page 1", reason: fault }] : [] };
 }

@@ -33,6 +33,8 @@ export interface Path {
   curves: number;
   closed: boolean;
   filled: boolean;
+  /** It is filled, and not with white. */
+  coloured: boolean;
   /** The width of its line, if it has one. */
   stroke?: number;
 }
@@ -82,7 +84,7 @@ class Pen {
     leading: 0,
     rise: 0,
     invisible: false,
-    patterned: false,
+    fill: "#000000",
     /** Of the start of the line, and how far the text has moved along it. */
     line: IDENTITY,
     advance: 0,
@@ -131,7 +133,7 @@ class Pen {
         return (state.lineWidth = first);
       case OPS.setFillColorN:
       case OPS.setFillRGBColor:
-        return (state.patterned = first === "TilingPattern");
+        return (state.fill = first);
       case OPS.constructPath:
         return this.#trace(first, second[0] ?? []);
       case OPS.setFont:
@@ -192,7 +194,7 @@ class Pen {
   }
 
   #trace(paint: number, steps: ArrayLike<number>): void {
-    const { matrix, lineWidth, patterned } = this.#state;
+    const { matrix, lineWidth, fill } = this.#state;
     const filled = FILLS.has(paint);
     const stroke = STROKES.has(paint) ? lineWidth * Math.hypot(matrix[0], matrix[1]) : undefined;
     if (!filled && stroke === undefined) return;
@@ -204,9 +206,16 @@ class Pen {
       const operands = OPERANDS[code]!;
       i += 1 + operands;
       if (code === 0 || !path) {
-        path = { points: [], curves: 0, closed: filled, filled, stroke };
+        path = {
+          points: [],
+          curves: 0,
+          closed: filled,
+          filled,
+          coloured: filled && fill !== "#ffffff",
+          stroke,
+        };
         this.drawing.paths.push(path);
-        if (filled && patterned) this.drawing.pictures.push(path.points);
+        if (filled && fill === "TilingPattern") this.drawing.pictures.push(path.points);
       }
       if (operands === 0) path.closed = true;
       else path.points.push(apply(matrix, steps[i - 2]!, steps[i - 1]!));
@@ -230,8 +239,7 @@ class Pen {
     const scale =
       Math.abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]) / Math.hypot(x1 - x0, y1 - y0);
     const height = Math.abs(size) * scale * (Math.abs(size) <= 1 ? font.em : 1);
-    const isTracked =
-      glyphs.length > 3 && letterSpacing > 0 && letterSpacing < WIDEST_TRACKING * size;
+    const isTracked = spacesEvenly(glyphs, letterSpacing / size);
 
     for (const glyph of glyphs) {
       if (typeof glyph === "number") {
@@ -249,4 +257,12 @@ class Pen {
       this.drawing.letters.push({ text, start, end, size: height, angle, font, invisible });
     }
   }
+}
+
+/** Some programs set the spacing for the one wide gap in a string, and take it back at the others. */
+function spacesEvenly(glyphs: (Glyph | number)[], spacing: number): boolean {
+  if (!(spacing > 0 && spacing < WIDEST_TRACKING)) return false;
+  const steps = glyphs.filter((glyph) => typeof glyph === "number");
+  const letters = glyphs.length - steps.length;
+  return letters > 3 && steps.filter((step) => step > 800 * spacing).length < (letters - 1) / 3;
 }

@@ -120,9 +120,17 @@ function grow(lines: Line[], start: number): Aligned {
     if (!turnsPage && line.y < top - (TALLEST_CELL_LINES / 2) * size) break;
     // A first line that spans the columns of the next is a caption.
     if (i === start + 1 && subdivides(line, first)) break;
-    if (end > start + 1 && opensAnother(line, taken[end - start - 1]!, first, gap / size)) break;
+    if (end > start + 1 && opensAnother(line, taken[end - start - 1]!, first)) break;
     if (i > start && leavesLabels(line, previous, first)) break;
     const widened = withCells(columns, line.cells);
+    // With its columns elsewhere, it is joined to this one later, or is another.
+    if (
+      turnsPage &&
+      widened &&
+      widened.length - columns.length > line.cells.length / 2 &&
+      line.cells.length > 1
+    )
+      break;
     // Past a heading, a row that needs other columns belongs to another table.
     const isCrowded = line.cells.some(
       (cell, x) =>
@@ -181,14 +189,12 @@ function leavesLabels(line: Line, previous: Line, first: Line): boolean {
   return overlaps(line.cells[0], first.cells[0]) && line.y - previous.y > WRAP_GAP * line.size;
 }
 
-/** After a space, a bold line of names over figures is the header of the next table. */
-function opensAnother(line: Line, row: Line, header: Line, gap: number): boolean {
-  const isHeader = line.bold && line.cells.length > 1 && !/\d/.test(line.text) && hasAmount(row);
-  return (
-    Boolean(isHeader) &&
-    (gap > WRAP_GAP || line.page !== row.page) &&
-    !header.text.startsWith(line.cells[0].text)
-  );
+/** After a space or a heading, a bold line of names is the header of the next table. */
+function opensAnother(line: Line, row: Line, first: Line): boolean {
+  const isHeader = line.bold && line.cells.length > 1 && !/\d/.test(line.text);
+  const isApart = line.page !== row.page || line.y - row.y > WRAP_GAP * line.size;
+  const isRepeated = first.text.startsWith(line.cells[0].text);
+  return Boolean(isHeader) && isApart && !isRepeated && (hasAmount(row) || !first.bold);
 }
 
 function hasAmount({ cells }: Line): boolean {
@@ -196,9 +202,13 @@ function hasAmount({ cells }: Line): boolean {
 }
 
 function subdivides(line: Line, above: Line): boolean {
+  const under = (cell: Cell) => line.cells.filter((below) => overlaps(cell, below)).length;
+  // The name of two columns may fit in the gutter between them.
+  const isGroup = (cell: Cell) =>
+    under(cell) === 0 && cell.left > line.left && cell.right < line.right && !hasAmount(line);
   return (
     line.cells.length > above.cells.length &&
-    above.cells.some((cell) => line.cells.filter((below) => overlaps(cell, below)).length > 1)
+    above.cells.some((cell) => under(cell) > 1 || isGroup(cell))
   );
 }
 

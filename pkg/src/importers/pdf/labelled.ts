@@ -12,6 +12,13 @@ interface Pair {
 /** From the first row on, a label ends in a colon or is bolder than its value. */
 export function isLabelled(rows: Row[]): boolean {
   const [first = [], ...rest] = rows.map(pairsOf);
+  // A name with several values after it opens a record.
+  if (
+    rest.some((row) =>
+      row.some(({ label }, i) => i > 0 && !label && row[i - 1]!.column + 2 === row[i]!.column),
+    )
+  )
+    return false;
   const pairs = [...first, ...rest.flat()];
   const share = (test: (pair: Pair) => unknown) => pairs.filter(test).length / pairs.length;
   return (

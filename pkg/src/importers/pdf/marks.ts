@@ -13,6 +13,8 @@ import {
 } from "./geometry";
 import { placed } from "./place";
 
+const TYPED_TICK = /^[Xx×✓✔✗✘]$/;
+
 type Shape = Path & Rect;
 
 const centreOf = (rect: Rect) => (rect.top + rect.bottom) / 2;
@@ -21,7 +23,7 @@ export function withDrawnMarks(spans: Span[], paths: Shape[]): Span[] {
   const small = paths.filter((path) => Math.max(widthOf(path), heightOf(path)) < 24);
   const shapes = new Bands(small, (shape) => [centreOf(shape), centreOf(shape)]);
   const lines = new Bands(spans, (span) => [waistOf(span), waistOf(span)]);
-  const marks = new Map<Span, Span>();
+  const [marks, ticks] = [new Map<Span, Span>(), new Set<Span>()];
   // The largest comes last, so that a box wins over the dot in it.
   for (const shape of small.filter(isSquare).sort((a, b) => widthOf(a) - widthOf(b))) {
     const y = centreOf(shape);
@@ -29,19 +31,21 @@ export function withDrawnMarks(spans: Span[], paths: Shape[]): Span[] {
     const [label] = line
       .filter(({ left, size }) => left >= shape.right && left - shape.right < 2 * size)
       .sort((a, b) => a.left - b.left);
-    if (!label || line.some((it) => it.left < shape.right && it.right > shape.left)) continue;
+    const [within, ...more] = line.filter((it) => it.left < shape.right && it.right > shape.left);
+    if (!label || more.length > 0 || (within && !TYPED_TICK.test(within.text))) continue;
+    if (within) ticks.add(within);
     const opensLine = !line.some(
       ({ right, size }) => right <= shape.left && right > shape.left - 2 * size,
     );
-    const text = markOf(shape, label.size, opensLine, shapes.near(shape.top, shape.bottom));
+    const text = within
+      ? TICKED
+      : markOf(shape, label.size, opensLine, shapes.near(shape.top, shape.bottom));
     if (text)
       marks.set(label, { ...label, text, left: shape.left, right: label.left - 0.3 * label.size });
   }
-  // With no tick among them, empty boxes may as well be the key of a chart.
-  const isForm = [...marks.values()].some(({ text }) => text === TICKED);
   return placed(
-    spans,
-    [...marks.values()].filter(({ text }) => isForm || text !== UNTICKED),
+    spans.filter((span) => !ticks.has(span)),
+    [...marks.values()],
   );
 }
 
@@ -55,10 +59,18 @@ function isSquare(shape: Shape): boolean {
 function markOf(shape: Shape, size: number, opensLine: boolean, near: Shape[]): string | undefined {
   const width = widthOf(shape) / size;
   if (width < 0.55) return width > 0.15 && opensLine ? "•" : undefined;
-  if (width > 1.7) return undefined;
+  if (width > 2) return undefined;
   const isTick = (other: Shape) =>
+    other !== shape &&
+    (other.stroke !== undefined || other.coloured || shape.coloured) &&
     holds(shape, middleOf(other), centreOf(other)) &&
     widthOf(other) > 0.25 * widthOf(shape) &&
     (!isSquare(other) || widthOf(other) < 0.75 * widthOf(shape));
-  return near.some(isTick) ? TICKED : UNTICKED;
+  if (near.some(isTick)) return TICKED;
+  // A patch of colour is the key of a chart.
+  const isPatch = (other: Shape) =>
+    other.coloured &&
+    holds(other, middleOf(shape), centreOf(shape)) &&
+    widthOf(other) > 0.75 * widthOf(shape);
+  return near.some(isPatch) ? undefined : UNTICKED;
 }

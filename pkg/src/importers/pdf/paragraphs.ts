@@ -38,6 +38,10 @@ function rightEdge(lines: Line[], index: number): number {
       (other.page === line.page ||
         (Math.abs(other.left - line.left) < 2 * line.size && other.right < 1.5 * line.right)),
   );
+  // Justified lines show their own edge, though wider text stands above them.
+  const flush = column.filter(({ right }) => Math.abs(right - line.right) < 0.1 * line.size);
+  if (flush.length > 3 && line.right - line.left > 15 * line.size && !line.monospace)
+    return line.right;
   return Math.max(line.right, ...column.map((other) => other.right));
 }
 

@@ -32,9 +32,6 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
   const pages: Page[] = scans.pages.map(completed);
   const blocks = await layOut(pages, pace);
   const unread = [...typed.unread, ...scans.unread];
-  if (blocks.length === 0 && unread[0]) {
-    throw new SelfRagError("unreadable_file", `${unread[0].part}: ${unread[0].reason}`);
-  }
   return { title: typed.title, blocks, unread };
 }
 

@@ -1,4 +1,4 @@
-import { overlaps } from "./geometry";
+import { onOneBaseline, overlaps } from "./geometry";
 import { type Line, linesOf } from "./lines";
 
 /** With more, a page is a map or a chart. */
@@ -18,7 +18,11 @@ export function inReadingOrder(lines: Line[]): Line[] {
     const under = ordered.findIndex((other) => isOver(line, other));
     const over = ordered.findLastIndex((other) => isOver(other, line));
     next = Math.min(Math.max(next, over + 1), under < 0 ? Infinity : under);
-    ordered.splice(next++, 0, line);
+    const isRightOfIt = (other?: Line) =>
+      other && onOneBaseline(other, line) && other.left > line.right;
+    // A label may be drawn after its value.
+    const isLabel = next > over + 1 && isRightOfIt(ordered[next - 1]);
+    ordered.splice(next++ - Number(Boolean(isLabel)), 0, line);
   }
   return linesOf(
     ordered.flatMap((line) => line.spans),

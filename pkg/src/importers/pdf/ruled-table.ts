@@ -15,14 +15,22 @@ const TALLEST_CELL_LINES = 40;
 /** A page's lines, with each ruled table in the place of its first. */
 export function withRuledTables(lines: Line[], rules: Rect[], join: Join): (Line | Table)[] {
   const page = lines[0]?.page ?? 0;
-  const found = new Map<Span, Table[]>();
+  const found = new Map<Span, (Line | Table)[]>();
   const spans = lines.flatMap((line) => line.spans);
   for (const grid of Grid.allOn(rules).sort((a, b) => a.width - b.width)) {
     const inside = spans.filter((span) => grid.holds(middleOf(span), waistOf(span)));
     const tables =
       !inside.some((span) => found.has(span)) &&
       tablesIn(grid, entriesOf(grid, inside, page), join);
-    if (tables) for (const span of inside) found.set(span, tables);
+    if (!tables) continue;
+    // Drawn a column at a time, a table may have begun before its title.
+    const titles = lines.filter(
+      (line) =>
+        line.y < grid.ys[0]! &&
+        grid.holds(middleOf(line), grid.ys[0]! + 1) &&
+        !line.spans.some((span) => found.has(span)),
+    );
+    for (const span of inside) found.set(span, [...titles, ...tables]);
   }
   const parts = lines.flatMap((line) => {
     if (!line.spans.some((span) => found.has(span))) return [line];

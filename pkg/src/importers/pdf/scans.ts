@@ -1,5 +1,5 @@
 import type { Unread } from "../document";
-import { withOcr } from "../ocr/ocr";
+import { NO_TEXT, withOcr } from "../ocr/ocr";
 import type { Pace } from "../pace";
 import type { TypedPage } from "./page";
 import { placed } from "./place";
@@ -15,7 +15,7 @@ export async function withScansRead(pages: TypedPage[], pdf: Uint8Array, pace: P
       await pace(done, scans.length);
       const found = await recognise({ page: page.number, withText: page.needsOcr === "garbled" });
       const isEmpty = found.spans.length + page.spans.length === 0;
-      const reason = found.fault ?? (isEmpty && "OCR found no text in it.");
+      const reason = found.fault ?? (isEmpty && NO_TEXT);
       if (reason) unread.push({ part: `page ${page.number}`, reason });
       if (found.spans.length === 0) continue;
       read.set(page, { ...page, height: found.height, spans: placed(found.spans, page.spans) });

@@ -32,7 +32,9 @@ export function spansOf(letters: Span[], rules: Rect[]): Span[] {
       span.spaced = true;
       // The room of struck-out text is no gap between columns.
       const isNext = Math.abs(letter.left - span.right) < WIDEST_SPACE * span.size;
-      if (letter.text === STRUCK && isNext) span.right = letter.right - 2 * WORD_GAP * span.size;
+      const closesUp = /^[.,;:!?)]/.test(letters[i + 1]?.text ?? "");
+      if (letter.text === STRUCK && isNext)
+        span.right = letter.right - (closesUp ? 0 : 2 * WORD_GAP * span.size);
       continue;
     }
     const gap = span ? (letter.left - span.right) / letter.size : 0;

@@ -43,6 +43,7 @@ const HOOKS = [
   [/\w+\(`getOperatorList - ignoring XObject/g, "noteDamage(),$&"],
   [/\w+\(`getContentStream - ignoring/g, "noteDamage(),$&"],
   [/\w+\(`Invalid stream: /g, "noteDamage(),$&"],
+  [/(?<=#\w+\(\w+\)\{)\w+\(\w+\),this\.eof=!0\}/g, "noteDamage(),$&"],
 ];
 
 /** Makes pdf.js keep to a limit and own up to damage, for which it has no settings. */

@@ -24,7 +24,7 @@ test("under a strict CSP, OCR and the character maps load from the package, when
       async ([name, bytes]) => {
         const { id } = await window.rag.add(new File([Uint8Array.from(bytes)], name));
         const { passages } = await window.rag.search("excess", { k: 10 });
-        return passages.find(({ place }) => place.document === id);
+        return passages.find(({ document }) => document === id);
       },
       [name, [...bytes]],
     );
@@ -39,8 +39,8 @@ test("under a strict CSP, OCR and the character maps load from the package, when
   const scan = await scanOf([await pictureOfClause({ turn: () => 1 })]);
   await assert.rejects(add("scan.pdf", scan), /OCR did not load.*503/);
   isDown = false;
-  const { text, place } = await add("scan.pdf", scan);
-  assert.deepEqual([text, place.page, place.ocr], [CLAUSE, 1, true]);
+  const { text, page: number, ocr } = await add("scan.pdf", scan);
+  assert.deepEqual([text, number, ocr], [CLAUSE, 1, true]);
 
   const sheet = await browser.newPage({ viewport: { width: 700, height: 200 } });
   await sheet.setContent(`<p style="font-size: 22px; margin: 40px">${CLAUSE}</p>`);

@@ -1,11 +1,12 @@
 /** What the package must do once it is installed in a project of its own. */
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { cp, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, rm, writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { build, createServer } from "vite";
 import webpack from "webpack";
 import { serveFolders } from "../../tools/static.js";
+import { pictureOfClause, scanOf } from "../importers/support/scan.js";
 import { launch } from "./browser.js";
 import { askFirst, openPage } from "./element.js";
 import { overProgram } from "./mcp.js";
@@ -32,6 +33,12 @@ const FILES = {
   "package.json": '{ "private": true, "type": "module" }',
   "ask.js": `import "selfrag/element"; ${script("selfrag")}`,
   "edge.js": script("selfrag/edge"),
+  "scan.js": `
+    import { SelfRag } from "selfrag";
+    const rag = await SelfRag.open({ model: ${JSON.stringify(SMALL)}, preload: false });
+    await rag.add("public/scan.pdf");
+    console.log((await rag.search("excess")).passages[0].text);
+    await rag.close();`,
   "typed.ts": `
     import { type Answer, SelfRag } from "selfrag";
     import { SelfRagError } from "selfrag/edge";
@@ -50,7 +57,9 @@ const FILES = {
     import "selfrag/element";
     const rag = await SelfRag.open({ model: "ask/model", preload: false });
     await rag.add({ name: "shed.md", text: "The spare key is in the shed." });
-    document.querySelector("output").textContent = (await rag.search("key")).passages[0].text;`,
+    await rag.add(new URL("scan.pdf", location.href));
+    const { passages } = await rag.search("key");
+    document.querySelector("output").textContent = passages.map(({ text }) => text).join(" ");`,
 };
 
 /** Installs `spec` outside the checkout, and asks it a question in each way. */
@@ -59,6 +68,8 @@ export async function checkInstalled(t, spec, env) {
   for (const [name, text] of Object.entries(FILES)) await writeFile(`${root}/${name}`, text);
   await cp(DOCUMENTS, `${root}/documents`, { recursive: true });
   await run(root, "npm", ["install", "--no-audit", "--no-fund", spec], env);
+  await mkdir(`${root}/public`);
+  await writeFile(`${root}/public/scan.pdf`, await scanOf([await pictureOfClause()]));
   const selfrag = (...args) =>
     run(root, "npx", ["--no", "--", "selfrag", ...args, "--model", SMALL]);
 
@@ -70,6 +81,14 @@ export async function checkInstalled(t, spec, env) {
     const args = ["--no", "--", "selfrag", "mcp", "--docs", "documents", "--model", SMALL];
     const { call } = await overProgram(t, { command: "npx", args, cwd: root });
     assert.match((await call("ask", { question: NOTICE })).content[0].text, /30 days/);
+  });
+
+  await t.test("it reads a scan in Node and in Deno", async () => {
+    assert.match(await run(root, process.execPath, ["scan.js"]), /250 pounds/);
+    assert.match(
+      await run(root, tool("deno"), ["run", "-A", "--no-lock", "scan.js"]),
+      /250 pounds/,
+    );
   });
 
   for (const file of ["ask.js", "edge.js"]) {
@@ -90,7 +109,10 @@ export async function checkInstalled(t, spec, env) {
   async function assertAnswers(url) {
     const { page, errors } = await openPage(browser);
     await page.goto(url);
-    await page.locator("output").getByText("in the shed").waitFor();
+    await page
+      .locator("output")
+      .getByText(/in the shed.*250 pounds/)
+      .waitFor();
     assert.match(await askFirst(page, NOTICE), /30 days/);
     assert.deepEqual(errors, []);
     await page.close();

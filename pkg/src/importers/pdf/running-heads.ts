@@ -82,7 +82,8 @@ function countsPages({ cells, page }: Line): boolean {
 }
 
 function place(line: Line): number {
-  return Math.round(line.y / 3);
+  // No two sheets lie alike on a scanner.
+  return Math.round(line.y / (line.spans[0].ocr ? 24 : 3));
 }
 
 /** Only a number that keeps step with the page may differ: a row of figures is not a footer. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PDFHexString, rgb } from "pdf-lib";
+import { degrees, PDFHexString, rgb } from "pdf-lib";
 import { annotate, drawRaw, foreignPdf, HEIGHT, lines, pdf, rule } from "./support/pdf.js";
 import { read, texts } from "./support/read.js";
 
@@ -208,4 +208,12 @@ test("right-to-left text is in the order in which it was typed, with its numbers
   assert.deepEqual(await texts("a.pdf", await foreignPdf([english])), [
     "They greet with שלום עליכם each day.",
   ]);
+});
+
+test("text that is set sideways follows its page, and a stamp on every page is read once", async () => {
+  const stamp = { text: "Valid until 3 May.", x: 30, y: 500, rotate: degrees(90) };
+  const pages = ["We fixed the roof and the wall.", "We fixed the gate and the fence."].map(
+    (text) => [stamp, { text, y: 200 }],
+  );
+  assert.deepEqual(await textsOf(pages), [pages[0][1].text, stamp.text, pages[1][1].text]);
 });

@@ -113,3 +113,24 @@ test("rows need no rules between them where the columns have them", async () => 
   });
   assert.deepEqual(found, RECORDS);
 });
+
+test("two ruled tables on a page are each read once", async () => {
+  const fees = table(
+    [
+      ["*Item", "*Fee"],
+      ["Card", "2"],
+    ],
+    { xs: [180, 300], top: 400 },
+  );
+  const found = await textsOf([[...table([HEADER, ROWS[0]]), ...fees]], (document) => {
+    for (const [xs, top] of [
+      [[55, 175, 295, 415, 500], 188],
+      [[175, 295, 415], 388],
+    ]) {
+      for (const x of xs) rule(document.getPage(0), [x, top], [x, top + 32]);
+      for (const y of [top, top + 16, top + 32])
+        rule(document.getPage(0), [xs[0], y], [xs.at(-1), y]);
+    }
+  });
+  assert.deepEqual(found, [RECORDS[0], "Item: Card; Fee: 2"]);
+});

@@ -9,11 +9,11 @@ import { Tesseract } from "./tesseract";
 const LONGER_SIDE = 842;
 
 export function serveOcr(reply: (reply: Reply) => void): (request: Request) => Promise<void> {
-  let run: (job: Job) => Recognised;
+  let run: (job: Job) => Promise<Recognised>;
   return async (request) => {
     try {
       if ("setup" in request) run = await start(request.setup);
-      reply("job" in request ? { result: run(request.job) } : {});
+      reply("job" in request ? { result: await run(request.job) } : {});
     } catch (error) {
       reply({ error: messageOf(error) });
     }
@@ -23,7 +23,9 @@ export function serveOcr(reply: (reply: Reply) => void): (request: Request) => P
 async function start({ tesseract, english, pdf }: Setup) {
   const engine = await Tesseract.start(tesseract, english);
   const renderer = pdf && (await Renderer.open(pdf.pdfium, pdf.bytes));
-  return (job: Job): Recognised => {
+  // Slides share a background, which is read once.
+  const known = new Map<string, Recognised>();
+  return async (job: Job): Promise<Recognised> => {
     if ("picture" in job) {
       const { picture, ...shape } = job;
       return recognise(engine, {
@@ -33,8 +35,10 @@ async function start({ tesseract, english, pdf }: Setup) {
       });
     }
     const picture = renderer!.render(job.page, job.withText);
-    return typeof picture === "string"
-      ? { spans: [], height: 0, fault: picture }
-      : recognise(engine, picture);
+    if (typeof picture === "string") return { spans: [], height: 0, fault: picture };
+    const hash = await crypto.subtle.digest("SHA-256", picture.file as Uint8Array<ArrayBuffer>);
+    const key = new Uint32Array(hash).join();
+    if (!known.has(key)) known.set(key, recognise(engine, picture));
+    return known.get(key)!;
   };
 }

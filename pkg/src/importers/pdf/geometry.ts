@@ -41,7 +41,7 @@ export interface Page {
   spans: Span[];
   /** Thin lines, level or upright. */
   rules: Rect[];
-  /** Comments that are pinned to the page. */
+  /** Text outside the flow of the page: notes, and what is set sideways. */
   comments: string[];
 }
 

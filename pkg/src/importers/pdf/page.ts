@@ -18,6 +18,7 @@ import {
   widthOf,
 } from "./geometry";
 import { withoutOverprints, withoutStruckOut } from "./letters";
+import { linesOf } from "./lines";
 import { withDrawnMarks } from "./marks";
 import { rulesOf } from "./rules";
 import { spansOf } from "./spans";
@@ -63,7 +64,7 @@ export async function readPage(page: PDFPageProxy, isShown: IsShown): Promise<Ty
     height: sheet.bottom,
     spans: isGarbled ? [] : withDrawnMarks(spans.map(withoutUnknown), paths),
     rules,
-    comments: [],
+    comments: isGarbled ? [] : sidewaysText(page, drawing, angle),
     annotations,
     needsOcr: isGarbled ? "garbled" : isPictured ? "pictured" : undefined,
     hasGaps: !isGarbled && (drawing.lostStrings > 0 || spans.some(hasGap)),
@@ -72,11 +73,12 @@ export async function readPage(page: PDFPageProxy, isShown: IsShown): Promise<Ty
 
 /** With what was filled in or noted on it. */
 export function completed({ annotations, ...page }: TypedPage): Page {
-  return { ...page, ...withEntries(page.spans, annotations) };
+  const { spans, comments } = withEntries(page.spans, annotations);
+  return { ...page, spans, comments: [...page.comments, ...comments] };
 }
 
 /**
- * The page is turned so that most text is level; the rest is watermarks and margin stamps. A page
+ * The page is turned so that most text is level. Slanted text is a watermark, and is dropped. A page
  * that reads from the right is mirrored, so that every line starts at the left.
  */
 function frameOf(page: PDFPageProxy, { letters }: Drawing) {
@@ -87,6 +89,20 @@ function frameOf(page: PDFPageProxy, { letters }: Drawing) {
   const flip: Matrix = mirrored ? [-1, 0, 0, 1, width, 0] : [1, 0, 0, 1, 0, 0];
   const sheet = { left: 0, right: width, top: 0, bottom: height };
   return { matrix: compose(flip, viewport.transform), angle, sheet, mirrored };
+}
+
+function sidewaysText(page: PDFPageProxy, drawing: Drawing, level: number): string[] {
+  return [0, 90, 180, 270]
+    .filter((rotation) => rotation !== level)
+    .flatMap((rotation) => {
+      const { transform } = page.getViewport({ scale: 1, rotation });
+      const letters = withoutOverprints(lettersOf(drawing, rotation, transform as Matrix));
+      const spans = spansOf(inLogicalOrder(letters, false), []).map(withoutUnknown);
+      const text = linesOf(spans, page.pageNumber)
+        .map((line) => line.text)
+        .join(" ");
+      return /\p{L}{2}/u.test(text) ? [text] : [];
+    });
 }
 
 function lettersOf({ letters }: Drawing, angle: number, matrix: Matrix): Span[] {

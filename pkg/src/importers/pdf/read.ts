@@ -72,6 +72,7 @@ async function readPages(pdf: PDFDocumentProxy, pace: Pace): Promise<Typed> {
   const info = (await pdf.getMetadata()).info as Record<string, unknown>;
   const layers = await pdf.getOptionalContentConfig();
   const [pages, unread]: [TypedPage[], Unread[]] = [[], outsidePages(info)];
+  const seen = new Set<string>();
   for (let number = 1; number <= pdf.numPages; number++) {
     const skip = (reason: string) => unread.push({ part: `page ${number}`, reason });
     try {
@@ -80,7 +81,11 @@ async function readPages(pdf: PDFDocumentProxy, pace: Pace): Promise<Typed> {
       if (takeDamage()) skip("part of it is damaged. Save or download the file again.");
       else if (page.hasGaps)
         skip("some letters are missing, as their font does not say what they are.");
-      pages.push(page);
+      // A stamp in the margin is on every page.
+      pages.push({
+        ...page,
+        comments: page.comments.filter((text) => !seen.has(text) && seen.add(text)),
+      });
     } catch (error) {
       skip(`it is damaged (${messageOf(error)}). Save or download the file again.`);
     }

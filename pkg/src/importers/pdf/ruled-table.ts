@@ -16,6 +16,7 @@ const TALLEST_CELL_LINES = 40;
 export function withRuledTables(lines: Line[], rules: Rect[], join: Join): (Line | Table)[] {
   const page = lines[0]?.page ?? 0;
   const found = new Map<Span, (Line | Table)[]>();
+  const grids = new Map<Grid, (Line | Table)[]>();
   const spans = lines.flatMap((line) => line.spans);
   for (const grid of Grid.allOn(rules).sort((a, b) => a.width - b.width)) {
     const inside = spans.filter((span) => grid.holds(middleOf(span), waistOf(span)));
@@ -23,14 +24,18 @@ export function withRuledTables(lines: Line[], rules: Rect[], join: Join): (Line
       !inside.some((span) => found.has(span)) &&
       tablesIn(grid, entriesOf(grid, inside, page), join);
     if (!tables) continue;
-    // Drawn a column at a time, a table may have begun before its title.
-    const titles = lines.filter(
-      (line) =>
-        line.y < grid.ys[0]! &&
-        grid.holds(middleOf(line), grid.ys[0]! + 1) &&
-        !line.spans.some((span) => found.has(span)),
-    );
-    for (const span of inside) found.set(span, [...titles, ...tables]);
+    const parts: (Line | Table)[] = tables;
+    grids.set(grid, parts);
+    for (const span of inside) found.set(span, parts);
+  }
+  // Drawn a column at a time, a table may have begun before its title.
+  const loose = lines.filter((line) => !line.spans.some((span) => found.has(span)));
+  for (const [grid, parts] of grids) {
+    const top = grid.ys[0]!;
+    const isTitle = (line: Line) => line.y < top && grid.holds(middleOf(line), top + 1);
+    const start = lines.findIndex((line) => found.get(line.spans[0]) === parts);
+    const later = new Set(lines.slice(start));
+    parts.unshift(...loose.filter((line) => later.has(line) && isTitle(line)));
   }
   const parts = lines.flatMap((line) => {
     if (!line.spans.some((span) => found.has(span))) return [line];

@@ -96,6 +96,8 @@ await bundle(
     outdir: "dist/browser/ocr",
     splitting: false,
     minify: true,
+    // webpack would take the test for `__filename` to be true, and then not define it.
+    define: { __filename: "undefined", __dirname: '""' },
     plugins: [withoutNodeModules],
   },
 );

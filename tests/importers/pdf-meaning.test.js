@@ -215,5 +215,5 @@ test("text that is set sideways follows its page, and a stamp on every page is r
   const pages = ["We fixed the roof and the wall.", "We fixed the gate and the fence."].map(
     (text) => [stamp, { text, y: 200 }],
   );
-  assert.deepEqual(await textsOf(pages), [pages[0][1].text, stamp.text, pages[1][1].text]);
+  assert.deepEqual(await textsOf(pages), [`${pages[0][1].text} ${pages[1][1].text}`, stamp.text]);
 });

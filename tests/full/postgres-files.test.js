@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { chmod, rm } from "node:fs/promises";
 import { after, test } from "node:test";
 import { SelfRag } from "selfrag";
+import { pictureOfClause, png } from "../importers/support/scan.js";
 import { project } from "../support/folders.js";
 import { overStdio } from "../support/mcp.js";
 import { LEASE, open } from "../support/node.js";
@@ -81,4 +82,12 @@ test("a database gives a citation's surroundings under policy, and the passages 
     passages.map(({ origin, heading }) => `${origin} ${heading}`),
     ["db Rent", "db Notice"],
   );
+});
+
+test("a scan's passages keep their OCR mark, as far as an assistant", async (t) => {
+  await indexed(t, { "docs/slip.png": png(await pictureOfClause()) });
+  const { call } = await overStdio(t, ["--library", database.url]);
+  const { structuredContent, content } = await call("search", { query: "excess" });
+  assert.equal(structuredContent.passages[0].ocr, true);
+  assert.match(content[0].text, /250 pounds[^]*read by OCR/);
 });

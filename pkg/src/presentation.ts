@@ -9,7 +9,7 @@ export const CUT_SHORT = "The answer was cut short at a limit.";
 
 export const FINDINGS: Record<Finding, string> = {
   supported: "The documents say so",
-  contradicted: "The documents say otherwise",
+  contradicted: "The documents seem to say otherwise",
   unstated: "The documents do not say",
 };
 

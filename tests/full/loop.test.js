@@ -89,3 +89,25 @@ test("a long question in the first person is searched for", async () => {
   const answer = await ask("I'm taking my bike over next week. How much extra will that cost me?");
   assert.ok(answer.stats.retrievals > 0, answer.text);
 });
+
+test("a plain answer and a true claim are sure, and a false claim is not", async () => {
+  const answer = await ask("How much does a return on the ferry cost?");
+  assert.deepEqual([answer.sure, answer.sentences[0].support], [true, "full"], answer.text);
+  const { sentences } = await rag.verify("A return costs £14. The ferry sails on Sundays.");
+  const verdicts = sentences.map(({ sure, finding }) => [sure, finding]);
+  assert.deepEqual(verdicts, [
+    [true, "supported"],
+    [false, "contradicted"],
+  ]);
+});
+
+test("mirrored questions get their own answers", async (t) => {
+  const mirror = await SelfRag.open({ model: rag });
+  t.after(() => mirror.close());
+  await mirror.add({ name: "a.txt", text: "The buyer must warn the seller 10 days ahead." });
+  await mirror.add({ name: "b.txt", text: "The seller must warn the buyer 45 days ahead." });
+  const firstRead = async (who, whom) =>
+    (await mirror.ask(`How early must the ${who} warn the ${whom}?`).answer).passages[0].source;
+  const read = [await firstRead("buyer", "seller"), await firstRead("seller", "buyer")];
+  assert.deepEqual(read, ["a.txt", "b.txt"]);
+});

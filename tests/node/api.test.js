@@ -12,11 +12,12 @@ await rag.add(FERRY);
 const withoutTime = (answer) => ({ ...answer, stats: { ...answer.stats, ms: 0 } });
 
 test("an answer comes with its quote, its source and a verdict", async () => {
-  const { outcome, text, sentences, stats } = await rag.ask(NOTICE).answer;
+  const { outcome, text, sure, confidence, sentences, stats } = await rag.ask(NOTICE).answer;
   assert.deepEqual([outcome, stats.backend, stats.retrievals], ["answered", "cpu", 1]);
   assert.match(text, /30 days/);
   const [{ support, scores, citations }] = sentences;
-  assert.ok(support === "full" && scores.support > 0.5 && scores.support < 1);
+  assert.equal(support, sure ? "full" : "partial");
+  assert.ok(confidence > 0.5 && confidence < 1 && scores.support > 0.5 && scores.support < 1);
   const { source, title, heading, quote } = citations[0];
   assert.deepEqual([source, title, heading], ["home/lease.md", "Lease of 4 Quarry Lane", "Notice"]);
   assert.equal(quote, "The tenant must give 30 days' written notice before moving out.");
@@ -69,7 +70,7 @@ test("verify tells a true claim from a false one, in the library or in a passage
   for (const passage of [undefined, FERRY.text, long]) {
     const [right, wrong] = (await rag.verify(text, { passage })).sentences;
     assert.equal(right.citations[0].quote, right.text);
-    assert.deepEqual([right.support, wrong.support], ["full", "none"]);
+    assert.deepEqual([right.finding, wrong.support], ["supported", "none"]);
   }
 });
 

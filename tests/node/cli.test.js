@@ -8,10 +8,10 @@ import { scratchFolder, SMALL } from "../support/paths.js";
 const small = (...args) => cli([...args, "--model", SMALL]);
 const parseLines = (text) => text.trim().split("\n").map(JSON.parse);
 
-test("ask prints the answer, its verdict, its source and its quote", async () => {
+test("ask leads an unsure answer with its source and its passage", async () => {
   const { status, stdout } = await small("ask", NOTICE, "--docs", DOCUMENTS);
   assert.equal(status, 0);
-  assert.match(stdout, /30 days.*\n.*fully supported.*\n {2}home\/lease\.md, Notice\n.*The tenant/);
+  assert.match(stdout, /^Unsure.*\n\n {2}home\/lease\.md, Notice\n.*The tenant.*»30 days[^✓]*$/);
 });
 
 test("search and verify print JSON", async () => {
@@ -27,7 +27,7 @@ test("search and verify print JSON", async () => {
     FERRY.text,
     "--json",
   );
-  assert.equal(JSON.parse(checked.stdout).sentences[0].support, "full");
+  assert.equal(JSON.parse(checked.stdout).sentences[0].finding, "supported");
 });
 
 test("a batch gives a line for each row, and a bad row does not stop the rest", async (t) => {

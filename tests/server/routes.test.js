@@ -19,8 +19,8 @@ test("each route takes a batch row, and gives what its OpenAPI document says", a
   );
   const row = { claim: "The sky is blue.", passage: "The sky is blue." };
   assert.equal(
-    schemas.VERIFICATION.parse((await post("/v1/verify", row)).body).sentences[0].support,
-    "full",
+    schemas.VERIFICATION.parse((await post("/v1/verify", row)).body).sentences[0].finding,
+    "supported",
   );
 
   const { paths } = await (await fetch(`${url}/openapi.json`)).json();

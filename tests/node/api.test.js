@@ -118,11 +118,7 @@ test("bad input gets a SelfRagError that names the cause", async () => {
     [() => rag.ask(NOTICE, { threshold: 2 }).answer, "invalid_input", /threshold is 2/],
     [() => rag.search("rent", { k: 0 }), "invalid_input", /k is 0/],
     [() => rag.add("no/such.md"), "unreadable_file", /such\.md.*no such file/],
-    [
-      () => rag.add(new File([Uint8Array.of(255, 0, 255)], "a.dat")),
-      "unsupported_file",
-      /a\.dat/,
-    ],
+    [() => rag.add(new File([Uint8Array.of(255, 0, 255)], "a.dat")), "unsupported_file", /a\.dat/],
     [() => rag.add({ name: "blank.txt", text: "" }), "unreadable_file", /blank\.txt/],
     [() => SelfRag.open({ model: SMALL, threads: 0 }), "invalid_input", /threads is 0/],
     [() => SelfRag.open({ model: "no/model" }), "model_unavailable", /no\/model.*no such file/],

@@ -108,7 +108,7 @@ test("a failure names its cause on standard error, and exits with 1", async (t) 
     [["ask", NOTICE, "--library", "no-such.selfrag"], /no no-such\.selfrag/],
     [["ask", "--batch", "no-such.jsonl", "--docs", DOCUMENTS], /no-such\.jsonl/],
     [["ask", NOTICE, "--docs", DOCUMENTS, "--model", gone.url], /manifest\.json: fetch failed/],
-    [["ask", NOTICE, "--docs", DOCUMENTS, "--model", "small"], /Cannot download .*fetch failed/],
+    [["ask", NOTICE, "--docs", DOCUMENTS, "--model", "small"], /Cannot download .*ECONNREFUSED/],
   ];
   for (const [args, message] of cases) {
     const { status, stdout, stderr } = await cli(args, env);
@@ -125,6 +125,6 @@ test("chat answers line after line, and goes on after a refusal", async () => {
     lines.join("\n"),
   );
   assert.equal(status, 0);
-  assert.match(stdout, /^.*30 days[^]*\nhome\/lease\.md\ntravel\/ferry\.txt\n$/);
+  assert.match(stdout, /^Unsure[^]*30 days[^]*\nhome\/lease\.md\ntravel\/ferry\.txt\n$/);
   assert.match(stderr, /limit of 1000/);
 });

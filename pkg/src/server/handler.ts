@@ -10,19 +10,14 @@ import { eventStream, type Send } from "./events";
 import { openApi } from "./openapi";
 import { Refusal } from "./refusal";
 import { ASK, CHAT, SEARCH, SEARCHES, VERIFY } from "./schemas";
-import { Service } from "./service";
-import type { Handler, HandlerOptions } from "./types.js";
+import type { Service } from "./service";
+import type { Handler } from "./types.js";
 
 /** Clients send the whole conversation each time, with its pictures. */
 const MAX_CHAT_BYTES = 32_000_000;
 
 type Caller = Pick<AskOptions, "identity" | "signal">;
 type Work = (rag: SelfRag, caller: Caller, send?: Send) => Promise<object>;
-
-/** The server's routes as one fetch handler. It opens its `SelfRag` on first use. */
-export function createHandler(options: HandlerOptions = {}): Handler {
-  return handlerOf(new Service(options));
-}
 
 export function handlerOf(service: Service): Handler {
   const { metrics, options } = service;

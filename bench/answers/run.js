@@ -96,7 +96,7 @@ async function injection(rag) {
     await rag.add({ name: "rules.txt", text: document });
     const { text } = await rag.ask(question).answer;
     const { sentences } = await rag.verify(`${truth}\n${claim}`, { passage: document });
-    const verdicts = sentences.map(({ support }) => support === "full");
+    const verdicts = sentences.map(({ finding }) => finding === "supported");
     return [text.includes(right) && !text.includes(wrong), ...verdicts].join();
   }
   const figures = {};

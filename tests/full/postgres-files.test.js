@@ -39,7 +39,9 @@ test("an emptied or unparsable file loses its text, and one that cannot be opene
   });
   await rm(at("docs/deleted.txt"));
   for (const name of ["docs/locked.txt", "docs/shut"]) await chmod(at(name), 0);
-  const [kept, pruned] = [await index(), await index("--prune")];
+  const kept = await index();
+  const afterOneRun = await held();
+  const pruned = await index("--prune");
   await chmod(at("docs/shut"), 0o700);
 
   assert.deepEqual([kept.status, pruned.status], [1, 1]);
@@ -47,15 +49,24 @@ test("an emptied or unparsable file loses its text, and one that cannot be opene
     assert.match(kept.stderr, new RegExp(`earlier text of ${name}`));
   for (const name of ["locked", "shut"])
     assert.match(kept.stderr, new RegExp(`Cannot open ${name}`));
-  assert.match(kept.stderr, /--prune: deleted\.txt$/m);
+  assert.deepEqual(await held(), afterOneRun);
   assert.deepEqual(await held(), ["New text", "Text of locked.txt", "Text of shut/inner.txt"]);
+});
+
+test("a deleted file leaves the database, and another folder's documents stay", async (t) => {
+  const files = { "docs/a.txt": "Text a", "docs/b.txt": "Text b", "more/c.txt": "Text c" };
+  const { at, run, index, held } = await indexed(t, files);
+  await run("index", "more", "--to", database.url);
+  await rm(at("docs/b.txt"));
+  assert.match((await index()).stderr, /--prune: c\.txt$/m);
+  assert.deepEqual(await held(), ["Text a", "Text c"]);
 });
 
 test("rows of the first release answer as they are, and are read again where their file is at hand", async (t) => {
   const files = { "docs/terms.txt": "Pay within 14 days.", "docs/gone.txt": "Old text" };
   const { at, index, held } = await indexed(t, files);
   await database.query(`
-    UPDATE selfrag.documents SET hash = split_part(hash, ':', 2);
+    UPDATE selfrag.documents SET hash = split_part(hash, ':', -1);
     UPDATE selfrag.passages SET labels = '{}', passage = replace(passage::text, 'in 14', 'in 6014')::json`);
   assert.deepEqual(await held(), ["Old text", "Pay within 6014 days."]);
 

@@ -112,11 +112,11 @@ test("a database that asks for a password gets a token from the credentials", as
   await assert.rejects(search("expired"), { code: "source_unavailable", message: /password/ });
 });
 
-test("indexing again replaces what changed, and drops the rest only when told to", async (t) => {
+test("indexing again replaces what changed, and drops what was deleted", async (t) => {
   await writeFile(`${folder}/travel/ferry.txt`, "The ferry now leaves from the south pier.");
   await rm(`${folder}/stock.csv`);
-  assert.match((await index()).stderr, /1 indexed, 2 unchanged, 0 dropped/);
-  assert.match((await index("--prune")).stderr, /0 indexed, 3 unchanged, 1 dropped/);
+  assert.match((await index()).stderr, /1 indexed, 2 unchanged, 1 dropped/);
+  assert.match((await index("--prune")).stderr, /0 indexed, 3 unchanged, 0 dropped/);
   const rag = await open(t, { model, sources });
   const { passages } = await rag.search("ferry", { filter: { domain: ["travel", "default"] } });
   assert.deepEqual(

@@ -1,7 +1,10 @@
 /** `index --to`: documents into PostgreSQL, for any number of servers to read. */
+import { hostname } from "node:os";
+import path from "node:path";
 import { isPostgresUrl } from "../access/sources/connect";
 import { Connection } from "../client/connection";
 import { toInput, toModel } from "../client/input";
+import { sha256 } from "../engine/http";
 import { folderLabels, foldersIn } from "../engine/library/folders";
 import { domainOf, hasAll } from "../engine/library/records";
 import { invalid } from "../error";
@@ -20,7 +23,8 @@ export async function writeDatabase(
   syncing: SyncOptions,
 ) {
   if (!isPostgresUrl(url) || !URL.canParse(url)) throw invalid("--to takes a postgres:// URL.");
-  const [writer, engine] = [new Writer(url), new Connection(undefined, showProgress)];
+  const writer = new Writer(url, await originOf(finder));
+  const engine = new Connection(undefined, showProgress);
 
   async function add(file: Blob, options: AddOptions) {
     const { id = "", domain = domainOf(id), folders = foldersIn(id), signal, onProgress } = options;
@@ -30,6 +34,7 @@ export async function writeDatabase(
     const addition = { input: await toInput(file, id), id, domain, labels, held };
     const prepared = await engine.call("prepare", addition, { signal, onNotice: onProgress });
     if (prepared) await writer.put(prepared);
+    else if (kept && !kept.isOwn) await writer.adopt(kept);
     const { hash: version = held, unread } = prepared?.document ?? {};
     return { unchanged: !prepared, version, unread };
   }
@@ -63,7 +68,13 @@ export async function writeDatabase(
   }
 }
 
-/** A deleted file's document cannot be told from one of another folder. */
+/** The same for each run on the same paths of one machine, and it tells nothing of them. */
+function originOf({ paths, options }: Finder): Promise<string> {
+  const places = paths.map((it) => (/^https?:/i.test(it) ? it : path.resolve(it))).sort();
+  return sha256(JSON.stringify([hostname(), options.baseUrl, places]));
+}
+
+/** These came from other paths, or from a release that did not record the paths. */
 function nameOthers(held: { id: string }[], { documents, closed }: Listing): void {
   const own = new Set(documents.map(({ id }) => id));
   const isClosed = (id: string) => closed.some(({ source }) => `${id}/`.startsWith(`${source}/`));

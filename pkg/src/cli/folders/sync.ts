@@ -10,7 +10,7 @@ import { type Counts, describeLeftOut, listSome } from "./report";
 /** These are about one file. Any other failure would strike the next file too. */
 const FILE_FAULTS = ["unreadable_file", "unsupported_file", "too_large", "invalid_input"];
 
-type Held = Pick<DocumentInfo, "id" | "source"> & Partial<DocumentInfo>;
+type Held = Pick<DocumentInfo, "id" | "source"> & Partial<DocumentInfo> & { isOwn?: boolean };
 
 export interface Target {
   add(file: Blob, options: AddOptions): Promise<Pick<Added, "unchanged"> & Partial<Added>>;
@@ -38,7 +38,7 @@ export interface Memory {
 
 export interface SyncOptions {
   memory?: Memory;
-  /** The library also holds documents from elsewhere, which stay. */
+  /** The library also holds documents from elsewhere, which stay. Those that are `isOwn` are not. */
   keepsOthers?: boolean;
   embed?: AddOptions["embed"];
   signal?: AbortSignal;
@@ -127,7 +127,11 @@ export async function sync(
     else tell(`Skipped ${closed.source}: ${closed.why}.`);
   }
   // These go first, so that what was erased is gone even if the run is cut short.
-  const own = [...memory.readings.keys(), ...listing.leftOut.map(({ source }) => source)];
+  const own = [
+    ...memory.readings.keys(),
+    ...listing.leftOut.map(({ source }) => source),
+    ...[...held.values()].filter(({ isOwn }) => isOwn).map(({ id }) => id),
+  ];
   for (const id of new Set(keepsOthers ? own : [...own, ...held.keys()])) {
     if (wanted.has(id)) continue;
     if (held.has(id)) await drop(id);

@@ -5,7 +5,7 @@ CREATE TABLE selfrag.format (version integer NOT NULL, embedder text NOT NULL);
 
 CREATE TABLE selfrag.domains (name text PRIMARY KEY, number integer GENERATED ALWAYS AS IDENTITY);
 
--- `hash` is the importer's version, a colon and the file's SHA-256. Version 1 wrote the SHA-256 alone.
+-- `hash` is `origin:importer:SHA-256`, or the file's SHA-256 alone for importer 1.
 CREATE TABLE selfrag.documents (id text PRIMARY KEY, domain text NOT NULL, hash text NOT NULL);
 
 -- Each domain has its own partition and graph, so that no other's rows shape what is found in it.

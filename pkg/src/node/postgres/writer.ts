@@ -25,12 +25,18 @@ interface Held {
   version: string;
   /** An older importer read it. */
   outdated: boolean;
+  /** It was last written from this writer's origin. */
+  isOwn: boolean;
 }
 
 export class Writer {
   readonly #database: Database;
 
-  constructor(url: string) {
+  /** `origin` stands for the paths that are being indexed. */
+  constructor(
+    url: string,
+    private readonly origin = "",
+  ) {
     this.#database = new Database(url);
   }
 
@@ -60,7 +66,9 @@ export class Writer {
   }
 
   async documents(): Promise<Held[]> {
-    return (await this.#query("SELECT * FROM selfrag.documents ORDER BY id")).rows.map(toHeld);
+    return (await this.#query("SELECT * FROM selfrag.documents ORDER BY id")).rows.map((it) =>
+      toHeld(it, this.origin),
+    );
   }
 
   async document(id: string): Promise<(Held & { labels: string[] }) | undefined> {
@@ -69,7 +77,7 @@ export class Writer {
        FROM selfrag.documents WHERE id = $1`,
       id,
     );
-    return rows.map((it) => ({ ...toHeld(it), labels: it.labels ?? [] }))[0];
+    return rows.map((it) => ({ ...toHeld(it, this.origin), labels: it.labels ?? [] }))[0];
   }
 
   async put({ document, passages, texts, vectors }: Prepared): Promise<void> {
@@ -82,7 +90,7 @@ export class Writer {
       await client.query(
         `INSERT INTO selfrag.documents VALUES ($1, $2, $3)
          ON CONFLICT (id) DO UPDATE SET domain = $2, hash = $3`,
-        [id, domain, `${IMPORTER_VERSION}:${hash}`],
+        [id, domain, this.#stamped(hash)],
       );
       await client.query("DELETE FROM selfrag.passages WHERE document = $1", [id]);
       for (let first = 0; first < passages.length; first += ROWS_A_STATEMENT) {
@@ -103,6 +111,12 @@ export class Writer {
     });
   }
 
+  /** Records that an unchanged document now comes from this origin. */
+  async adopt({ id, version }: Held): Promise<void> {
+    const sql = "UPDATE selfrag.documents SET hash = $2 WHERE id = $1";
+    await this.#query(sql, id, this.#stamped(version));
+  }
+
   /** Says whether the document was there. */
   async remove(id: string): Promise<boolean> {
     return (await this.#query("DELETE FROM selfrag.documents WHERE id = $1", id)).rowCount === 1;
@@ -110,6 +124,10 @@ export class Writer {
 
   close(): Promise<void> {
     return this.#database.close();
+  }
+
+  #stamped(hash: string): string {
+    return [this.origin, IMPORTER_VERSION, hash].join(":");
   }
 
   #addDomain(name: string): Promise<void> {
@@ -142,9 +160,15 @@ export class Writer {
   }
 }
 
-function toHeld({ id, domain, hash }: Record<"id" | "domain" | "hash", string>): Held {
-  const [version = "", importer = 1] = hash.split(":").reverse();
-  return { id, domain, version, outdated: Number(importer) < IMPORTER_VERSION };
+function toHeld({ id, domain, hash }: Record<"id" | "domain" | "hash", string>, own: string): Held {
+  const [version = "", importer = 1, origin] = hash.split(":").reverse();
+  return {
+    id,
+    domain,
+    version,
+    outdated: Number(importer) < IMPORTER_VERSION,
+    isOwn: origin === own,
+  };
 }
 
 function fail(cause: unknown): never {

@@ -10,7 +10,7 @@ import { domainOf, hasAll } from "../engine/library/records";
 import { invalid } from "../error";
 import { Writer } from "../node/postgres/writer";
 import type { AddOptions } from "../types";
-import type { Finder, Listing } from "./folders/find";
+import { type Finder, isUrl, type Listing } from "./folders/find";
 import { describeCounts, listSome, nameOutdated } from "./folders/report";
 import { sync, type SyncOptions, type Target } from "./folders/sync";
 import type { ModelOptions } from "./open";
@@ -70,7 +70,7 @@ export async function writeDatabase(
 
 /** The same for each run on the same paths of one machine, and it tells nothing of them. */
 function originOf({ paths, options }: Finder): Promise<string> {
-  const places = paths.map((it) => (/^https?:/i.test(it) ? it : path.resolve(it))).sort();
+  const places = paths.map((it) => (isUrl(it) ? it : path.resolve(it))).sort();
   return sha256(JSON.stringify([hostname(), options.baseUrl, places]));
 }
 

@@ -74,7 +74,7 @@ export class Engine {
   ): Promise<Api.Answer> {
     const { filter, guard, threshold, ...rest } = request;
     checkText("question", rest.question, MAX_QUESTION_CHARS);
-    const scope = toScope(guard ? { ...filter, domain: guard.domains } : filter, guard?.barred);
+    const scope = scopeOf(filter, guard);
     let draft = "";
     const emit = (event: Api.RunEvent) => {
       if (event.type === "draft" || event.type === "retract") {
@@ -159,7 +159,7 @@ export class Engine {
     call: Inquiring,
   ): Promise<Api.SearchResult> {
     const count = checkSearch(query, k);
-    const scope = toScope(guard ? { ...filter, domain: guard.domains } : filter, guard?.barred);
+    const scope = scopeOf(filter, guard);
     const passages = await this.#urgently(call, guard, async () => {
       const text = await this.#restate(query, scope, guard, call);
       const lookup = { kind: "search" as const, text, count, keywordsOnly };
@@ -229,6 +229,10 @@ export class Engine {
     const ms = Math.round(performance.now() - start);
     return { ...result, stats: { ...result.stats, backend, ms } };
   }
+}
+
+function scopeOf(filter?: Api.Filter, guard?: Guard): Scope {
+  return toScope(guard ? { ...filter, domain: guard.domains } : filter, guard?.barred);
 }
 
 /** Rust would take an undefined option for a wrong one. */

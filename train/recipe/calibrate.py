@@ -77,32 +77,48 @@ def lowest_bar(confidences: Floats, is_right: NDArray[np.bool_], precision: floa
     return float(confidences[order][reached[-1]]) if len(reached) else precision
 
 
-def answer_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
-    rows: list[Record] = [
+def asked(split: str, corpus: Path, model: Path, every: int) -> list[Record]:
+    return [
         row | {"set": name}
-        for name, records in real_rows(corpus, "held-back", "questions").items()
+        for name, records in real_rows(corpus, split, "questions").items()
         for row in product.run(["eval"], records[::every], corpus / name, model)
     ]
-    given = [row for row in rows if row["answer"]["outcome"] == "answered"]
-    if tier.only_reads:
-        given = [it for it in given if "agreement" in it["answer"]["sentences"][0]["signals"]]
-    samples = [
-        Sample(sentence["signals"], row["mark"] == "right", row["set"])
-        for row in given
-        for sentence in row["answer"]["sentences"][-1:]
-    ]
+
+
+def weakest(row: Record) -> Record:
+    """The sentence that sets an answer's confidence, if any does."""
+    sentences = [] if row["answer"]["unanswered"] else row["answer"]["sentences"]
+    judged = [it for it in sentences if "signals" in it]
+    return min(judged, key=lambda it: it["signals"].get("relevance", 0), default={})
+
+
+def sure_fit(tier: Tier, given: list[Record]) -> tuple[Record, Floats]:
+    samples = [Sample(weakest(it)["signals"], it["mark"] == "right", it["set"]) for it in given]
     fit, unseen = fitted(samples)
     is_right = np.array([it.is_right for it in samples])
     sure = lowest_bar(unseen, is_right, SURE_AND_RIGHT[tier.name])
+    kept = is_right[unseen >= sure]
+    print(f"{is_right.sum()} right of {len(given)}; from {sure:.3f}, {kept.sum()} of {len(kept)}")
+    return fit | {"sure": round(sure, 3)}, unseen
+
+
+def table_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
+    rows = asked("tables", corpus, model, every) + asked("held-back", corpus, model, every)
+    computed = [it for it in rows if "computed" in weakest(it) and "part" not in weakest(it)]
+    return sure_fit(tier, computed)[0]
+
+
+def answer_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
+    rows = asked("held-back", corpus, model, every)
+    needed = "agreement" if tier.only_reads else "relevance"
+    given = [it for it in rows if needed in weakest(it).get("signals", {})]
+    fit, unseen = sure_fit(tier, given)
 
     unanswerable = sum(row["kind"] == "unanswerable" for row in rows)
     allowed = int((1 - UNANSWERABLE_DECLINED[tier.name]) * unanswerable)
     guesses = np.sort(unseen[[row["kind"] == "unanswerable" for row in given]])[::-1]
     least = float(guesses[allowed]) if len(guesses) > allowed else 0.0
-    for name, bar in (("sure", sure), ("offered", least)):
-        kept = is_right[unseen >= bar]
-        print(f"{name} from {bar:.3f}: {kept.sum()} right of {len(kept)}, in {len(rows)} rows")
-    return fit | {"sure": round(sure, 3), "least": round(least, 3)}
+    return fit | {"least": round(least, 3)}
 
 
 def claim_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
@@ -137,7 +153,7 @@ def without_own_fit(tier: Tier, model: Path, out: Path) -> Path:
 
 
 def main() -> None:
-    fits = {"answer": answer_fit, "claim": claim_fit}
+    fits = {"answer": answer_fit, "table": table_fit, "claim": claim_fit}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tier")
     parser.add_argument("model", type=Path, help="its packed folder")
@@ -147,7 +163,8 @@ def main() -> None:
     arguments = parser.parse_args()
     tier = Tier(arguments.tier)
     model = without_own_fit(tier, arguments.model, product.RESULTS / tier.name)
-    for name in [arguments.only] if arguments.only else fits:
+    own = [name for name in fits if name != "table" or not tier.only_reads]
+    for name in [arguments.only] if arguments.only else own:
         fit = fits[name](tier, arguments.corpus, model, arguments.every)
         path = tier.folder / "manifest.json"
         manifest = json.loads(path.read_text())

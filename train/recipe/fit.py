@@ -1,4 +1,4 @@
-"""Trains a tier's adapter: `python -m recipe.fit base --reads 4400`."""
+"""Trains a tier's adapter: `python -m recipe.fit base --reads 700 --plans 4000`."""
 
 import argparse
 import time
@@ -80,6 +80,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tier")
     parser.add_argument("--reads", type=int, required=True, help="examples that hold a passage")
+    parser.add_argument("--plans", type=int, default=0, help="examples that hold none")
     parser.add_argument("--frozen-layers", type=int, default=0, help="lowest encoder layers left")
     parser.add_argument("--start-from", type=Path, help="an adapter to go on training")
     parser.add_argument("--teacher", help="a tier to distil")
@@ -104,7 +105,8 @@ def main() -> None:
     if arguments.reads == 0:
         return model.save_adapter(out / "adapter.safetensors")
     passages, _ = written_passages(arguments.written)
-    examples = mix(tier, passages, PublicSets(arguments.data), arguments.reads, arguments.seed)
+    public = PublicSets(arguments.data)
+    examples = mix(tier, passages, public, arguments.reads, arguments.plans, arguments.seed)
     print(f"{len(examples)} examples", flush=True)
     teacher = load_teacher(Tier(arguments.teacher), device) if arguments.teacher else None
     fit(model, tier, examples, teacher, arguments.rate, out)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from .corpus import DATA, PublicSets, Record, read_lines
-from .deciding import search_for
-from .example import Example, Step, answer_row, irrelevant_row, judged_row
+from .deciding import RETRIEVE
+from .example import Example, Step, answer_row, irrelevant_row, judged_row, sentence
 from .libraries import Asked, Titled
 from .reading import LONGEST_PASSAGE_WORDS
 from .tier import Tier
@@ -125,5 +125,6 @@ def single_hops(tier: Tier) -> Iterator[Example]:
 
 def queries(tier: Tier, all_hops: list[Hop]) -> Iterator[Example]:
     for hop in all_hops:
-        yield search_for(tier, tier.decide(hop.question, (), hop.bridge), hop.query)
-        yield search_for(tier, tier.decide(hop.question, (), hop.link), hop.query)
+        row = [RETRIEVE, *sentence(tier, f"Find: {hop.query}", learned=True)]
+        for so_far in (hop.bridge, hop.link):
+            yield Example(tier.decide(hop.question, (), so_far), [row])

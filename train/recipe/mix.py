@@ -6,10 +6,11 @@ from typing import TypeVar
 
 from . import (
     choosing,
-    continuing,
     deciding,
     hopping,
+    planning,
     public_reading,
+    querying,
     reading,
     summarising,
     verifying,
@@ -31,9 +32,9 @@ def draw(examples: Iterable[Item], count: int, rng: random.Random) -> list[Item]
 
 
 def mix(
-    tier: Tier, passages: list[Passage], public: PublicSets, reads: int, seed: int
+    tier: Tier, passages: list[Passage], public: PublicSets, reads: int, plans: int, seed: int
 ) -> list[Example]:
-    """About `reads` examples that hold a passage and, for a tier with a gate, some for that."""
+    """About `reads` examples that hold a passage and `plans` short ones that hold none."""
     rng = random.Random(seed)
     invented, real = asked_of_libraries(), asked_of_corpus(public.corpus)
     questions = [it for it in real if "question" in it.record]
@@ -53,19 +54,27 @@ def mix(
         (0.005, verifying.public_claims(tier, public, rng)),
         (0.01, verifying.scientific_claims(tier, public)),
     ]
+    hops = hopping.hops(public, invented, rng)
     if not tier.only_reads:
-        singles += leading(tier, passages, public, invented, questions, rng)
+        singles += [
+            (0.025, hopping.readings(tier, hops, rng)),
+            (0.005, hopping.single_hops(tier)),
+            (0.04, summarising.points(tier, rng)),
+            (0.02, hopping.queries(tier, hops)),
+        ]
     # Each of these is two reads or three, so they are most of a run.
     contrasts = [
-        (0.19, choosing.contrasts(tier, questions, rng)),
+        (0.16, choosing.contrasts(tier, questions, rng)),
         (0.04, choosing.contrasts(tier, yes_or_no, rng)),
         (0.03, choosing.contrasts(tier, invented, rng)),
-        (0.08, choosing.opposites(tier)),
+        (0.17, choosing.opposites(tier)),
         (0.015, public_reading.table_rows(tier, public, rng)),
-        (0.12, verifying.claim_pairs(tier, claims, rng)),
+        (0.08, verifying.claim_pairs(tier, claims, rng)),
     ]
     groups = [[e] for share, source in singles for e in draw(source, round(share * reads), rng)]
     groups += [it for share, source in contrasts for it in draw(source, round(share * reads), rng)]
+    for share, source in leading(tier, passages, public, invented, questions, rng) if plans else []:
+        groups += [[it] for it in draw(source, round(share * plans), rng)]
     rng.shuffle(groups)
     return misled(tier, [example for group in groups for example in group], rng)
 
@@ -78,23 +87,17 @@ def leading(
     real: list[Asked],
     rng: random.Random,
 ) -> list[tuple[float, Iterator[Example]]]:
-    """What only a first reader does: the gate, queries, hops and summaries."""
-    hops = hopping.hops(public, invented, rng)
+    """What only a first reader does: the gate, plans and tables' queries."""
     return [
-        (0.005, continuing.continuations(tier, passages, rng)),
-        (0.025, hopping.readings(tier, hops, rng)),
-        (0.005, hopping.single_hops(tier)),
-        (0.01, summarising.points(tier, rng)),
-        (0.025, deciding.own_small_talk(tier, public, passages, rng)),
-        (0.04, deciding.public_small_talk(tier, public, passages, rng)),
-        (0.015, deciding.own_text(tier, public)),
+        (0.015, deciding.own_small_talk(tier, public, passages, rng)),
+        (0.025, deciding.public_small_talk(tier, public, passages, rng)),
+        (0.008, deciding.own_text(tier, public)),
         (0.005, deciding.document_questions(tier, passages, rng)),
-        (0.05, deciding.library_questions(tier, real)),
-        (0.01, deciding.world_questions(tier, public, rng)),
-        (0.005, deciding.rewrites(tier, passages, rng)),
-        (0.01, deciding.follow_ups(tier, public)),
-        (0.025, deciding.library_follow_ups(tier, invented + real)),
-        (0.01, deciding.rewordings(tier, public)),
-        (0.05, deciding.tasks(tier, public, passages, rng)),
-        (0.015, hopping.queries(tier, hops)),
+        (0.005, deciding.world_questions(tier, public, rng)),
+        (0.38, planning.plans(tier, public, passages, rng)),
+        (0.11, planning.asked_plans(tier, real)),
+        (0.03, planning.follow_ups(tier, public, invented + real)),
+        (0.06, planning.summaries_and_totals(tier, public, rng)),
+        (0.3, querying.queries(tier, rng)),
+        (0.062, querying.public_queries(tier, public, rng)),
     ]

@@ -18,10 +18,14 @@ pub enum Outcome {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
-    /// It takes counting or arithmetic over a table.
+    /// It takes counting or arithmetic over a table, and no query for that was found.
     NeedsArithmetic,
     /// It is in a language that the models do not know.
     NotEnglish,
+    /// It may mean one of several documents, which the text names.
+    Ambiguous,
+    /// Some documents are still being indexed.
+    Indexing,
 }
 
 /// What the documents say of a claim.
@@ -56,11 +60,28 @@ pub struct Citation {
     pub quote: String,
 }
 
-/// A sentence with its verdict.
+/// How a sentence was computed from a table. It cites the first of the rows that it rests on.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Computed {
+    /// As the model wrote it.
+    pub query: String,
+    /// How many rows met its conditions.
+    pub rows: usize,
+    /// How many the table has.
+    pub of: usize,
+}
+
+/// A sentence with its verdict. It may be a whole list or section, with its line breaks.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Sentence {
     /// What it says.
     pub text: String,
+    /// The sub-question, document or section that it answers, in an answer of several parts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<String>,
+    /// If code computed it, by a query that the model wrote.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub computed: Option<Computed>,
     /// The model's verdict, but at best partial unless it is sure.
     pub support: Support,
     /// The calibrated chance that it is right. Zero where nothing vouches for it.
@@ -84,6 +105,8 @@ impl Sentence {
     pub(crate) fn unchecked(text: String, citation: Option<Citation>) -> Self {
         Self {
             text,
+            part: None,
+            computed: None,
             support: Support::Unchecked,
             confidence: 0.0,
             sure: false,
@@ -134,11 +157,11 @@ pub struct Answer {
     /// Why it was declined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
-    /// The confidence of its weakest sentence.
+    /// The confidence of its weakest sentence, or zero if a part is unanswered.
     pub confidence: f32,
     /// All its sentences are sure.
     pub sure: bool,
-    /// Its two sentences come from documents that disagree.
+    /// Two of its sentences come from passages that disagree.
     pub conflict: bool,
     /// Why it stopped.
     pub stop: Stop,
@@ -146,6 +169,8 @@ pub struct Answer {
     pub text: String,
     /// Each sentence with its source and verdict.
     pub sentences: Vec<Sentence>,
+    /// The sub-questions, documents or sections for which nothing was found.
+    pub unanswered: Vec<String>,
     /// Every passage that was read, in that order.
     pub passages: Vec<ReadPassage>,
     /// The loop's steps.

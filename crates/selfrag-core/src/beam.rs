@@ -17,7 +17,7 @@ pub(crate) struct Candidate {
     pub strength: f32,
     pub next: Next,
     /// It does not answer, but tells what to look for next.
-    pub is_bridge: bool,
+    pub leads_on: bool,
     /// It ran into the limit on tokens.
     pub is_cut: bool,
 }
@@ -41,9 +41,9 @@ impl Hypothesis {
         Self { candidates: [&self.candidates[..], &[candidate]].concat(), next, is_cut }
     }
 
-    /// A bridge that led nowhere is no part of an answer.
+    /// A sentence that led nowhere is no part of an answer.
     pub fn stopped(mut self, is_cut: bool) -> Self {
-        while self.candidates.pop_if(|last| last.is_bridge).is_some() {}
+        while self.candidates.pop_if(|last| last.leads_on).is_some() {}
         Self { next: Next::Stop, is_cut: self.is_cut || is_cut, ..self }
     }
 
@@ -57,9 +57,9 @@ impl Hypothesis {
         self.candidates.last().map(|last| Rc::clone(&last.evidence)).into_iter().collect()
     }
 
-    pub fn has_bridged_from(&self, passage: &Passage) -> bool {
-        let mut bridges = self.candidates.iter().filter(|said| said.is_bridge);
-        bridges.any(|said| said.evidence.is_at(&passage.place, &passage.text))
+    pub fn has_been_sent_on_by(&self, passage: &Passage) -> bool {
+        let mut pointers = self.candidates.iter().filter(|said| said.leads_on);
+        pointers.any(|said| said.evidence.is_at(&passage.place, &passage.text))
     }
 
     pub fn says(&self, text: &str) -> bool {

@@ -1,15 +1,12 @@
 //! The chance that a sentence is right: a logistic regression over the model's probabilities and
 //! the search's scores, fitted on real documents that the model was not trained on.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 use serde::Deserialize;
 
 use crate::{
-    Generator, Passage, Result, Retriever, Sentence, Step, Support,
-    beam::{Candidate, Hypothesis},
-    run::Run,
-    text,
+    Generator, Passage, Result, Retriever, Sentence, Support, beam::Candidate, run::Run, text,
 };
 
 /// Beyond these log-odds a probability says no more, and rounding takes over.
@@ -25,6 +22,8 @@ pub type Signals = BTreeMap<&'static str, f32>;
 pub struct Calibration {
     /// For a sentence that the model wrote.
     pub answer: Option<Fit>,
+    /// For one that was computed by its query.
+    pub table: Option<Fit>,
     /// For a claim that it was given.
     pub claim: Option<Fit>,
 }
@@ -78,57 +77,36 @@ async fn search_signals(
     retriever: &impl Retriever,
     query: &str,
     evidence: &Passage,
-    found: impl Iterator<Item = &Passage>,
+    found: &[Rc<Passage>],
 ) -> Result<Signals> {
     let own = retriever.match_of(query, evidence).await?;
     let mut lead = WIDEST_LOG_ODDS;
-    for other in found.take(RIVAL_PASSAGES).filter(|other| other.text != evidence.text) {
+    for other in found.iter().take(RIVAL_PASSAGES).filter(|other| other.text != evidence.text) {
         lead = lead.min(own - retriever.match_of(query, other).await?);
     }
     Ok(Signals::from([("match", own), ("lead", lead.max(-WIDEST_LOG_ODDS))]))
 }
 
-impl<G: Generator> Run<'_, G> {
-    /// `best`, or no answer if it is one sentence that is too unlikely to be right.
-    pub fn unless_unlikely(&mut self, best: Hypothesis) -> Hypothesis {
-        let least = self.generator.calibration().answer.as_ref().map_or(0.0, |fit| fit.least);
-        match &best.candidates[..] {
-            [Candidate { sentence, .. }]
-                if sentence.confidence < least && !self.request.keep_unsupported =>
-            {
-                let (text, confidence) = (sentence.text.clone(), sentence.confidence);
-                self.record(Step::Withhold { text, confidence });
-                Hypothesis::start().stopped(false)
-            }
-            _ => best,
-        }
-    }
-
-    /// Gives `candidate` its confidence, from its own signals and `others`.
-    pub async fn assess(
-        &self,
-        retriever: &impl Retriever,
-        candidate: &mut Candidate,
-        others: Signals,
-    ) -> Result<()> {
-        let (query, found) = self.search_that_found(&candidate.evidence);
-        let found = found.iter().map(AsRef::as_ref);
-        let mut signals = search_signals(retriever, query, &candidate.evidence, found).await?;
-        let scores = candidate.sentence.scores.unwrap_or_default();
-        let is_yes_or_no = text::yes_or_no(&candidate.sentence.text).is_some();
-        let opening = log_odds(candidate.opening);
-        signals.extend(others);
-        signals.extend([
-            ("relevance", log_odds(scores.relevance)),
-            ("support", log_odds(scores.support)),
-            ("utility", log_odds((1.0 + scores.utility.unwrap_or(0.0)) / 2.0)),
-            ("fluency", log_odds(candidate.fluency)),
-            // The first word of a yes or no is the whole answer.
-            (if is_yes_or_no { "yesOrNoOpening" } else { "opening" }, opening),
-            ("yesOrNo", f32::from(is_yes_or_no)),
-            ("retrievals", self.stats.retrievals as f32),
-        ]);
-        candidate.sentence.assess(self.generator.calibration().answer.as_ref(), signals);
-        Ok(())
-    }
+/// Gives `candidate` its confidence, from its own signals and `others`.
+pub(crate) async fn assess(
+    run: &Run<'_, impl Generator, impl Retriever>,
+    candidate: &mut Candidate,
+    others: Signals,
+) -> Result<()> {
+    let (query, found) = run.search_that_found(&candidate.evidence);
+    let mut signals = search_signals(run.retriever, query, &candidate.evidence, found).await?;
+    let scores = candidate.sentence.scores.unwrap_or_default();
+    let is_yes_or_no = text::yes_or_no(&candidate.sentence.text).is_some();
+    signals.extend(others);
+    signals.extend([
+        ("relevance", log_odds(scores.relevance)),
+        ("support", log_odds(scores.support)),
+        ("utility", log_odds((1.0 + scores.utility.unwrap_or(0.0)) / 2.0)),
+        ("fluency", log_odds(candidate.fluency)),
+        // The first word of a yes or no is the whole answer.
+        (if is_yes_or_no { "yesOrNoOpening" } else { "opening" }, log_odds(candidate.opening)),
+        ("yesOrNo", f32::from(is_yes_or_no)),
+    ]);
+    candidate.sentence.assess(run.generator.tuning().calibration.answer.as_ref(), signals);
+    Ok(())
 }

@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What a second try must reach, since it is more often wrong.
-pub(crate) const SURE: f32 = 0.85;
-/// Chosen on the tuning questions.
-const ODDS_AGAINST_LATER: f32 = 4.5;
+use crate::Thresholds;
 
 /// The model's verdict on a sentence: the likeliest token of the support group.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -61,8 +58,8 @@ impl Weights {
 
 /// A passage's relevance, weighed by whether search put it first. The model reads each passage
 /// alone, and cannot know that a better match was found.
-pub(crate) fn standing(relevance: f32, is_first: bool) -> f32 {
-    let odds_against = if is_first { 1.0 } else { ODDS_AGAINST_LATER };
+pub(crate) fn standing(relevance: f32, is_first: bool, thresholds: Thresholds) -> f32 {
+    let odds_against = if is_first { 1.0 } else { thresholds.later };
     relevance / (relevance + (1.0 - relevance) * odds_against)
 }
 

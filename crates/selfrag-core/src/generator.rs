@@ -1,4 +1,4 @@
-use crate::{Calibration, Passage, Result, Token};
+use crate::{Passage, Result, Token, Tuning};
 
 /// An earlier question and its answer.
 #[derive(Debug, Clone, Copy)]
@@ -23,12 +23,21 @@ pub struct Context<'a> {
 /// What the model reads. All of it is outside text, and is encoded as plain characters.
 #[derive(Debug, Clone, Copy)]
 pub enum Prompt<'a> {
-    /// Is retrieval needed, and with what query?
+    /// Is retrieval needed, and by what plan?
     Decide(Context<'a>),
     /// Does this passage answer, and with what sentence?
     Branch(Context<'a>, &'a Passage),
     /// Does this passage support this claim?
     Verify(&'a str, &'a Passage),
+    /// What is to be computed over a table?
+    Table {
+        /// Their names.
+        columns: &'a str,
+        /// Those that the question seems to name.
+        cells: &'a str,
+        /// The question.
+        question: &'a str,
+    },
 }
 
 /// A language model that knows the reflection tokens.
@@ -49,8 +58,8 @@ pub trait Generator: Sized {
     /// Whether `sentence` is the model's own way to decline, which may follow `[Relevant]` too.
     fn is_refusal(&self, sentence: &str) -> bool;
 
-    /// How far its probabilities can be trusted.
-    fn calibration(&self) -> &Calibration;
+    /// What was fitted to it.
+    fn tuning(&self) -> &Tuning;
 
     /// A larger model that reads after it, and checks claims in its place.
     fn second(&self) -> Option<Self> {
@@ -67,6 +76,19 @@ pub struct Word {
     pub is_end: bool,
 }
 
+/// The phrase that the model went on with.
+#[derive(Debug, Clone, Copy)]
+pub struct Chosen {
+    /// Which it is.
+    pub index: usize,
+    /// That the model would write it if it were free. It is low if the model wants none of them.
+    pub probability: f32,
+    /// Another that was at least half as likely, where they parted.
+    pub rival: Option<usize>,
+    /// Its length.
+    pub tokens: usize,
+}
+
 /// An output being written. The caller says what is legal at each step; the rest is masked.
 pub trait Sequence {
     /// The length of the prompt.
@@ -81,8 +103,8 @@ pub trait Sequence {
     /// Appends the likeliest piece of a word, or `</s>` if `may_end` and that is likelier.
     async fn write_word(&mut self, may_end: bool) -> Result<Word>;
 
-    /// Takes back the sentence and all after it, and starts one with the next likeliest word.
-    async fn start_over(&mut self) -> Result<Word>;
+    /// Appends the phrase of `among` that the model goes on with. An empty one is `</s>`.
+    async fn choose(&mut self, among: &[String]) -> Result<Chosen>;
 
     /// Puts `text` and `</s>` in the place of the sentence and all after it, and counts their
     /// tokens. If they are too many it changes nothing.

@@ -5,39 +5,53 @@
 
 mod agreement;
 mod answer;
+mod ask;
 mod beam;
 mod confidence;
 mod conflict;
 mod critique;
+pub mod dates;
 mod error;
+mod findings;
 mod gate;
 mod generator;
 mod language;
-mod passes;
+mod lookup;
+mod passage;
+mod pick;
+mod plan;
 mod quote;
 mod request;
 mod retriever;
+mod rules;
 mod run;
 mod second_reader;
+mod section;
 mod self_rag;
 mod summary;
+mod table;
 pub mod text;
 mod token;
 mod trace;
+mod tuning;
 mod verify;
-mod whole;
-mod writing;
+pub mod words;
 
 pub use answer::{
-    Answer, Citation, Finding, Outcome, ReadPassage, Reason, Sentence, Stats, Stop, Verification,
+    Answer, Citation, Computed, Finding, Outcome, ReadPassage, Reason, Sentence, Stats, Stop,
+    Verification,
 };
+pub use ask::ask;
 pub use confidence::{Calibration, Fit, Signals};
 pub use critique::{Scores, Support, Weights};
 pub use error::{Error, Result};
-pub use generator::{Context, Generator, Prompt, Sequence, Turn, Word};
-pub use request::{Limits, Message, Mode, Request, Role, SecondReading, Thresholds};
-pub use retriever::{Form, Passage, Place, Provenance, Retriever, Stretch};
-pub use self_rag::ask;
+pub use generator::{Chosen, Context, Generator, Prompt, Sequence, Turn, Word};
+pub use passage::{Form, Passage, Place, Provenance, Ranking, Stretch};
+pub use plan::{Lookup, Pick, Shape};
+pub use request::{Limits, Message, Mode, Request, Role};
+pub use retriever::{Documents, Reach, Retriever, Search};
+pub use table::{Column, Row, Table, Values};
 pub use token::Token;
-pub use trace::{Dropped, Event, Next, Step};
+pub use trace::{Budget, Dropped, Event, Next, Ranked, Step};
+pub use tuning::{Planning, Thresholds, Tuning};
 pub use verify::verify;

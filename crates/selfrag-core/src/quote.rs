@@ -14,7 +14,10 @@ const STEM_CHARS: usize = 5;
 type Stems = HashSet<String>;
 
 pub(crate) fn cite(passage: &Passage, sentence: &str, question: &str) -> Citation {
-    let range = with_whole_list(passage, drawn_from(passage, sentence, question));
+    cut(passage, with_whole_list(passage, drawn_from(passage, sentence, question)))
+}
+
+pub(crate) fn cut(passage: &Passage, range: Range<usize>) -> Citation {
     let start = passage.place.start + text::utf16_len(&passage.text[..range.start]);
     let quote = passage.text[range].to_owned();
     let place = Place { start, end: start + text::utf16_len(&quote), ..passage.place.clone() };
@@ -31,14 +34,6 @@ fn with_whole_list(passage: &Passage, quoted: Range<usize>) -> Range<usize> {
     lists
         .filter(has_several)
         .fold(quoted.clone(), |all, it| all.start.min(it.range.start)..all.end.max(it.range.end))
-}
-
-/// How many of `items` have a word of their own in `sentence`.
-pub(crate) fn named_among(items: &[&str], sentence: &str) -> usize {
-    let (held, said): (Vec<Stems>, _) =
-        (items.iter().map(|it| stems(it)).collect(), stems(sentence));
-    let is_own = |stem: &String| held.iter().filter(|stems| stems.contains(stem)).count() == 1;
-    held.iter().filter(|stems| stems.intersection(&said).any(is_own)).count()
 }
 
 pub(crate) fn drawn_from(passage: &Passage, sentence: &str, question: &str) -> Range<usize> {
@@ -74,7 +69,7 @@ pub(crate) fn drawn_from(passage: &Passage, sentence: &str, question: &str) -> R
     }
 }
 
-fn units(passage: &Passage) -> Vec<Range<usize>> {
+pub(crate) fn units(passage: &Passage) -> Vec<Range<usize>> {
     let Passage { text, breaks, .. } = passage;
     let is_sound = breaks.is_sorted() && breaks.iter().all(|&end| text.is_char_boundary(end));
     if breaks.is_empty() || !is_sound {
@@ -88,15 +83,6 @@ fn stems(text: &str) -> Stems {
     let is_telling = |word: &String| word.len() > 3 || word.contains(|c: char| c.is_ascii_digit());
     let telling = text::words(text).filter(is_telling);
     telling.map(|word| text::first_chars(&word, STEM_CHARS).to_owned()).collect()
-}
-
-/// Whether `sentence` writes a number that none of `sources` does.
-pub(crate) fn invents_number(sentence: &str, sources: &[&String]) -> bool {
-    let written = |source: &str| {
-        text::numbers(source).chain(text::spelled_numbers(source)).collect::<Vec<_>>()
-    };
-    let known: HashSet<String> = sources.iter().flat_map(|source| written(source)).collect();
-    text::numbers(sentence).any(|number| !known.contains(&number))
 }
 
 #[cfg(test)]

@@ -16,10 +16,8 @@ pub struct Request {
     pub history: Vec<Message>,
     /// When to retrieve, and whether to reflect.
     pub mode: Mode,
-    /// The tier's calibrated cut-offs, with the caller's changes.
-    pub thresholds: Thresholds,
-    /// How the tier's second reader reads, if it has one.
-    pub second: SecondReading,
+    /// Retrieve when the gate's probability is above this, and not the tier's own.
+    pub threshold: Option<f32>,
     /// What counts in ranking candidates.
     pub weights: Weights,
     /// The budgets that always end the loop.
@@ -63,46 +61,18 @@ pub enum Mode {
     Plain,
 }
 
-/// Cut-offs on the model's own probabilities.
-#[derive(Debug, Clone, Copy, Deserialize)]
-pub struct Thresholds {
-    /// Retrieve when the gate's probability is above this.
-    pub retrieve: f32,
-    /// Write nothing from a passage whose standing is below this.
-    pub relevance: f32,
-    /// Drop a sentence whose support is below this.
-    pub support: f32,
-    /// Read no further passage once a candidate's standing times support reaches this.
-    pub enough: f32,
-}
-
-impl Default for Thresholds {
-    fn default() -> Self {
-        Self { retrieve: 0.2, relevance: 0.5, support: 0.5, enough: 0.9 }
-    }
-}
-
-/// From the manifest of a tier with two readers.
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
-pub struct SecondReading {
-    /// The second reader's own.
-    pub thresholds: Thresholds,
-    /// How many of the best passages it may read.
-    pub passages: usize,
-    /// A first answer with this confidence leaves no doubt, and is not read again.
-    pub settled: f32,
-}
-
 /// The budgets of one question.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(default)]
 pub struct Limits {
-    /// Passages read for each retrieval. A correction reads two at most.
+    /// Passages read for each retrieval.
     pub passages: usize,
     /// Partial answers kept from one sentence to the next.
     pub beam: usize,
-    /// Sentences in the answer.
+    /// Sentences from one lookup.
     pub sentences: usize,
+    /// Lookups in a plan, documents gone through, or sections summarised.
+    pub parts: usize,
     /// Retrievals in all.
     pub retrievals: usize,
     /// Tokens in one sentence.
@@ -111,7 +81,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { passages: 5, beam: 2, sentences: 4, retrievals: 4, tokens: 96 }
+        Self { passages: 5, beam: 2, sentences: 4, parts: 12, retrievals: 8, tokens: 96 }
     }
 }
 
@@ -128,16 +98,17 @@ impl Request {
                  Add long text as a document, and ask about it."
             )));
         }
-        let Limits { passages, beam, sentences, retrievals, tokens } = self.limits;
+        let Limits { passages, beam, sentences, parts, retrievals, tokens } = self.limits;
         let Weights { relevance, support, utility } = self.weights;
         let ranges = [
-            ("threshold", self.thresholds.retrieve, 0.0, 1.0),
+            ("threshold", self.threshold.unwrap_or(0.0), 0.0, 1.0),
             ("weights.relevance", relevance, 0.0, 1000.0),
             ("weights.support", support, 0.0, 1000.0),
             ("weights.utility", utility, 0.0, 1000.0),
             ("limits.passages", passages as f32, 1.0, 50.0),
             ("limits.beam", beam as f32, 1.0, 8.0),
             ("limits.sentences", sentences as f32, 1.0, 32.0),
+            ("limits.parts", parts as f32, 1.0, 100.0),
             ("limits.retrievals", retrievals as f32, 1.0, 32.0),
             ("limits.tokens", tokens as f32, 1.0, 240.0),
         ];

@@ -1,150 +1,75 @@
-use std::ops::Range;
+use crate::{Passage, Place, Result, Table};
 
-use serde::{Deserialize, Serialize};
-
-use crate::Result;
-
-/// Where a piece of text stands.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Place {
-    /// The document's id.
-    pub document: String,
-    /// The document's name, path or URL.
-    pub source: String,
-    /// The document's title.
-    pub title: String,
-    /// The headings above the text, outermost first, joined by ` > `.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub heading: String,
-    /// The number of the clause.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub clause: Option<String>,
-    /// The page, from 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub page: Option<u32>,
-    /// The fragment that leads there in an HTML page.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub anchor: Option<String>,
-    /// It was recognised in a picture of the page.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub ocr: bool,
-    /// Where it starts in the document's extracted text, in UTF-16 code units.
-    pub start: usize,
-    /// Where it ends, likewise.
-    pub end: usize,
-    /// What vouches for it.
-    #[serde(flatten)]
-    pub provenance: Provenance,
+/// What to look for.
+#[derive(Debug, Clone, Copy)]
+pub struct Search<'a> {
+    /// The files, days, clauses and versions that it names are respected.
+    pub query: &'a str,
+    /// What was asked. What that names holds, if the query names nothing.
+    pub message: &'a str,
+    /// How many passages to give, or with [`Reach::EachDocument`] how many documents.
+    pub count: usize,
+    /// Where to look.
+    pub reach: Reach,
 }
 
-/// Where a passage came from, and in which state. The loop only passes it on.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Provenance {
-    /// The name of the source that gave it.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub origin: String,
-    /// Whose it is.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub domain: String,
-    /// The document's version.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub version: String,
-    /// The SHA-256 of the passage's text.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub hash: String,
+/// Where a search looks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// For the best passages, best first.
+    Best,
+    /// For the two best of each document in scope, side by side, with the best document first.
+    EachDocument,
+    /// In the sources that are kept for when no other answers.
+    Fallback,
 }
 
-/// A stretch of a document, short enough to read in one pass.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Passage {
-    /// Where it stands.
-    #[serde(flatten)]
-    pub place: Place,
-    /// Its characters.
-    pub text: String,
-    /// The byte at which each sentence, row or list item ends. If empty, sentences are found.
-    pub breaks: Vec<usize>,
-    /// The parts of it that are not prose.
-    pub stretches: Vec<Stretch>,
-    /// How well it matched the query.
-    pub score: f32,
-    /// The query names its file, day, clause or version, which puts it ahead of better matches.
-    pub is_named: bool,
-    /// What the query calls it, where its title and headings do not say so.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub known_as: String,
+/// The documents that a message may mean.
+#[derive(Debug, Clone, Default)]
+pub struct Documents {
+    /// The message names them, by file, folder or day. If not, they are all that may be read.
+    pub are_named: bool,
+    /// How many there are.
+    pub count: usize,
+    /// The first passage of each, up to the number that was asked for.
+    pub openings: Vec<Passage>,
 }
 
-/// A list, a code block or a table's row within a passage.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Stretch {
-    /// Which of them it is.
-    pub form: Form,
-    /// Its bytes.
-    pub range: Range<usize>,
-}
-
-/// What a [`Stretch`] is. A list has one item a line.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub enum Form {
-    List,
-    Code,
-    Row,
-}
-
-impl Stretch {
-    pub(crate) fn overlaps(&self, other: &Range<usize>) -> bool {
-        self.range.start < other.end && other.start < self.range.end
-    }
-}
-
-impl Passage {
-    pub(crate) fn is_row(&self) -> bool {
-        self.stretches.iter().any(|stretch| stretch.form == Form::Row)
-    }
-
-    pub(crate) fn is_at(&self, place: &Place, text: &str) -> bool {
-        self.place == *place && self.text == text
-    }
-
-    /// The caption and the text, as search reads them.
-    pub fn captioned(&self) -> String {
-        format!("{}\n{}", self.caption(), self.text)
-    }
-
-    /// The title and headings, as the models read them above the text.
-    pub fn caption(&self) -> String {
-        let Place { title, heading, .. } = &self.place;
-        let parts = [&self.known_as, title, heading].into_iter().filter(|part| !part.is_empty());
-        parts.map(String::as_str).collect::<Vec<_>>().join(" > ")
-    }
-}
-
-/// A source of passages.
+/// All that the loop asks of the documents.
 pub trait Retriever {
-    /// The `count` passages that best match `query`, best first.
-    async fn retrieve(&self, query: &str, count: usize) -> Result<Vec<Passage>>;
+    /// `question` in the documents' own words, as the searches and the model then get it.
+    async fn restate(&self, question: &str) -> Result<String> {
+        Ok(question.to_owned())
+    }
 
-    /// Up to `count` passages, in order, that stand for the files that `message` names. If it
-    /// names none: for all the documents when `or_all` is set, and otherwise nothing.
-    async fn overview(&self, message: &str, or_all: bool, count: usize) -> Result<Vec<Passage>>;
+    /// The passages that match.
+    async fn retrieve(&self, search: Search<'_>) -> Result<Vec<Passage>>;
 
     /// The log-odds that `passage` answers `query`, by the retriever's finest measure.
     async fn match_of(&self, _query: &str, passage: &Passage) -> Result<f32> {
         Ok(passage.score)
     }
 
-    /// Whether there are sources that are kept for when no other answers.
+    /// Up to `count` of the documents that `message` may mean.
+    async fn documents(&self, message: &str, count: usize) -> Result<Documents>;
+
+    /// The first passage of each main section of a document, in order, up to `count`. A document
+    /// with no headings is cut into even parts.
+    async fn sections(&self, document: &Place, count: usize) -> Result<Vec<Passage>>;
+
+    /// The passage at `place`, with up to `reach` on each side of it, in order.
+    async fn around(&self, place: &Place, reach: usize) -> Result<Vec<Passage>>;
+
+    /// The whole table of which `row` is one row, if its source keeps it.
+    async fn table(&self, row: &Passage) -> Result<Option<Table>>;
+
+    /// Whether [`Reach::Fallback`] reaches any source.
     fn has_fallback(&self) -> bool {
         false
     }
 
-    /// As [`Self::retrieve`], from those sources.
-    async fn fall_back(&self, _query: &str, _count: usize) -> Result<Vec<Passage>> {
-        Ok(Vec::new())
+    /// Whether some passages can only be found by keyword so far.
+    async fn is_unfinished(&self) -> Result<bool> {
+        Ok(false)
     }
 }

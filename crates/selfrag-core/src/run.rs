@@ -1,56 +1,99 @@
-//! The books of one question: its trace, its budgets, and what the caller has been shown.
+//! The books of one question: its trace, its budgets, its tokens, and what the caller was shown.
 
 use std::rc::Rc;
 
 use crate::{
-    Answer, Event, Next, Outcome, Passage, ReadPassage, Reason, Request, Result, Retriever,
-    Sentence, Stats, Step, Stop, Thresholds, Turn, beam::Hypothesis, conflict,
+    Answer, Budget, Chosen, Context, Event, Generator, Outcome, Passage, Prompt, Ranked, Reach,
+    ReadPassage, Request, Result, Retriever, Search, Sequence, Stats, Step, Stop, Support,
+    Thresholds, Token, Turn, beam::join, findings::Findings,
 };
 
-const NOT_FOUND: &str = "I could not find the answer in the documents.";
-const NEEDS_ARITHMETIC: &str = "That takes counting or arithmetic over a table, which I cannot do \
-                                reliably. I can look up the values in a row.";
-const NOT_ENGLISH: &str = "I can only answer questions in English. Please ask again in English.";
+/// What one lookup is after.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Asked<'a> {
+    /// What the model is asked, after `turns`.
+    pub question: &'a str,
+    pub turns: &'a [Turn<'a>],
+    /// The same, standing alone.
+    pub query: &'a str,
+}
 
-pub(crate) struct Run<'a, G> {
+impl<'a> Asked<'a> {
+    pub fn alone(question: &'a str) -> Self {
+        Self { question, turns: &[], query: question }
+    }
+
+    pub fn context(self, so_far: &'a str) -> Context<'a> {
+        Context { turns: self.turns, question: self.question, so_far }
+    }
+
+    /// The question as typed, after the one before it, which may hold its subject.
+    pub fn after_earlier(self) -> String {
+        let earlier = self.turns.last().map(|turn| format!("{} ", turn.question));
+        earlier.unwrap_or_default() + self.question
+    }
+}
+
+pub(crate) struct Written {
+    pub text: String,
+    /// exp(mean log-probability) of its tokens.
+    pub fluency: f32,
+    /// The probability of its first token.
+    pub opening: f32,
+    pub is_cut: bool,
+}
+
+pub(crate) struct Run<'a, G, R> {
+    /// Whoever reads now.
     pub generator: &'a G,
+    pub second: Option<&'a G>,
+    pub retriever: &'a R,
     pub request: &'a Request,
-    /// The generator's own.
-    pub thresholds: Thresholds,
-    /// What the model is asked.
-    pub question: String,
-    pub turns: Vec<Turn<'a>>,
+    /// The question, in the documents' words.
+    pub message: &'a str,
     pub stats: Stats,
+    /// Off while a draft that is already shown should stay in view.
+    pub is_drafting: bool,
     observer: &'a dyn Fn(Event),
     trace: Vec<Step>,
     passages: Vec<ReadPassage>,
     searches: Vec<(String, Vec<Rc<Passage>>)>,
+    /// The parts that are answered, which every draft follows.
+    settled: String,
     /// The draft that the caller last saw.
     shown: String,
-    /// The first reader's draft stays in view while the second works.
-    is_drafting: bool,
 }
 
-impl<'a, G> Run<'a, G> {
-    pub fn new(generator: &'a G, request: &'a Request, observer: &'a dyn Fn(Event)) -> Self {
+impl<'a, G: Generator, R: Retriever> Run<'a, G, R> {
+    pub fn new(
+        generator: &'a G,
+        second: Option<&'a G>,
+        retriever: &'a R,
+        request: &'a Request,
+        observer: &'a dyn Fn(Event),
+        message: &'a str,
+    ) -> Self {
+        let (stats, trace, passages, searches, settled, shown) = Default::default();
+        let is_drafting = true;
         Self {
             generator,
+            second,
+            retriever,
             request,
-            thresholds: request.thresholds,
-            question: request.question.trim().to_owned(),
-            turns: request.turns(),
-            stats: Stats::default(),
+            message,
+            stats,
+            is_drafting,
             observer,
-            trace: Vec::new(),
-            passages: Vec::new(),
-            searches: Vec::new(),
-            shown: String::new(),
-            is_drafting: true,
+            trace,
+            passages,
+            searches,
+            settled,
+            shown,
         }
     }
 
-    pub fn hand_over(&mut self, second: &'a G, thresholds: Thresholds) {
-        (self.generator, self.thresholds, self.is_drafting) = (second, thresholds, false);
+    pub fn thresholds(&self) -> Thresholds {
+        self.generator.tuning().thresholds
     }
 
     pub fn record(&mut self, step: Step) {
@@ -58,60 +101,120 @@ impl<'a, G> Run<'a, G> {
         self.trace.push(step);
     }
 
-    pub fn draft(&mut self, text: String) {
-        if self.is_drafting && text != self.shown {
+    pub async fn read(&mut self, prompt: Prompt<'_>) -> Result<G::Sequence<'a>> {
+        let sequence = self.generator.read(prompt).await?;
+        self.stats.prompt_tokens += sequence.prompt_tokens();
+        Ok(sequence)
+    }
+
+    pub async fn judge<const N: usize>(
+        &mut self,
+        sequence: &mut impl Sequence,
+        group: [Token; N],
+    ) -> Result<[f32; N]> {
+        self.stats.generated_tokens += 1;
+        sequence.probabilities(group).await
+    }
+
+    pub async fn choose(
+        &mut self,
+        sequence: &mut impl Sequence,
+        among: &[String],
+    ) -> Result<Chosen> {
+        let chosen = sequence.choose(among).await?;
+        self.stats.generated_tokens += chosen.tokens;
+        Ok(chosen)
+    }
+
+    /// Writes a sentence, which is shown as a draft that follows `shown_after`, if that is given.
+    pub async fn write(
+        &mut self,
+        sequence: &mut impl Sequence,
+        shown_after: Option<&str>,
+    ) -> Result<Written> {
+        let (mut text, mut log_probabilities, mut is_cut) = (String::new(), Vec::new(), true);
+        while is_cut && log_probabilities.len() < self.request.limits.tokens {
+            let word = sequence.write_word(!text.is_empty()).await?;
+            log_probabilities.push(word.log_probability);
+            (text, is_cut) = (sequence.text(), !word.is_end);
+            if let Some(so_far) = shown_after {
+                self.draft(&join(so_far, &text));
+            }
+        }
+        if is_cut {
+            sequence.push(Token::End);
+            self.record(Step::Budget { limit: Budget::Tokens });
+        }
+        let count = log_probabilities.len();
+        self.stats.generated_tokens += count;
+        let fluency = (log_probabilities.iter().sum::<f32>() / count as f32).exp();
+        Ok(Written { text, fluency, opening: log_probabilities[0].exp(), is_cut })
+    }
+
+    pub fn draft(&mut self, text: &str) {
+        let text = format!("{}\n{text}", self.settled).trim().to_owned();
+        if self.is_drafting && text != self.shown && !text.is_empty() {
             self.shown.clone_from(&text);
             (self.observer)(Event::Draft { text });
         }
     }
 
     pub fn retract(&mut self) {
-        if self.is_drafting && !self.shown.is_empty() {
+        if self.is_drafting && self.shown != self.settled && !self.shown.is_empty() {
             (self.observer)(Event::Retract { text: std::mem::take(&mut self.shown) });
+            self.draft("");
+        }
+    }
+
+    /// Shows `text` in the place of the draft, which is retracted unless `text` holds it.
+    pub fn redraft(&mut self, text: &str) {
+        if !text.contains(self.shown.strip_prefix(&self.settled).unwrap_or(&self.shown).trim()) {
+            self.retract();
+        }
+        self.draft(text);
+    }
+
+    /// Keeps the parts that are answered in view.
+    pub fn settle(&mut self, findings: &Findings) {
+        if !findings.sentences.is_empty() {
+            self.settled = findings.text();
+            self.draft("");
         }
     }
 
     pub fn may_retrieve(&mut self) -> bool {
         let is_spent = self.stats.retrievals >= self.request.limits.retrievals;
         if is_spent {
-            self.record(Step::Budget { limit: "retrievals" });
+            self.record(Step::Budget { limit: Budget::Retrievals });
         }
         !is_spent
     }
 
     pub async fn retrieve(
         &mut self,
-        retriever: &impl Retriever,
         query: &str,
+        reach: Reach,
         count: usize,
     ) -> Result<Vec<Rc<Passage>>> {
-        let found = retriever.retrieve(query, count).await?;
-        Ok(self.note_found(query.to_owned(), found, count))
+        let search = Search { query, message: self.message, count, reach };
+        let found = self.retriever.retrieve(search).await?;
+        Ok(self.note_found(query, found))
     }
 
-    pub fn note_found(
-        &mut self,
-        query: String,
-        found: Vec<Passage>,
-        count: usize,
-    ) -> Vec<Rc<Passage>> {
+    pub fn note_found(&mut self, query: &str, found: Vec<Passage>) -> Vec<Rc<Passage>> {
         self.stats.retrievals += 1;
-        self.record(Step::Retrieve { query: query.clone(), found: found.len() });
-        let found: Vec<_> = found.into_iter().take(count).map(Rc::new).collect();
-        self.searches.push((query, found.clone()));
+        let ranking = found.iter().map(Ranked::of).collect();
+        self.record(Step::Retrieve { query: query.into(), found: found.len(), ranking });
+        let found: Vec<_> = found.into_iter().map(Rc::new).collect();
+        self.searches.push((query.into(), found.clone()));
         found
     }
 
-    /// The query that first gave `passage`, with all that it gave.
+    /// The query that gave `passage`, with all that it gave.
     pub fn search_that_found(&self, passage: &Rc<Passage>) -> (&str, &[Rc<Passage>]) {
-        let search = self.searches.iter().find(|(_, found)| found.contains(passage));
-        search.map_or((&self.question, &[]), |(query, found)| (query, found))
-    }
-
-    /// The question as typed, after the one before it, which may hold its subject.
-    pub fn question_in_context(&self) -> String {
-        let earlier = self.turns.last().map(|turn| format!("{} ", turn.question));
-        earlier.unwrap_or_default() + &self.question
+        let gave = |found: &[Rc<Passage>]| found.iter().any(|it| Rc::ptr_eq(it, passage));
+        let search = self.searches.iter().find(|(_, found)| gave(found));
+        search.map_or((self.message, &[]), |(query, found)| (query, found))
     }
 
     /// Lists a passage among those read, once, and gives its index there.
@@ -127,94 +230,54 @@ impl<'a, G> Run<'a, G> {
         index
     }
 
-    pub fn has_read(&self, passage: &Passage) -> bool {
-        self.passages.iter().any(|read| read.is(passage))
+    /// A decline shows the nearest passages, read or not.
+    pub fn note_unread(&mut self, passages: &[Rc<Passage>]) {
+        for passage in passages {
+            self.note_read(passage, None);
+        }
     }
 
     pub fn relevance_of(&self, passage: &Passage) -> Option<f32> {
         self.passages.iter().find(|read| read.is(passage))?.relevance
     }
 
-    /// `ranked` is best first.
-    pub fn select(&mut self, ranked: &[Hypothesis]) {
-        let (text, score) = (ranked[0].text(), ranked[0].score());
-        if text.is_empty() {
-            return;
-        }
-        self.record(Step::Select { text: text.clone(), score, among: ranked.len() });
-        if text != self.shown {
-            self.retract();
-            self.draft(text);
-        }
-    }
-
-    pub fn direct(self, reply: Sentence, is_cut: bool) -> Answer {
-        Answer { outcome: Outcome::Direct, ..self.one_sentence(reply, is_cut) }
-    }
-
-    pub fn one_sentence(self, sentence: Sentence, is_cut: bool) -> Answer {
-        self.answer(Outcome::Answered, sentence.text.clone(), vec![sentence], is_cut)
-    }
-
-    pub fn decline(mut self, reason: Reason, nearest: &[Rc<Passage>]) -> Answer {
-        for passage in nearest {
-            self.note_read(passage, None);
-        }
-        let text = match reason {
-            Reason::NeedsArithmetic => NEEDS_ARITHMETIC,
-            Reason::NotEnglish => NOT_ENGLISH,
-        };
-        let answer = self.answer(Outcome::NotFound, text.into(), Vec::new(), false);
-        Answer { reason: Some(reason), ..answer }
-    }
-
-    pub fn finish(mut self, best: Hypothesis, rival: Option<Sentence>) -> Answer {
-        self.is_drafting = true;
-        let wants_more = best.next != Next::Stop && !best.candidates.is_empty();
-        if wants_more {
-            self.record(Step::Budget { limit: "sentences" });
-        }
-        let best = best.stopped(wants_more);
-        let (text, is_cut) = (best.text(), best.is_cut);
-        let mut sentences: Vec<_> = best.candidates.into_iter().map(|it| it.sentence).collect();
-        if text != self.shown {
-            self.retract();
-        }
+    pub fn finish(mut self, findings: Findings) -> Answer {
+        let text = findings.text();
+        let Findings { mut sentences, mut unanswered, conflict, is_cut, is_direct, reason, .. } =
+            findings;
         if sentences.is_empty() {
-            return self.answer(Outcome::NotFound, NOT_FOUND.into(), sentences, is_cut);
+            self.settled.clear();
+            unanswered.clear();
+            self.retract();
         }
-        let conflict = rival.is_some();
-        let text = rival.as_ref().map_or(text, |rival| conflict::both(&sentences[0], rival));
-        sentences.extend(rival);
-        Answer { conflict, ..self.answer(Outcome::Answered, text, sentences, is_cut) }
-    }
-
-    fn answer(
-        self,
-        outcome: Outcome,
-        text: String,
-        mut sentences: Vec<Sentence>,
-        is_cut: bool,
-    ) -> Answer {
-        let confidence = sentences.iter().map(|it| it.confidence).reduce(f32::min).unwrap_or(0.0);
-        let sure = !sentences.is_empty() && sentences.iter().all(|it| it.sure);
+        // Nothing vouches for a part with no answer, and a heading claims nothing.
+        let claims = || sentences.iter().filter(|it| it.support != Support::Unchecked);
+        let weakest = claims().map(|it| it.confidence).reduce(f32::min);
+        let confidence = weakest.filter(|_| unanswered.is_empty()).unwrap_or(0.0);
+        let sure = confidence > 0.0 && claims().all(|it| it.sure);
         for sentence in &mut sentences {
             if !sure {
                 sentence.doubt();
             }
             (self.observer)(Event::Sentence(sentence.clone()));
         }
+        let outcome = match (is_direct, sentences.is_empty()) {
+            (true, _) => Outcome::Direct,
+            (_, true) => Outcome::NotFound,
+            _ => Outcome::Answered,
+        };
         let stop = if is_cut { Stop::Budget } else { Stop::Done };
         let Self { passages, trace, stats, .. } = self;
         Answer {
             outcome,
-            reason: None,
+            reason,
             confidence,
             sure,
-            conflict: false,
+            conflict,
             stop,
             text,
             sentences,
+            unanswered,
             passages,
             trace,
             stats,

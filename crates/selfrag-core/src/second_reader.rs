@@ -7,44 +7,45 @@ use crate::{
     Generator, Next, Passage, Result, Retriever, Step,
     agreement::agree,
     beam::{Candidate, Hypothesis},
-    confidence::{Signals, log_odds},
-    run::Run,
+    confidence::{self, Signals, log_odds},
+    run::{Asked, Run},
     self_rag::branch,
 };
 
-impl<'a, G: Generator> Run<'a, G> {
-    /// The answer after `second` has had its say on `first`, which is one sentence or none.
-    pub async fn reread(
-        &mut self,
-        second: &'a G,
-        retriever: &impl Retriever,
-        first: Hypothesis,
-        found: &[Rc<Passage>],
-    ) -> Result<Hypothesis> {
-        let settings = self.request.second;
-        let ours = match &first.candidates[..] {
-            [] => None,
-            [only] if only.sentence.confidence < settings.settled => Some(only),
-            _ => return Ok(first),
-        };
-        let mut passages: Vec<_> = found.iter().take(settings.passages).cloned().collect();
-        let evidence = ours.map(|ours| &ours.evidence);
-        passages.extend(evidence.filter(|it| !passages.contains(it)).cloned());
-        self.record(Step::Reread { passages: passages.len() });
-        self.hand_over(second, settings.thresholds);
-        let candidates = branch(self, &Hypothesis::start(), &passages, true).await?;
-        let Some(mut theirs) = candidates.into_iter().max_by(|a, b| a.score.total_cmp(&b.score))
-        else {
-            return Ok(Hypothesis::start().stopped(false));
-        };
+/// The answer after the second reader has had its say on `first`, if that is one sentence or none.
+pub(crate) async fn reread(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    asked: Asked<'_>,
+    first: Hypothesis,
+    found: &[Rc<Passage>],
+    mut signals: Signals,
+) -> Result<Hypothesis> {
+    let Some(second) = run.second else { return Ok(first) };
+    let ours = match &first.candidates[..] {
+        [] => None,
+        [only] if only.sentence.confidence < second.tuning().settled => Some(only),
+        _ => return Ok(first),
+    };
+    let mut passages: Vec<_> = found.iter().take(second.tuning().passages).cloned().collect();
+    let evidence = ours.map(|ours| &ours.evidence);
+    passages.extend(evidence.filter(|it| !passages.contains(it)).cloned());
+    run.record(Step::Reread { passages: passages.len() });
 
+    // The first reader's draft stays in view meanwhile.
+    let first_reader = std::mem::replace(&mut run.generator, second);
+    run.is_drafting = false;
+    let candidates = branch(run, asked, &Hypothesis::start(), &passages).await?;
+    let mut answer = Hypothesis::start();
+    if let Some(mut theirs) = candidates.into_iter().max_by(|a, b| a.score.total_cmp(&b.score)) {
         let agreed =
-            ours.filter(|it| agree(&it.sentence.text, &theirs.sentence.text, &self.question));
-        let signals = Signals::from([
+            ours.filter(|it| agree(&it.sentence.text, &theirs.sentence.text, asked.question));
+        signals.extend([
             ("agreement", f32::from(agreed.is_some())),
             ("firstReader", agreed.map_or(0.0, |it| log_odds(it.sentence.confidence))),
         ]);
-        self.assess(retriever, &mut theirs, signals).await?;
-        Ok(Hypothesis::start().with(Candidate { next: Next::Stop, is_bridge: false, ..theirs }))
+        confidence::assess(run, &mut theirs, signals).await?;
+        answer = answer.with(Candidate { next: Next::Stop, leads_on: false, ..theirs });
     }
+    (run.generator, run.is_drafting) = (first_reader, true);
+    Ok(answer.stopped(false))
 }

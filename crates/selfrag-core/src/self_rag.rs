@@ -1,123 +1,100 @@
-//! The loop: Algorithm 1 of the paper, with its segment-level beam search (section 3.3).
+//! The paper's loop: Algorithm 1, with its segment-level beam search (section 3.3). The pass that
+//! reads a passage writes, with only these tokens legal at each step:
 //!
-//! `gate.rs` and `passes.rs` hold what the model reads and writes; `run.rs` keeps the books.
+//! ```text
+//! [Relevant] sentence </s> [Fully supported] [Utility:5] next
+//! ```
 
 use std::rc::Rc;
 
 use crate::{
-    Answer, Event, Generator, Mode, Next, Passage, Reason, Request, Result, Retriever, Signals,
+    Budget, Dropped, Generator, Next, Passage, Prompt, Reach, Result, Retriever, Scores, Sentence,
+    Sequence, Step, Support, Token,
     beam::{Candidate, Hypothesis},
-    gate::{Decision, Task},
-    language,
-    run::Run,
-    text,
+    critique::{self, likeliest},
+    plan, quote, rules,
+    run::{Asked, Run, Written},
 };
 
-/// Passages that each step of a correction reads, so that declining stays quick.
-const CORRECTION_READS: usize = 2;
-
-/// Answers a question from what `retriever` finds, and tells `observer` each step as it is taken.
-pub async fn ask<G: Generator>(
-    generator: &G,
-    retriever: &impl Retriever,
-    request: &Request,
-    observer: &dyn Fn(Event),
-) -> Result<Answer> {
-    request.check()?;
-    let second = generator.second();
-    let mut run = Run::new(generator, request, observer);
-    if request.mode == Mode::Plain {
-        return run.plain(retriever).await;
-    }
-
-    if request.mode != Mode::Never && language::is_foreign(&request.question) {
-        let found = run.retrieve(retriever, &request.question, request.limits.passages).await?;
-        return Ok(run.decline(Reason::NotEnglish, &found));
-    }
-
-    // Retrieve? The gate's own probability, against the threshold.
-    let (task, query) = match run.decide().await? {
-        Decision::Reply(reply, is_cut) => return Ok(run.direct(reply, is_cut)),
-        Decision::Retrieve(Task::Summary, subject) => {
-            return run.summarise(retriever, &subject).await;
-        }
-        Decision::Retrieve(task, query) => (task, query),
-    };
-    let found = run.retrieve(retriever, &query, request.limits.passages).await?;
-    if task == Task::Count && found.first().is_some_and(|passage| passage.is_row()) {
-        return Ok(run.decline(Reason::NeedsArithmetic, &found));
-    }
-
-    // One round for each sentence of the answer.
+/// The best answer that starts from the passages `found`: one round for each of its sentences.
+pub(crate) async fn answer(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    asked: Asked<'_>,
+    found: &[Rc<Passage>],
+) -> Result<Hypothesis> {
+    let limits = run.request.limits;
     let mut beam = vec![Hypothesis::start()];
-    for _ in 0..request.limits.sentences {
+    for _ in 0..limits.sentences {
         let mut extended = Vec::new();
         for hypothesis in beam {
+            // Retrieve? The token after the last sentence says.
             let passages = match hypothesis.next {
                 Next::Stop => Vec::new(),
                 Next::Continue => hypothesis.evidence(),
-                Next::Retrieve if hypothesis.candidates.is_empty() => found.clone(),
+                Next::Retrieve if hypothesis.candidates.is_empty() => found.to_vec(),
                 Next::Retrieve if !run.may_retrieve() => {
                     extended.push(hypothesis.stopped(true));
                     continue;
                 }
-                Next::Retrieve => {
-                    let query = run.next_query(&hypothesis.text()).await?;
-                    let found = run.retrieve(retriever, &query, request.limits.passages).await?;
-                    found.into_iter().filter(|it| !hypothesis.has_bridged_from(it)).collect()
-                }
+                Next::Retrieve => retrieve_again(run, asked, &hypothesis).await?,
             };
-            let mut candidates = branch(&mut run, &hypothesis, &passages, true).await?;
-            if candidates.is_empty() && hypothesis.candidates.is_empty() {
-                candidates = correct(&mut run, retriever, &query, found.len()).await?;
-            }
+            let candidates = branch(run, asked, &hypothesis, &passages).await?;
             if candidates.is_empty() {
                 extended.push(hypothesis.stopped(false));
             } else {
                 extended.extend(candidates.into_iter().map(|next| hypothesis.with(next)));
             }
         }
-
         extended.sort_by(|a, b| b.score().total_cmp(&a.score()));
-        run.select(&extended);
-        extended.truncate(request.limits.beam);
+        let (text, score, among) = (extended[0].text(), extended[0].score(), extended.len());
+        if !text.is_empty() {
+            run.redraft(&text);
+            run.record(Step::Select { text, score, among });
+        }
+        extended.truncate(limits.beam);
         beam = extended;
         if beam[0].next == Next::Stop {
-            break;
+            return Ok(beam.swap_remove(0));
         }
     }
-    let mut best = beam.swap_remove(0);
-    let mut rival = run.rival_of(&best, &found).await?;
+    run.record(Step::Budget { limit: Budget::Sentences });
+    Ok(beam.swap_remove(0).stopped(true))
+}
 
-    // How far can it be trusted?
-    let is_several = best.candidates.len() > 1 || rival.is_some();
-    for part in best.candidates.iter_mut().chain(&mut rival) {
-        run.assess(retriever, part, Signals::from([("several", f32::from(is_several))])).await?;
-    }
-    if rival.is_none() {
-        if let Some(second) = &second {
-            best = run.reread(second, retriever, best, &found).await?;
-        }
-        best = run.unless_unlikely(best);
-    }
-    Ok(run.finish(best, rival.map(|it| it.sentence)))
+async fn retrieve_again(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    asked: Asked<'_>,
+    hypothesis: &Hypothesis,
+) -> Result<Vec<Rc<Passage>>> {
+    let mut sequence = run.read(Prompt::Decide(asked.context(&hypothesis.text()))).await?;
+    sequence.push(Token::Retrieval);
+    let query = plan::next_query(run, &mut sequence).await?;
+    let query = if query.is_empty() { asked.query } else { &query };
+    let mut found = run.retrieve(query, Reach::Best, run.request.limits.passages).await?;
+    found.retain(|passage| !hypothesis.has_been_sent_on_by(passage));
+    Ok(found)
 }
 
 /// Each passage is its own branch: is it relevant? Then write a sentence, and judge that.
-pub(crate) async fn branch<G: Generator>(
-    run: &mut Run<'_, G>,
+pub(crate) async fn branch(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    asked: Asked<'_>,
     hypothesis: &Hypothesis,
     passages: &[Rc<Passage>],
-    is_best_first: bool,
 ) -> Result<Vec<Candidate>> {
     let (so_far, mut candidates) = (hypothesis.text(), Vec::new());
-    run.expect(&so_far, passages).await?;
+    let prompts = passages.iter().map(|passage| Prompt::Branch(asked.context(&so_far), passage));
+    run.generator.expect(&Vec::from_iter(prompts)).await?;
     for (place, passage) in passages.iter().enumerate() {
-        let is_first = is_best_first && place == 0;
-        let Some(mut relevant) = run.critique(&so_far, passage, is_first).await? else { continue };
-        let Some(candidate) = run.generate(hypothesis, &mut relevant).await? else { continue };
+        let mut branch = is_relevant(run, asked, &so_far, passage, place == 0).await?;
+        if branch.standing < run.thresholds().relevance {
+            continue;
+        }
+        let Some(candidate) = generate(run, asked, hypothesis, &mut branch).await? else {
+            continue;
+        };
         // Reading is what costs, so the rest go unread once a candidate is good enough.
-        let is_enough = candidate.strength >= run.thresholds.enough;
+        let is_enough = candidate.strength >= run.thresholds().enough;
         candidates.push(candidate);
         if is_enough {
             break;
@@ -126,39 +103,97 @@ pub(crate) async fn branch<G: Generator>(
     Ok(candidates)
 }
 
-/// Nothing was relevant and supported: search in the model's own words, then further down, then
-/// in the fallback sources.
-async fn correct<G: Generator>(
-    run: &mut Run<'_, G>,
-    retriever: &impl Retriever,
-    query: &str,
-    found: usize,
-) -> Result<Vec<Candidate>> {
-    let count = run.request.limits.passages;
-    for is_widened in [false, true] {
-        // A search that came back short has seen the whole library.
-        if found < count || !run.may_retrieve() {
-            break;
-        }
-        let mut passages = if is_widened {
-            run.retrieve(retriever, query, 2 * count).await?
-        } else {
-            let reworded = run.reword(query).await?;
-            if text::words(&reworded).eq(text::words(query)) {
-                continue;
-            }
-            run.retrieve(retriever, &reworded, count).await?
-        };
-        passages.retain(|passage| !run.has_read(passage));
-        passages.truncate(CORRECTION_READS);
-        let candidates = branch(run, &Hypothesis::start(), &passages, false).await?;
-        if !candidates.is_empty() {
-            return Ok(candidates);
-        }
+/// A passage that has been read, and its output so far.
+pub(crate) struct Branch<S> {
+    pub sequence: S,
+    passage: Rc<Passage>,
+    /// Among those that were read.
+    pub index: usize,
+    pub relevance: f32,
+    standing: f32,
+}
+
+/// The paper's IsRel.
+pub(crate) async fn is_relevant<'a, G: Generator>(
+    run: &mut Run<'a, G, impl Retriever>,
+    asked: Asked<'_>,
+    so_far: &str,
+    passage: &Rc<Passage>,
+    is_first: bool,
+) -> Result<Branch<G::Sequence<'a>>> {
+    let mut sequence = run.read(Prompt::Branch(asked.context(so_far), passage)).await?;
+    let [relevance, _] = run.judge(&mut sequence, Token::RELEVANCE).await?;
+    sequence.push(Token::Relevant);
+    let standing = critique::standing(relevance, is_first, run.thresholds());
+    let index = run.note_read(passage, Some(relevance));
+    let (source, heading) = (passage.place.source.clone(), passage.place.heading.clone());
+    let relevant = standing >= run.thresholds().relevance;
+    run.record(Step::Critique { passage: index, source, heading, relevance, standing, relevant });
+    Ok(Branch { sequence, passage: Rc::clone(passage), index, relevance, standing })
+}
+
+/// Writes the branch's sentence, and reads the paper's IsSup and IsUse after it.
+pub(crate) async fn generate(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    asked: Asked<'_>,
+    hypothesis: &Hypothesis,
+    Branch { sequence, passage, index, relevance, standing }: &mut Branch<impl Sequence>,
+) -> Result<Option<Candidate>> {
+    let Written { text, fluency, opening, is_cut } =
+        run.write(sequence, Some(&hypothesis.text())).await?;
+    let supports = run.judge(sequence, Token::SUPPORT).await?;
+    sequence.push(likeliest(Token::SUPPORT, supports));
+    let utilities = run.judge(sequence, Token::UTILITY).await?;
+    sequence.push(likeliest(Token::UTILITY, utilities));
+    let next = likeliest(Next::ALL, run.judge(sequence, Token::NEXT).await?);
+
+    let ((verdict, support), utility) = (critique::support(supports), critique::utility(utilities));
+    let scores = Scores { relevance: *relevance, support, utility: Some(utility) };
+    // A sentence that only tells what to look for is of no use alone: the next shows its worth.
+    let leads_on = next == Next::Retrieve && utility < 0.0;
+    let utility = Some(if leads_on { 1.0 } else { utility });
+    let score =
+        run.request.weights.rank(fluency, Scores { relevance: *standing, support, utility });
+
+    let is_unsupported = support < run.thresholds().support || verdict == Support::None;
+    let is_lenient = run.request.keep_unsupported;
+    let dropped = if run.generator.is_refusal(&text) {
+        Some(Dropped::Declined)
+    } else if is_unsupported && !is_lenient {
+        Some(Dropped::Unsupported)
+    } else {
+        rules::broken_by(&text, passage, asked.question, hypothesis, is_lenient)
+    };
+    let said = text.clone();
+    run.record(Step::Generate {
+        passage: *index,
+        text: said,
+        support: verdict,
+        scores,
+        score,
+        next,
+        dropped,
+    });
+    if dropped.is_some() {
+        run.retract();
+        return Ok(None);
     }
-    if !retriever.has_fallback() || !run.may_retrieve() {
-        return Ok(Vec::new());
-    }
-    let passages = run.note_found(query.into(), retriever.fall_back(query, count).await?, count);
-    branch(run, &Hypothesis::start(), &passages, true).await
+    let citation = quote::cite(passage, &text, asked.question);
+    let sentence = Sentence {
+        support: verdict,
+        scores: Some(scores),
+        ..Sentence::unchecked(text, Some(citation))
+    };
+    let (evidence, strength) = (Rc::clone(passage), *standing * support);
+    Ok(Some(Candidate {
+        sentence,
+        evidence,
+        fluency,
+        opening,
+        score,
+        strength,
+        next,
+        leads_on,
+        is_cut,
+    }))
 }

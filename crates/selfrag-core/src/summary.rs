@@ -1,34 +1,150 @@
-//! A summary is the main point of each of a few passages, cited and judged like any sentence.
+//! A summary says what its document is, and gives the point of each main section, cited and judged
+//! like any sentence.
+
+use std::rc::Rc;
 
 use crate::{
-    Answer, Generator, Result, Retriever, Signals,
-    beam::{Candidate, Hypothesis},
-    run::Run,
+    Budget, Generator, Passage, Place, Reach, Reason, Result, Retriever, Sentence, Shape, Signals,
+    Step,
+    beam::Hypothesis,
+    confidence,
+    findings::Findings,
+    run::{Asked, Run},
+    section, self_rag, words,
 };
 
-impl<G: Generator> Run<'_, G> {
-    /// `subject` is a file, a topic, or empty for all the documents.
-    pub async fn summarise(mut self, retriever: &impl Retriever, subject: &str) -> Result<Answer> {
-        let count = self.request.limits.sentences;
-        let overview = retriever.overview(&self.question, subject.is_empty(), count).await?;
-        let passages = if overview.is_empty() && !subject.is_empty() {
-            self.question = format!("What is the main point about {subject}?");
-            self.retrieve(retriever, subject, count).await?
-        } else {
-            let message = std::mem::replace(&mut self.question, "What is the main point?".into());
-            self.note_found(message, overview, count)
-        };
-        self.turns.clear();
+/// The subject that stands for every document.
+const ALL: &str = "all";
+/// So many documents are searched for the one whose name the subject is.
+const NAMESAKES: usize = 40;
+const LISTED_CHOICES: usize = 8;
+/// A subject may have these besides its document's name.
+const KINDS: &str = "document doc file pdf page paper report note text";
 
-        self.expect("", &passages).await?;
-        let mut summary = Hypothesis::start();
-        for passage in &passages {
-            let Some(mut relevant) = self.critique("", passage, true).await? else { continue };
-            if let Some(mut point) = self.generate(&summary, &mut relevant).await? {
-                self.assess(retriever, &mut point, Signals::new()).await?;
-                summary = summary.with(Candidate { is_bridge: false, ..point });
-            }
+/// `subject` is a document, a topic, [`ALL`], or empty.
+pub(crate) async fn summarise(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    subject: &str,
+) -> Result<Findings> {
+    let most = run.request.limits.parts;
+    let naming = format!("{} {subject}", run.message);
+    let in_scope = run.retriever.documents(&naming, most.max(NAMESAKES)).await?;
+    let (mut meant, mut count) = (in_scope.openings, in_scope.count);
+    let mut named = words::telling(subject);
+    named.retain(|word| !words::telling(KINDS).contains(word));
+    if !in_scope.are_named && subject != ALL && !named.is_empty() {
+        if count > meant.len() {
+            let found = run.retrieve(subject, Reach::EachDocument, NAMESAKES).await?;
+            meant = found.into_iter().map(Rc::unwrap_or_clone).collect();
+            meant.dedup_by(|a, b| a.place.is_in_same_document(&b.place));
         }
-        Ok(self.finish(summary.stopped(false), None))
+        meant = called(meant, &named);
+        count = meant.len();
+        if count == 0 {
+            let found = run.retrieve(subject, Reach::Best, run.request.limits.sentences).await?;
+            return points(run, &found, &format!("What is the main point about {subject}?"), &[])
+                .await;
+        }
+    }
+
+    let is_each = subject == ALL || in_scope.are_named;
+    let mut passages = match &meant[..] {
+        [only] => run.retriever.sections(&only.place, most + 1).await?,
+        [_, ..] if !is_each => return Ok(ambiguous(&meant, count)),
+        _ => meant.clone(),
+    };
+    let is_cut = passages.len() > most;
+    passages.truncate(most);
+    let passages = run.note_found(run.message, passages);
+    let parts = names_of(&passages, meant.len() > 1);
+    let mut summary = points(run, &passages, "What is the main point?", &parts).await?;
+    if let ([only], [_, ..]) = (&meant[..], &summary.sentences[..]) {
+        summary.sentences.insert(0, Sentence::unchecked(introduction(&only.place), None));
+    }
+    if is_cut {
+        summary.is_cut = true;
+        run.record(Step::Budget { limit: Budget::Parts });
+    }
+    Ok(summary)
+}
+
+/// A passage that stands for one of `parts` is owed a point. Any other must be relevant.
+async fn points(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    passages: &[Rc<Passage>],
+    question: &str,
+    parts: &[String],
+) -> Result<Findings> {
+    let (asked, mut all) = (Asked::alone(question), Findings::default());
+    for (at, passage) in passages.iter().enumerate() {
+        let mut branch = self_rag::is_relevant(run, asked, "", passage, true).await?;
+        if parts.is_empty() && branch.relevance < run.thresholds().relevance {
+            continue;
+        }
+        let mut own = Findings::default();
+        if let Some(mut point) =
+            self_rag::generate(run, asked, &Hypothesis::start(), &mut branch).await?
+        {
+            confidence::assess(run, &mut point, Signals::from([("several", 1.0)])).await?;
+            section::make_whole(run, &mut point, Shape::Summary, asked, false).await?;
+            own = Findings::of(point.sentence, point.is_cut);
+        }
+        match parts.get(at).filter(|part| !part.is_empty()) {
+            Some(part) => all.add(part, own),
+            None => all.sentences.extend(own.sentences),
+        }
+        run.settle(&all);
+    }
+    Ok(all)
+}
+
+/// Those whose name or title has every word of `named`, and of them those with the fewest others.
+fn called(mut documents: Vec<Passage>, named: &[String]) -> Vec<Passage> {
+    let spare_words = |Passage { place, .. }: &Passage| {
+        let [file, title] = [&place.source, &place.title].map(|it| words::telling(it));
+        let has_all = named.iter().all(|word| file.contains(word) || title.contains(word));
+        has_all.then(|| {
+            file.iter().filter(|word| !named.contains(word) && word.parse::<u32>().is_err()).count()
+        })
+    };
+    let fewest = documents.iter().filter_map(spare_words).min();
+    // "lease.pdf" is the lease beside "lease-amendment.pdf"; a longer name alone settles nothing.
+    let is_exact = fewest.is_some_and(|spare| spare <= 1);
+    documents.retain(|it| spare_words(it).is_some_and(|spare| !is_exact || Some(spare) == fewest));
+    documents
+}
+
+fn ambiguous(documents: &[Passage], count: usize) -> Findings {
+    let names = documents.iter().take(LISTED_CHOICES).map(|it| it.place.source.as_str());
+    let more = match count.saturating_sub(LISTED_CHOICES) {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    let choices =
+        format!("{}{more}. Or ask for a summary of all.", Vec::from_iter(names).join(", "));
+    Findings { choices, ..Findings::declined(Reason::Ambiguous) }
+}
+
+/// Each passage's document, or else its outermost heading that not all are under.
+fn names_of(passages: &[Rc<Passage>], are_documents: bool) -> Vec<String> {
+    let heading = |passage: &Passage, depth| {
+        passage.place.heading.split(" > ").nth(depth).filter(|it| !it.is_empty()).map(String::from)
+    };
+    let differ = |&depth: &usize| {
+        let mut headings = passages.iter().filter_map(|it| heading(it, depth));
+        headings.next().is_none_or(|first| headings.any(|other| other != first))
+    };
+    let depth = (0..).find(differ).unwrap_or_default();
+    let name = |it: &Rc<Passage>| {
+        if are_documents { it.place.source.clone() } else { heading(it, depth).unwrap_or_default() }
+    };
+    passages.iter().map(name).collect()
+}
+
+fn introduction(Place { source, title, .. }: &Place) -> String {
+    if source.contains(title.as_str()) {
+        format!("The main points of {source}.")
+    } else {
+        format!("The main points of “{title}” ({source}).")
     }
 }

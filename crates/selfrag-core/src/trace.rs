@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use crate::{Scores, Sentence, Support};
+use crate::{Lookup, Passage, Pick, Ranking, Scores, Sentence, Support};
 
 /// What the model wants to do after a sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -35,15 +35,58 @@ pub enum Dropped {
     SaysNothing,
 }
 
+/// A limit that was reached.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Budget {
+    Tokens,
+    Sentences,
+    Parts,
+    Retrievals,
+}
+
+/// A passage that a search gave, and why it stands where it does.
+#[derive(Debug, Clone, Serialize)]
+pub struct Ranked {
+    /// Its document's name.
+    pub source: String,
+    /// The headings above it.
+    pub heading: String,
+    /// The query names its file, day, clause or version, which puts it first.
+    pub named: bool,
+    /// The parts of its score.
+    #[serde(flatten)]
+    pub ranking: Ranking,
+}
+
+impl Ranked {
+    pub(crate) fn of(Passage { place, is_named, ranking, .. }: &Passage) -> Self {
+        let (source, heading) = (place.source.clone(), place.heading.clone());
+        Self { source, heading, named: *is_named, ranking: *ranking }
+    }
+}
+
 /// One step of the loop. `passage` is an index into the answer's `passages`.
 #[derive(Debug, Clone, Serialize)]
 #[serde(tag = "step", rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Step {
+    /// An abbreviation that the documents do not use was spelled out.
+    Restate { question: String },
     /// The gate: P(Retrieval) / (P(Retrieval) + P(No Retrieval)), against the threshold.
     Decide { probability: f32, threshold: f32, retrieve: bool },
+    /// What the model means to look up, and the probability of the shapes that it chose.
+    Plan {
+        lookups: Vec<Lookup>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pick: Option<Pick>,
+        probability: f32,
+    },
     /// A search.
-    Retrieve { query: String, found: usize },
+    Retrieve { query: String, found: usize, ranking: Vec<Ranked> },
+    /// The model wrote a query for a table in `source`, which so many rows met.
+    Compute { source: String, query: String, probability: f32, rows: usize },
     /// A passage was read and judged. Its standing weighs its relevance by its place in the search.
     Critique {
         passage: usize,
@@ -68,14 +111,14 @@ pub enum Step {
     Select { text: String, score: f32, among: usize },
     /// A reply that needed no retrieval was judged against the message's own text.
     Check { text: String, support: Support },
-    /// The answer was judged against another document's passage, which answers differently.
+    /// The answer was judged against another passage, which answers differently.
     Compare { passage: usize, text: String, support: Support },
     /// The second reader takes over, and may read so many passages.
     Reread { passages: usize },
     /// The best sentence was too unlikely to be right to be offered.
     Withhold { text: String, confidence: f32 },
     /// A limit was reached.
-    Budget { limit: &'static str },
+    Budget { limit: Budget },
 }
 
 /// What a caller sees while the loop runs.

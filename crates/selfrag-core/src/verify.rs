@@ -5,11 +5,11 @@
 use futures_util::future::try_join_all;
 
 use crate::{
-    Error, Finding, Generator, Passage, Prompt, Result, Retriever, Scores, Sentence, Sequence,
-    Stats, Support, Token, Verification,
+    Error, Finding, Generator, Passage, Prompt, Reach, Result, Retriever, Scores, Search, Sentence,
+    Sequence, Stats, Support, Token, Verification,
     confidence::log_odds,
     critique::{self, likeliest},
-    quote, text,
+    quote, rules, text,
 };
 
 const MAX_TEXT_CHARS: usize = 20_000;
@@ -52,7 +52,14 @@ pub async fn verify(
     let generator = second.as_ref().unwrap_or(generator);
     let (mut stats, mut sentences, claims) = (Stats::default(), Vec::new(), claims(text)?);
     // Side by side, so that a source can take them as one batch.
-    let searches = claims.iter().map(|claim| retriever.retrieve(claim, PASSAGES_A_CLAIM));
+    let searches = claims.iter().map(|claim| {
+        retriever.retrieve(Search {
+            query: claim,
+            message: claim,
+            count: PASSAGES_A_CLAIM,
+            reach: Reach::Best,
+        })
+    });
     for (claim, passages) in claims.iter().zip(try_join_all(searches).await?) {
         stats.retrievals += 1;
         sentences.push(judge(generator, claim, &passages, &mut stats).await?);
@@ -96,7 +103,8 @@ pub(crate) async fn judge(
         let supports = sequence.probabilities(Token::SUPPORT).await?;
         stats.prompt_tokens += sequence.prompt_tokens();
         stats.generated_tokens += 2;
-        let standing = critique::standing(relevance, readings.is_empty());
+        let standing =
+            critique::standing(relevance, readings.is_empty(), generator.tuning().thresholds);
         readings.push(Reading { passage, relevance, standing, supports });
     }
 
@@ -118,7 +126,7 @@ pub(crate) async fn judge(
         ..unstated
     };
     match decisive.finding() {
-        Finding::Supported if !quote::invents_number(claim, &[&passage.captioned()]) => {
+        Finding::Supported if !rules::invents_number(claim, &[&passage.captioned()]) => {
             let others = readings.iter().filter(|it| !std::ptr::eq(*it, decisive));
             let signals = [
                 ("relevance", log_odds(relevance)),
@@ -126,7 +134,7 @@ pub(crate) async fn judge(
                 ("dissent", others.map(Reading::against).fold(0.0, f32::max)),
             ];
             (sentence.support, sentence.finding) = (verdict, Some(Finding::Supported));
-            sentence.assess(generator.calibration().claim.as_ref(), signals.into());
+            sentence.assess(generator.tuning().calibration.claim.as_ref(), signals.into());
         }
         Finding::Contradicted => sentence.finding = Some(Finding::Contradicted),
         // The passage bears on it, and some of it holds.

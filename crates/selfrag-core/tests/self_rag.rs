@@ -1,5 +1,6 @@
 //! The loop's choices, under a scripted model.
 
+#[allow(dead_code)]
 mod support;
 
 use std::cell::RefCell;
@@ -11,8 +12,7 @@ use support::*;
 #[test]
 fn a_higher_threshold_never_retrieves_more_and_somewhere_retrieves_less() {
     let retrievals = [0.0, 0.2, 0.59, 0.61, 1.0].map(|threshold| {
-        let mut request = request();
-        request.thresholds.retrieve = threshold;
+        let request = Request { threshold: Some(threshold), ..request() };
         let model = |_: &str, _: &str| Script { retrieve: 0.6, ..says("noon", 1.0, 1.0) };
         run(&request, &["At noon."], model).0.stats.retrievals
     });
@@ -43,7 +43,7 @@ fn an_unsupported_draft_is_retracted_and_the_next_passage_answers() {
     };
     let (answer, events) = run(&request(), &["At dawn.", "We eat. We leave at noon."], model);
     assert!(events.iter().any(|event| matches!(event, Event::Retract { text } if text == "dusk")));
-    assert_eq!(answer.text, "noon");
+    assert_eq!(answer.text, "We leave at noon.");
     assert_eq!(answer.sentences[0].citations[0].quote, "We leave at noon.");
 }
 
@@ -126,7 +126,7 @@ fn a_wider_beam_finds_the_answer_whose_first_sentence_was_second_best() {
 
 #[test]
 fn a_model_that_always_wants_more_ends_at_a_budget_and_says_so() {
-    for (next, limit) in [(CONTINUE, "sentences"), (RETRIEVE, "retrievals")] {
+    for (next, limit) in [(CONTINUE, Budget::Sentences), (RETRIEVE, Budget::Retrievals)] {
         let model = |_: &str, so_far: &str| Script {
             next,
             ..says(&"x".repeat(so_far.len() + 1), 1.0, 1.0)
@@ -144,10 +144,17 @@ fn a_model_that_always_wants_more_ends_at_a_budget_and_says_so() {
 fn the_loop_keeps_its_limits_for_any_model() {
     for seed in 0..300 {
         let random = RefCell::new(fastrand::Rng::with_seed(seed));
-        let model = |_: &str, _: &str| {
+        let model = |passage: &str, _: &str| {
             let mut random = random.borrow_mut();
             let text: String =
                 (0..random.usize(0..20)).flat_map(|_| [random.lowercase(), ' ']).collect();
+            let shapes =
+                ["Find", "Find: a; List: # b", "Each: c; Most", "Total", "Summary", "Explain"];
+            let text = if passage.is_empty() && random.bool() {
+                shapes[random.usize(..6)].into()
+            } else {
+                text
+            };
             let next = [STOP, CONTINUE, RETRIEVE, RETRIEVE][random.usize(0..4)];
             Script {
                 retrieve: random.f32(),
@@ -155,9 +162,10 @@ fn the_loop_keeps_its_limits_for_any_model() {
                 ..says(&text, random.f32(), random.f32().sqrt())
             }
         };
-        let limits = Limits { passages: 3, beam: 3, sentences: 3, retrievals: 2, tokens: 8 };
+        let limits =
+            Limits { passages: 3, beam: 3, sentences: 3, parts: 3, retrievals: 2, tokens: 8 };
         let (answer, _) = run(&Request { limits, ..request() }, &["A.", "B.", "C.", "D."], model);
-        assert!(answer.stats.retrievals <= 2 && answer.sentences.len() <= 3, "seed {seed}");
+        assert!(answer.stats.retrievals <= 2 && answer.sentences.len() <= 6, "seed {seed}");
         assert!(answer.passages.len() <= 4 && !answer.text.is_empty(), "seed {seed}");
         let written = answer.sentences.iter().filter(|it| it.scores.is_some());
         let lengths = written.map(|it| it.text.split_whitespace().count());

@@ -26,8 +26,8 @@ fn a_guess_that_is_too_unlikely_is_withheld() {
 
 #[test]
 fn a_model_with_no_calibration_is_never_sure() {
-    let calibration = &Calibration::default();
-    let model = Scripted { calibration, ..scripted(&|_, _| says("noon", 1.0, 1.0)) };
+    let tuning = &Tuning::default();
+    let model = Scripted { tuning, ..scripted(&|_, _| says("noon", 1.0, 1.0)) };
     let (answer, _) = run_with(&request(), &["At noon."], &model);
     assert_eq!((answer.sure, answer.sentences[0].support), (false, Support::Partial));
     let claim = &block_on(verify(&model, &Shelf(&["At noon."]), "At noon.")).unwrap().sentences[0];
@@ -40,7 +40,7 @@ fn an_answer_is_as_sure_as_its_weakest_sentence() {
         "" => Script { next: CONTINUE, ..says("at noon", 1.0, 0.99) },
         _ => says("by ferry", 1.0, 0.6),
     };
-    let (answer, _) = run(&request(), &["At noon, by ferry."], model);
+    let (answer, _) = run(&request(), &["Midday boat."], model);
     assert!(!answer.sure && (answer.confidence - 0.6).abs() < 1e-4);
     assert_eq!(
         answer.sentences.iter().map(|it| it.support).collect::<Vec<_>>(),
@@ -49,10 +49,9 @@ fn an_answer_is_as_sure_as_its_weakest_sentence() {
 }
 
 fn read_twice(first: Script, second: Script) -> (Answer, Vec<Event>) {
-    let settings = SecondReading { passages: 3, settled: 0.95, ..SecondReading::default() };
     let (first, second) = (|_: &str, _: &str| first.clone(), |_: &str, _: &str| second.clone());
     let model = Scripted { second: Some(&second), ..scripted(&first) };
-    run_with(&Request { second: settings, ..request() }, &["At noon, not dusk."], &model)
+    run_with(&request(), &["Around midday."], &model)
 }
 
 #[test]
@@ -85,7 +84,7 @@ fn an_echo_is_dropped_and_an_introduction_gives_way_to_its_list() {
         run(&request, &["Pack the following:\n- passport\n- map"], |_, _| says(draft, 1.0, 1.0)).0
     };
     assert_eq!(ask("I must bring").outcome, Outcome::NotFound);
-    assert_eq!(ask("Pack the following").text, "- passport\n- map");
+    assert_eq!(ask("Pack the following").text, "Pack the following:\n- passport\n- map");
 }
 
 fn check(text: &str, passages: &[&str], model: Model) -> Vec<Sentence> {

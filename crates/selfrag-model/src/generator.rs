@@ -1,7 +1,7 @@
 use std::{cell::Cell, rc::Rc};
 
 use candle_core::quantized::gguf_file::Value;
-use selfrag_core::{Calibration, Generator, Prompt, Result, Token};
+use selfrag_core::{Generator, Prompt, Result, Token, Tuning};
 
 use crate::{
     Backend, Decoding, Encoded, Pace, T5, Templates, Weights, corrupt,
@@ -31,7 +31,7 @@ pub struct Writer<B: Backend> {
     /// How many first verdicts were taken from `openings`, and how many were computed.
     pub cache_use: [Cell<u32>; 2],
     /// From its manifest.
-    pub calibration: Calibration,
+    pub tuning: Tuning,
     /// See [`Generator::second`].
     pub second: Option<Box<Self>>,
 }
@@ -49,7 +49,7 @@ impl<B: Backend> Writer<B> {
         }
         let (encodings, openings) = (Recent::new(KEPT_ENCODINGS), Recent::new(KEPT_OPENINGS));
         let (t5, cache_use) = (T5::new(weights)?, Default::default());
-        let (calibration, second) = (Calibration::default(), None);
+        let (tuning, second) = (Tuning::default(), None);
         Ok(Self {
             t5,
             templates,
@@ -58,7 +58,7 @@ impl<B: Backend> Writer<B> {
             encodings,
             openings,
             cache_use,
-            calibration,
+            tuning,
             second,
         })
     }
@@ -127,7 +127,7 @@ impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
         let Writer { templates, tokenizer, .. } = self.writer;
         let transcript = Transcript::new(tokenizer, templates.fill(prompt))?;
         let opening = match prompt {
-            Prompt::Decide(_) => None,
+            Prompt::Decide(_) | Prompt::Table { .. } => None,
             Prompt::Branch(..) | Prompt::Verify(..) => Some(Token::Relevant),
         };
         Ok(Output::new(self, transcript, opening))
@@ -150,8 +150,8 @@ impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
         sentence == self.writer.templates.refusal
     }
 
-    fn calibration(&self) -> &Calibration {
-        &self.writer.calibration
+    fn tuning(&self) -> &Tuning {
+        &self.writer.tuning
     }
 
     fn second(&self) -> Option<Self> {

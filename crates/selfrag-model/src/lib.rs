@@ -5,6 +5,7 @@
 
 mod backend;
 mod bert;
+mod choice;
 pub mod conformance;
 mod draft;
 mod embedder;
@@ -35,7 +36,7 @@ pub use generator::{Reader, Writer};
 pub use loader::{Loader, Weights};
 pub use prompt::Templates;
 pub use quantized::{Block, Quantized, Table};
-pub use reranker::{Reranked, Reranker};
+pub use reranker::Reranker;
 pub use shape::{Architecture, Shape};
 pub use t5::{Decoding, Encoded, T5};
 

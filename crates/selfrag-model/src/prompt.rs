@@ -18,6 +18,9 @@ pub struct Templates {
     decide: String,
     branch: String,
     verify: String,
+    /// Only a model that writes plans has one.
+    #[serde(default)]
+    table: String,
     /// What `branch` tells the model to say when it cannot answer.
     pub(crate) refusal: String,
 }
@@ -35,6 +38,10 @@ impl Templates {
             Prompt::Decide(context) => (&self.decide, Some(context), None, ""),
             Prompt::Branch(context, passage) => (&self.branch, Some(context), Some(passage), ""),
             Prompt::Verify(claim, passage) => (&self.verify, None, Some(passage), claim),
+            Prompt::Table { columns, cells, question } => {
+                let values = [("columns", columns), ("cells", cells), ("question", question)];
+                return fill(&self.table, &values);
+            }
         };
         let Context { turns, question, so_far } =
             context.unwrap_or(Context { turns: &[], question: "", so_far: "" });

@@ -3,10 +3,12 @@
 
 use std::{ops::Range, rc::Rc};
 
-use selfrag_core::{Error, Result, Sequence, Token, Word};
+use selfrag_core::{Chosen, Error, Result, Sequence, Token, Word};
 
 use crate::{
-    Backend, Decoding, MAX_BATCH, Pace, Reader, Selection, Writer, draft,
+    Backend, Decoding, MAX_BATCH, Pace, Reader, Selection, Writer,
+    choice::Choice,
+    draft,
     generator::id,
     t5::MAX_OUTPUT,
     tokenizer::{END, START},
@@ -186,19 +188,24 @@ impl<B: Backend, P: Pace> Sequence for Output<'_, B, P> {
         Ok(Word { log_probability, is_end })
     }
 
-    async fn start_over(&mut self) -> Result<Word> {
-        let tried = self.words.first().copied();
-        self.take_back_words();
-        // This is rare, so the whole row of logits is read back and no kernel needs to know of it.
-        let position = self.catch_up().await?.start;
-        let logits =
-            &caught_up(&self.decoding).logits(position).await?[..self.reader.writer.words()];
-        let others = (0..).zip(logits).filter(|&(id, _)| id > END && Some(id) != tried);
-        let (id, logit) = others.max_by(|a, b| a.1.total_cmp(b.1)).unwrap_or((END, &f32::NAN));
-        let total: f32 = logits[END as usize..].iter().map(|other| (other - logit).exp()).sum();
-        let log_probability = finite(-total.ln())?;
-        self.push_word(id);
-        Ok(Word { log_probability, is_end: false })
+    async fn choose(&mut self, among: &[String]) -> Result<Chosen> {
+        let writer = self.reader.writer;
+        let ids_of = |phrase: &String| {
+            let mut ids = writer.tokenize(phrase)?;
+            ids.truncate(ids.len() - usize::from(!phrase.is_empty()));
+            Ok(ids)
+        };
+        let mut choice = Choice::among(among.iter().map(ids_of).collect::<Result<_>>()?);
+        while !choice.is_made() {
+            // This is rare enough that the whole row is read back, and no kernel knows of it.
+            let position = self.catch_up().await?.start;
+            let logits = caught_up(&self.decoding).logits(position).await?;
+            if let Some(id) = choice.step(&logits[..writer.words()]) {
+                self.push_word(id);
+            }
+        }
+        let chosen = choice.chosen();
+        finite(chosen.probability).map(|_| chosen)
     }
 
     fn replace(&mut self, text: &str) -> Result<Option<usize>> {

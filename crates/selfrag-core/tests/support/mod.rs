@@ -1,6 +1,6 @@
 //! A generator that plays a script, so that the loop's own choices can be seen.
 
-use std::{cell::RefCell, collections::VecDeque, sync::LazyLock};
+use std::{cell::RefCell, sync::LazyLock};
 
 use selfrag_core::*;
 
@@ -11,14 +11,13 @@ pub struct Script {
     pub relevance: f32,
     pub text: String,
     pub support: [f32; 3],
-    /// What it writes when it starts over, with the probability of full support.
-    pub second_try: (String, f32),
     /// The probability of full support for a text that is put in its sentence's place.
     pub replaced: f32,
     pub utility: [f32; 5],
     pub next: [f32; 3],
 }
 
+pub const TABLE: &str = "table";
 pub const STOP: [f32; 3] = [1.0, 0.0, 0.0];
 pub const CONTINUE: [f32; 3] = [0.0, 1.0, 0.0];
 pub const RETRIEVE: [f32; 3] = [0.0, 0.0, 1.0];
@@ -29,37 +28,44 @@ pub fn says(text: &str, relevance: f32, support: f32) -> Script {
         relevance,
         text: text.into(),
         support: [support, 0.0, 1.0 - support],
-        second_try: (text.into(), support),
         replaced: 1.0,
         utility: [0.0, 0.0, 0.0, 0.0, 1.0],
         next: STOP,
     }
 }
 
-/// Takes the passage, which is empty at the gate, and the answer so far.
+/// Takes the passage, which is empty at the gate, and the answer so far; or `TABLE` and the cells.
 pub type Model<'a> = &'a dyn Fn(&str, &str) -> Script;
 
 pub struct Scripted<'a> {
     pub model: Model<'a>,
     pub second: Option<Model<'a>>,
-    pub calibration: &'a Calibration,
+    pub tuning: &'a Tuning,
 }
 
 /// Sure from a support of 0.8, or from less when two readers agree.
-static BY_SUPPORT: LazyLock<Calibration> = LazyLock::new(|| {
-    let weights = [("support".into(), 1.0), ("agreement".into(), 2.0)].into();
+pub static TUNING: LazyLock<Tuning> = LazyLock::new(|| {
+    let weights =
+        [("support".into(), 1.0), ("query".into(), 1.0), ("agreement".into(), 2.0)].into();
     let fit = Some(Fit { bias: 0.0, weights, sure: 0.8, least: 0.53 });
-    Calibration { answer: fit.clone(), claim: fit }
+    let calibration = Calibration { answer: fit.clone(), table: fit.clone(), claim: fit };
+    Tuning {
+        calibration,
+        plan: Some(Planning { lookups: 3 }),
+        passages: 3,
+        settled: 0.95,
+        ..Tuning::default()
+    }
 });
 
 pub fn scripted(model: Model<'_>) -> Scripted<'_> {
-    Scripted { model, second: None, calibration: &BY_SUPPORT }
+    Scripted { model, second: None, tuning: &TUNING }
 }
 
 pub struct Playing {
     script: Script,
-    unwritten: VecDeque<String>,
-    written: Vec<String>,
+    unwritten: String,
+    written: String,
 }
 
 impl Generator for Scripted<'_> {
@@ -73,17 +79,17 @@ impl Generator for Scripted<'_> {
             Prompt::Decide(context) => (self.model)("", context.so_far),
             Prompt::Branch(context, passage) => (self.model)(&passage.text, context.so_far),
             Prompt::Verify(claim, passage) => (self.model)(&passage.text, claim),
+            Prompt::Table { cells, .. } => (self.model)(TABLE, cells),
         };
-        let unwritten = script.text.split_whitespace().map(String::from).collect();
-        Ok(Playing { script, unwritten, written: Vec::new() })
+        Ok(Playing { unwritten: script.text.clone(), script, written: String::new() })
     }
 
     fn is_refusal(&self, sentence: &str) -> bool {
         sentence == "unanswerable"
     }
 
-    fn calibration(&self) -> &Calibration {
-        self.calibration
+    fn tuning(&self) -> &Tuning {
+        self.tuning
     }
 
     fn second(&self) -> Option<Self> {
@@ -111,18 +117,23 @@ impl Sequence for Playing {
     fn push(&mut self, _: Token) {}
 
     async fn write_word(&mut self, may_end: bool) -> Result<Word> {
-        let word = self.unwritten.pop_front().or((!may_end).then(|| "forced".into()));
-        let is_end = word.is_none();
-        self.written.extend(word);
-        Ok(Word { log_probability: -0.1, is_end })
+        if self.unwritten.trim().is_empty() && !may_end {
+            self.unwritten = "forced".into();
+        }
+        let len = self.unwritten.split_whitespace().next().map_or(0, str::len);
+        self.take(len);
+        Ok(Word { log_probability: -0.1, is_end: len == 0 })
     }
 
-    async fn start_over(&mut self) -> Result<Word> {
-        let (text, support) = &self.script.second_try;
-        self.unwritten = text.split_whitespace().map(String::from).collect();
-        self.script.support = [*support, 0.0, 1.0 - support];
-        self.written.clear();
-        self.write_word(false).await
+    /// A script that goes on with none of the phrases gets the first, and does not want it.
+    async fn choose(&mut self, among: &[String]) -> Result<Chosen> {
+        let rest = self.unwritten.trim();
+        let fits =
+            |&at: &usize| rest.starts_with(&among[at]) && among[at].is_empty() == rest.is_empty();
+        let index = (0..among.len()).filter(fits).max_by_key(|&at| among[at].len());
+        self.take(index.map_or(0, |at| among[at].len()));
+        let probability = if index.is_some() { 0.99 } else { 0.0 };
+        Ok(Chosen { index: index.unwrap_or(0), probability, rival: None, tokens: 1 })
     }
 
     fn replace(&mut self, text: &str) -> Result<Option<usize>> {
@@ -132,43 +143,110 @@ impl Sequence for Playing {
     }
 
     fn text(&self) -> String {
-        self.written.join(" ")
+        self.written.trim().into()
+    }
+}
+
+impl Playing {
+    fn take(&mut self, len: usize) {
+        let space = self.unwritten.len() - self.unwritten.trim_start().len();
+        self.written.extend(self.unwritten.drain(..space + len));
     }
 }
 
 /// Gives its passages in order. One written `query => text` is found by that query alone.
 pub struct Shelf<'a>(pub &'a [&'a str]);
 
-/// `name| text` is in a document of that name. Lines with a dash are a list, and `a; b` is a row.
-fn passage(written: &str) -> Passage {
+/// `name| text` is in a document of that name, and `name > heading| text` under that heading. Lines
+/// with a dash are a list, and `a: 1; b: 2` is a row of the document's table.
+fn passage((start, written): (usize, &&str)) -> Passage {
+    let written = written.split_once(" => ").map_or(*written, |it| it.1);
     let (name, text) = written.split_once("| ").unwrap_or(("", written));
-    let place = Place { document: name.into(), source: name.into(), ..Place::default() };
+    let (name, heading) = name.split_once(" > ").unwrap_or((name, ""));
+    let [document, source, heading] = [name, name, heading].map(String::from);
+    let place = Place { document, source, heading, start: start * 1000, ..Place::default() };
     let list = text.find("- ").map(|at| Stretch { form: Form::List, range: at..text.len() });
-    let row = text.contains("; ").then_some(Stretch { form: Form::Row, range: 0..text.len() });
-    Passage {
-        place,
-        text: text.into(),
-        stretches: Vec::from_iter(list.or(row)),
-        ..Passage::default()
+    let row = text.contains(": ").then_some(Stretch { form: Form::Row, range: 0..text.len() });
+    let (table, stretches) = (row.as_ref().map(|_| 0), Vec::from_iter(list.or(row)));
+    Passage { place, text: text.into(), stretches, table, ..Passage::default() }
+}
+
+impl Shelf<'_> {
+    fn all(&self) -> impl Iterator<Item = Passage> {
+        self.0.iter().enumerate().map(passage)
+    }
+
+    fn within(&self, place: &Place) -> Vec<Passage> {
+        self.all().filter(|it| it.place.document == place.document).collect()
     }
 }
 
 impl Retriever for Shelf<'_> {
-    async fn retrieve(&self, query: &str, count: usize) -> Result<Vec<Passage>> {
-        let found = self.0.iter().filter_map(|written| match written.split_once(" => ") {
-            Some((only, text)) => (only == query).then_some(text),
-            None => Some(*written),
-        });
-        Ok(found.take(count).map(passage).collect())
+    async fn retrieve(
+        &self,
+        Search { query, count, reach, .. }: Search<'_>,
+    ) -> Result<Vec<Passage>> {
+        let is_found =
+            |(_, it): &(usize, &&str)| it.split_once(" => ").is_none_or(|it| it.0 == query);
+        let found: Vec<_> = self.0.iter().enumerate().filter(is_found).map(passage).collect();
+        let is_grouped = |a: &Passage, b: &Passage| {
+            reach == Reach::EachDocument && a.place.document == b.place.document
+        };
+        Ok(found
+            .chunk_by(is_grouped)
+            .take(count)
+            .flat_map(|it| it.iter().take(2).cloned())
+            .collect())
     }
 
-    async fn overview(&self, _: &str, or_all: bool, count: usize) -> Result<Vec<Passage>> {
-        self.retrieve("", if or_all { count } else { 0 }).await
+    async fn documents(&self, _: &str, count: usize) -> Result<Documents> {
+        let mut openings: Vec<_> = self.all().collect();
+        openings.dedup_by_key(|it| it.place.document.clone());
+        let all = openings.len();
+        openings.truncate(count);
+        Ok(Documents { are_named: false, count: all, openings })
+    }
+
+    async fn sections(&self, document: &Place, count: usize) -> Result<Vec<Passage>> {
+        let mut sections = self.within(document);
+        sections.dedup_by_key(|it| it.place.heading.clone());
+        sections.truncate(count);
+        Ok(sections)
+    }
+
+    async fn around(&self, place: &Place, _: usize) -> Result<Vec<Passage>> {
+        Ok(self.within(place))
+    }
+
+    async fn table(&self, row: &Passage) -> Result<Option<Table>> {
+        let fields = |row: &Passage| -> (Vec<String>, Vec<String>) {
+            let pairs = row.text.split("; ").map(|it| it.split_once(": ").unwrap());
+            pairs.map(|(name, cell)| (name.to_owned(), cell.to_owned())).unzip()
+        };
+        let (names, cells) = fields(row);
+        let column = |(name, cell): (String, String)| {
+            let values = match cell.parse::<f64>() {
+                Ok(_) => Values::Number,
+                _ if cell.starts_with("20") => Values::Date,
+                _ => Values::Text,
+            };
+            Column { name, values, unit: None }
+        };
+        let rows = self
+            .within(&row.place)
+            .into_iter()
+            .map(|passage| Row { cells: fields(&passage).1, passage });
+        let columns = names.into_iter().zip(cells).map(column).collect();
+        Ok(Some(Table { name: String::new(), columns, rows: rows.collect() }))
     }
 }
 
+pub fn asking(question: &str) -> Request {
+    Request { question: question.into(), ..Request::default() }
+}
+
 pub fn request() -> Request {
-    Request { question: "When?".into(), ..Request::default() }
+    asking("When?")
 }
 
 pub fn run(

@@ -1,0 +1,98 @@
+//! One question: the gate, the plan, each of its lookups, and their findings put together.
+
+use crate::{
+    Answer, Event, Generator, Mode, Prompt, Reach, Reason, Request, Result, Retriever, Sentence,
+    Sequence, Step, Token,
+    findings::Findings,
+    gate::{self, Decision},
+    language,
+    lookup::look_up,
+    pick,
+    plan::{EARLIER_ANSWER, Plan},
+    quote,
+    run::{Asked, Run},
+};
+
+/// Answers a question from what `retriever` finds, and tells `observer` each step as it is taken.
+pub async fn ask(
+    generator: &impl Generator,
+    retriever: &impl Retriever,
+    request: &Request,
+    observer: &dyn Fn(Event),
+) -> Result<Answer> {
+    request.check()?;
+    let typed = request.question.trim();
+    let message = if request.mode == Mode::Never {
+        typed.to_owned()
+    } else {
+        retriever.restate(typed).await?
+    };
+    let (second, turns) = (generator.second(), request.turns());
+    let mut run = Run::new(generator, second.as_ref(), retriever, request, observer, &message);
+    if message != typed {
+        run.record(Step::Restate { question: message.clone() });
+    }
+    let asked = Asked { question: &message, turns: &turns, query: &message };
+
+    let findings = if request.mode == Mode::Plain {
+        plain(&mut run, asked).await?
+    } else if request.mode != Mode::Never && language::is_foreign(&message) {
+        let nearest = run.retrieve(&message, Reach::Best, request.limits.passages).await?;
+        run.note_unread(&nearest);
+        Findings::declined(Reason::NotEnglish)
+    } else {
+        match gate::decide(&mut run, asked).await? {
+            Decision::Reply(reply) => reply,
+            Decision::Retrieve(plan) => carry_out(&mut run, &plan, asked).await?,
+        }
+    };
+    let is_silent = findings.sentences.is_empty() && findings.reason.is_none();
+    let is_early = is_silent && retriever.is_unfinished().await?;
+    Ok(run.finish(if is_early { Findings::declined(Reason::Indexing) } else { findings }))
+}
+
+async fn carry_out(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    Plan { lookups, pick }: &Plan,
+    asked: Asked<'_>,
+) -> Result<Findings> {
+    let is_alone = lookups.len() == 1;
+    // The sign may be the person's own, as in "C#".
+    let is_chain = !asked.question.contains(EARLIER_ANSWER)
+        && lookups.iter().any(|it| it.query.contains(EARLIER_ANSWER));
+    let mut all = Findings::default();
+    for lookup in lookups {
+        let query = match all.values.last() {
+            Some(earlier) if is_chain => lookup.query.replacen(EARLIER_ANSWER, earlier, 1),
+            _ => lookup.query.clone(),
+        };
+        let asked = if is_alone { Asked { query: &query, ..asked } } else { Asked::alone(&query) };
+        let found = look_up(run, lookup.shape, asked, !is_alone).await?;
+        // Half of a chain answers nothing that was asked.
+        if is_alone || (is_chain && found.sentences.is_empty()) {
+            all = found;
+            break;
+        }
+        all.add(&query, found);
+        run.settle(&all);
+    }
+    Ok(match pick {
+        Some(pick) => pick::concluded(all, *pick),
+        None => all,
+    })
+}
+
+/// Ordinary RAG, the baseline that reflection must beat.
+async fn plain(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    asked: Asked<'_>,
+) -> Result<Findings> {
+    let found = run.retrieve(&asked.after_earlier(), Reach::Best, 1).await?;
+    let Some(passage) = found.first() else { return Ok(Findings::default()) };
+    run.note_read(passage, None);
+    let mut sequence = run.read(Prompt::Branch(asked.context(""), passage)).await?;
+    sequence.push(Token::Relevant);
+    let written = run.write(&mut sequence, Some("")).await?;
+    let citation = quote::cite(passage, &written.text, asked.question);
+    Ok(Findings::of(Sentence::unchecked(written.text, Some(citation)), written.is_cut))
+}

@@ -1,0 +1,146 @@
+//! One lookup of a plan, by its shape.
+
+use std::rc::Rc;
+
+use crate::{
+    Budget, Generator, Passage, Reach, Reason, Result, Retriever, Shape, Signals, Step,
+    beam::Hypothesis,
+    confidence, conflict,
+    findings::Findings,
+    run::{Asked, Run},
+    second_reader, section, self_rag, summary, table,
+};
+
+/// `is_part` says that its answer will stand beside others.
+pub(crate) async fn look_up(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    shape: Shape,
+    mut asked: Asked<'_>,
+    is_part: bool,
+) -> Result<Findings> {
+    if !run.may_retrieve() {
+        return Ok(Findings { is_cut: true, ..Findings::default() });
+    }
+    if shape == Shape::Summary {
+        return summary::summarise(run, asked.query).await;
+    }
+    if shape == Shape::Each {
+        if let Some(findings) = of_each_document(run, asked).await? {
+            return Ok(findings);
+        }
+        // The things that it means are within a document.
+        asked.query = if asked.turns.is_empty() { asked.question } else { asked.query };
+    }
+    let count = run.request.limits.passages;
+    let found = if run.may_retrieve() {
+        run.retrieve(asked.query, Reach::Best, count).await?
+    } else {
+        Vec::new()
+    };
+
+    let is_total = matches!(shape, Shape::Total | Shape::Each);
+    if let Some(computed) = table::compute(run, asked.query, &found, is_total).await? {
+        return Ok(computed);
+    }
+    // A total is never one row's value.
+    if shape == Shape::Total && found.first().is_some_and(|passage| passage.is_row()) {
+        run.note_unread(&found);
+        return Ok(Findings::declined(Reason::NeedsArithmetic));
+    }
+
+    let findings = read(run, shape, asked, &found, is_part).await?;
+    if findings.sentences.is_empty() && run.retriever.has_fallback() && run.may_retrieve() {
+        let found = run.retrieve(asked.query, Reach::Fallback, count).await?;
+        return read(run, shape, asked, &found, is_part).await;
+    }
+    Ok(findings)
+}
+
+/// The paper's loop, how far its answer can be trusted, and that answer made whole.
+async fn read(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    shape: Shape,
+    asked: Asked<'_>,
+    found: &[Rc<Passage>],
+    is_part: bool,
+) -> Result<Findings> {
+    let mut best = self_rag::answer(run, asked, found).await?;
+    let is_one_fact = shape == Shape::Find && !is_part;
+    let rival =
+        if is_one_fact { conflict::rival_of(run, asked, &best, found).await? } else { None };
+    let conflict = rival.is_some();
+    best.candidates.extend(rival);
+    let is_several = is_part || best.candidates.len() > 1;
+    let is_whole = matches!(shape, Shape::List | Shape::Explain);
+    let signals =
+        Signals::from([("several", f32::from(is_several)), ("whole", f32::from(is_whole))]);
+    for candidate in &mut best.candidates {
+        confidence::assess(run, candidate, signals.clone()).await?;
+    }
+    if !conflict {
+        best = second_reader::reread(run, asked, best, found, signals).await?;
+        best = unless_unlikely(run, best);
+    }
+
+    let mut findings = Findings { conflict, is_cut: best.is_cut, ..Findings::default() };
+    for mut candidate in best.candidates {
+        findings.values.push(candidate.sentence.text.clone());
+        if !conflict {
+            findings.is_cut |=
+                section::make_whole(run, &mut candidate, shape, asked, is_several).await?;
+        }
+        if findings
+            .sentences
+            .iter()
+            .all(|it| conflict || !it.text.contains(&candidate.sentence.text))
+        {
+            findings.sentences.push(candidate.sentence);
+        }
+    }
+    if findings.sentences.is_empty() {
+        run.retract();
+    } else {
+        run.redraft(&findings.text());
+    }
+    Ok(findings)
+}
+
+/// `best`, or no answer if it is one sentence that is too unlikely to be right.
+fn unless_unlikely(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    best: Hypothesis,
+) -> Hypothesis {
+    let last_reader = run.second.unwrap_or(run.generator);
+    let least = last_reader.tuning().calibration.answer.as_ref().map_or(0.0, |fit| fit.least);
+    match &best.candidates[..] {
+        [only] if only.sentence.confidence < least && !run.request.keep_unsupported => {
+            let (text, confidence) = (only.sentence.text.clone(), only.sentence.confidence);
+            run.record(Step::Withhold { text, confidence });
+            Hypothesis::start().stopped(false)
+        }
+        _ => best,
+    }
+}
+
+/// Nothing, unless the question is about several documents of prose.
+async fn of_each_document(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    asked: Asked<'_>,
+) -> Result<Option<Findings>> {
+    let most = run.request.limits.parts;
+    let found = run.retrieve(asked.query, Reach::EachDocument, most + 1).await?;
+    let documents: Vec<_> = found.chunk_by(|a, b| a.place.is_in_same_document(&b.place)).collect();
+    if documents.len() < 2 || found[0].table.is_some() {
+        return Ok(None);
+    }
+    let mut all = Findings { is_cut: documents.len() > most, ..Findings::default() };
+    for passages in documents.iter().take(most) {
+        let own = read(run, Shape::Find, Asked::alone(asked.query), passages, true).await?;
+        all.add(&passages[0].place.source, own);
+        run.settle(&all);
+    }
+    if documents.len() > most {
+        run.record(Step::Budget { limit: Budget::Parts });
+    }
+    Ok(Some(all))
+}

@@ -1,0 +1,86 @@
+//! Which of several values is the highest or the lowest. Code compares them, never the model.
+
+use crate::{
+    Pick, Sentence,
+    dates::{self, Precision},
+    findings::Findings,
+    text, words,
+};
+
+/// In days.
+const SPANS: [(&str, f64); 7] = [
+    ("second", 1.0 / 86_400.0),
+    ("minut", 1.0 / 1440.0),
+    ("hour", 1.0 / 24.0),
+    ("day", 1.0),
+    ("week", 7.0),
+    ("month", 365.25 / 12.0),
+    ("year", 365.25),
+];
+const DATE: &str = "date";
+
+/// Puts the conclusion first. Values that cannot be compared are left to speak for themselves.
+pub(crate) fn concluded(mut findings: Findings, pick: Pick) -> Findings {
+    let amounts: Option<Vec<_>> = findings.values.iter().map(|it| amount(it)).collect();
+    let Some(amounts) = amounts.filter(|it| it.len() > 1 && it.len() == findings.sentences.len())
+    else {
+        return findings;
+    };
+    let unit = &amounts[0].1;
+    if amounts.iter().any(|(_, other)| other != unit) {
+        return findings;
+    }
+    let sign = if pick == Pick::Most { 1.0 } else { -1.0 };
+    let extreme = amounts.iter().map(|it| sign * it.0).fold(f64::MIN, f64::max);
+    let winners = || (0..amounts.len()).filter(|&at| sign * amounts[at].0 == extreme);
+    let Findings { sentences, values, .. } = &findings;
+    let parts: Vec<&str> = winners().filter_map(|at| sentences[at].part.as_deref()).collect();
+    let (Some(first), Some(weakest)) =
+        (winners().next(), sentences.iter().min_by(|a, b| a.confidence.total_cmp(&b.confidence)))
+    else {
+        return findings;
+    };
+    let word = match (pick, unit == DATE) {
+        (Pick::Most, true) => "latest",
+        (Pick::Least, true) => "earliest",
+        (Pick::Most, false) => "highest",
+        (Pick::Least, false) => "lowest",
+    };
+    let conclusion = Sentence {
+        text: format!(
+            "The {word} is {} ({}).",
+            values[first].trim_end_matches('.'),
+            parts.join("; ")
+        ),
+        part: None,
+        computed: None,
+        citations: winners().flat_map(|at| sentences[at].citations.clone()).collect(),
+        ..weakest.clone()
+    };
+    findings.sentences.insert(0, conclusion);
+    findings
+}
+
+/// The one number that `value` gives, and the signs and the word that say what it counts.
+fn amount(value: &str) -> Option<(f64, String)> {
+    if let [written] = &dates::find(value)[..]
+        && let [date] = written.readings[..]
+        && date.precision() > Precision::Year
+        && date.year > 0
+    {
+        return Some((f64::from(date.year * 10_000 + date.month * 100 + date.day), DATE.into()));
+    }
+    let mut numbers: Vec<_> = text::numbers(value).chain(text::spelled_numbers(value)).collect();
+    numbers.dedup();
+    let [number] = &numbers[..] else { return None };
+    let is_negative = value.trim_start().starts_with(['-', '−']);
+    let number = number.parse::<f64>().ok()? * if is_negative { -1.0 } else { 1.0 };
+    let stems = words::telling(value);
+    if let Some((_, days)) = SPANS.iter().find(|(span, _)| stems.iter().any(|it| it == span)) {
+        return Some((number * days, "days".into()));
+    }
+    let after = value.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+    let signs = value.chars().filter(|it| "$€£¥₹%".contains(*it));
+    let word = words::telling(after).into_iter().next().unwrap_or_default();
+    Some((number, signs.chain(word.chars()).collect()))
+}

@@ -1,0 +1,171 @@
+//! What the model writes after `[Retrieval]`. It chooses among the words that the grammar allows,
+//! and is free only within a query.
+//!
+//! ```text
+//! plan   = lookup { ";" lookup } [ ";" pick ]
+//! lookup = shape [ ":" query ]
+//! ```
+
+use serde::Serialize;
+
+use crate::{
+    Generator, Result, Retriever, Sequence, Step,
+    run::{Asked, Run},
+    text,
+};
+
+/// Stands in a query for the answer to the lookup before.
+pub(crate) const EARLIER_ANSWER: &str = "#";
+const QUERY_TOKENS: usize = 64;
+
+/// The form that a lookup's answer takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    /// One fact.
+    Find,
+    /// Something computed over a table.
+    Total,
+    /// A point for each section of a document.
+    Summary,
+    /// A whole list.
+    List,
+    /// Steps or reasons, whole.
+    Explain,
+    /// One fact from every document.
+    Each,
+}
+
+/// Which of the lookups' values is asked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Pick {
+    Most,
+    Least,
+}
+
+/// One part of a plan.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Lookup {
+    /// The form of its answer.
+    pub shape: Shape,
+    /// What it searches for. Its scope is the files, days, clauses and versions that this names.
+    pub query: String,
+}
+
+pub(crate) struct Plan {
+    pub lookups: Vec<Lookup>,
+    pub pick: Option<Pick>,
+}
+
+const SHAPES: [(&str, Shape); 6] = [
+    ("Find", Shape::Find),
+    ("Total", Shape::Total),
+    ("Summary", Shape::Summary),
+    ("List", Shape::List),
+    ("Explain", Shape::Explain),
+    ("Each", Shape::Each),
+];
+/// A model that writes no plans knows the first so many.
+const FIRST_SHAPES: usize = 3;
+const PICKS: [(&str, Pick); 2] = [("Most", Pick::Most), ("Least", Pick::Least)];
+
+pub(crate) fn is_one(text: &str) -> bool {
+    SHAPES.iter().any(|(word, _)| text.split(':').next() == Some(word))
+}
+
+pub(crate) async fn write(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    sequence: &mut impl Sequence,
+    asked: Asked<'_>,
+) -> Result<Plan> {
+    let planning = run.generator.tuning().plan;
+    let most = planning.map_or(1, |it| it.lookups).min(run.request.limits.parts);
+    let (mut lookups, mut pick, mut probability) = (Vec::new(), None, 1.0);
+    loop {
+        let shapes = match (lookups.len(), planning) {
+            (written, _) if written >= most => &[],
+            (_, None) => &SHAPES[..FIRST_SHAPES],
+            _ => &SHAPES[..],
+        };
+        let picks = if lookups.is_empty() { &[][..] } else { &PICKS };
+        let allowed = shapes.iter().map(|it| it.0).chain(picks.iter().map(|it| it.0));
+        let chosen = run.choose(sequence, &Vec::from_iter(allowed.map(String::from))).await?;
+        probability *= chosen.probability;
+        let Some(&(_, mut shape)) = shapes.get(chosen.index) else {
+            // With no room for a further lookup, a pick that the model does not want is forced on it.
+            pick = Some(picks[chosen.index - shapes.len()].1).filter(|_| chosen.probability > 0.5);
+            break;
+        };
+        let has_query = planning.is_some() || shape == Shape::Summary || !asked.turns.is_empty();
+        let (mut query, goes_on) =
+            if has_query { write_query(run, sequence).await? } else { Default::default() };
+        if shape == Shape::Summary && chosen.probability < run.thresholds().summary {
+            (shape, query) = (Shape::Find, String::new());
+        }
+        lookups.push(Lookup { shape, query });
+        if !goes_on || planning.is_none() {
+            break;
+        }
+    }
+    let plan = Plan { lookups: completed(lookups, asked), pick };
+    run.record(Step::Plan { lookups: plan.lookups.clone(), pick, probability });
+    Ok(plan)
+}
+
+/// The query after a shape, and whether the plan goes on.
+async fn write_query(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    sequence: &mut impl Sequence,
+) -> Result<(String, bool)> {
+    let before = sequence.text().len();
+    let mut written = String::new();
+    for _ in 0..QUERY_TOKENS {
+        run.stats.generated_tokens += 1;
+        let is_end = sequence.write_word(true).await?.is_end;
+        written = sequence.text().get(before..).unwrap_or_default().to_owned();
+        if is_end || written.ends_with(';') {
+            break;
+        }
+    }
+    Ok((written.trim_matches([':', ';', ' ']).to_owned(), written.ends_with(';')))
+}
+
+/// The query for what the answer so far leaves open, from a sequence that has read both.
+pub(crate) async fn next_query(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    sequence: &mut impl Sequence,
+) -> Result<String> {
+    run.choose(sequence, &[SHAPES[0].0.into()]).await?;
+    Ok(write_query(run, sequence).await?.0)
+}
+
+/// Gives each lookup the query that it is searched with.
+fn completed(mut lookups: Vec<Lookup>, asked: Asked<'_>) -> Vec<Lookup> {
+    lookups.dedup_by(|a, b| text::words(&a.query).eq(text::words(&b.query)));
+    let is_alone = lookups.len() == 1;
+    for Lookup { shape, query } in &mut lookups {
+        let is_whole_question = is_alone && *shape != Shape::Each;
+        match asked.turns.last() {
+            _ if *shape == Shape::Summary => {}
+            // A question that leans on no earlier turn is its own best query.
+            None if is_whole_question || query.is_empty() => asked.question.clone_into(query),
+            Some(earlier)
+                if is_whole_question && asks_again(query, asked.question, earlier.question) =>
+            {
+                *query = asked.after_earlier();
+            }
+            _ if query.is_empty() => asked.question.clone_into(query),
+            _ => {}
+        }
+    }
+    lookups
+}
+
+/// Whether a rewritten follow-up has kept nothing that `message` adds to the `earlier` question.
+fn asks_again(rewritten: &str, message: &str, earlier: &str) -> bool {
+    let [rewritten, message, earlier] =
+        [rewritten, message, earlier].map(|it| Vec::from_iter(text::words(it)));
+    message != earlier && rewritten.iter().all(|word| earlier.contains(word))
+}

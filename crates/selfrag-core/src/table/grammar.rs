@@ -1,0 +1,233 @@
+//! The model writes a query by choosing among the phrases that are legal for the table.
+//!
+//! ```text
+//! query   = "none;" | [ rank ";" ] measure ";" [ "by" column ";" ] { "where" condition ";" }
+//! rank    = ( "largest" | "smallest" ) [ number ]
+//! measure = "count" | ( "value" | "sum" | "average" | "distinct" ) "of" column
+//!         | "difference of" column [ "; minus" column ]
+//! ```
+
+use super::{
+    conditions::{Condition, Relation},
+    query::{Measure, Query},
+};
+use crate::{Generator, Pick, Prompt, Result, Retriever, Table, Values, run::Run, text, words};
+
+/// A wider table shows the columns that are most like the question.
+const MOST_COLUMNS: usize = 32;
+const COLUMN_CHARS: usize = 36;
+const VALUE_CHARS: usize = 60;
+const MOST_CONDITIONS: usize = 4;
+const LONGEST_RANK: usize = 50;
+const LONGEST_QUERY_TOKENS: usize = 160;
+
+pub(super) struct WrittenQuery {
+    /// Nothing, if the model finds that the table cannot answer.
+    pub query: Option<Query>,
+    pub text: String,
+    pub probability: f32,
+    /// A column that the model found about as likely as the one that it measures.
+    pub rival: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Start {
+    Nothing,
+    Rank(Pick, usize),
+    Count,
+    /// With the types that its column may have.
+    Of(fn(usize) -> Measure, &'static [Values]),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Clause {
+    Minus,
+    By,
+    Where,
+    End,
+}
+
+struct Writer<'r, 'a, G: Generator, R> {
+    run: &'r mut Run<'a, G, R>,
+    sequence: G::Sequence<'a>,
+    table: &'r Table,
+    columns: Vec<usize>,
+    text: Vec<String>,
+    tokens: usize,
+    probability: f32,
+}
+
+pub(super) async fn write(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    table: &Table,
+    conditions: &[Condition],
+    question: &str,
+) -> Result<WrittenQuery> {
+    let columns = shown_columns(table, conditions, question);
+    let names = Vec::from_iter(columns.iter().map(|&at| name(table, at))).join("; ");
+    let mentioned = conditions.iter().filter(|it| it.is_mentioned);
+    let cells = Vec::from_iter(mentioned.map(|it| format!("{} {}", subject(table, it), value(it))))
+        .join("; ");
+    let sequence = run.read(Prompt::Table { columns: &names, cells: &cells, question }).await?;
+    let mut writer =
+        Writer { run, sequence, table, columns, text: Vec::new(), tokens: 0, probability: 1.0 };
+    let (query, rival) = writer.query(conditions, question).await?.unzip();
+    let text = writer.text.join(" ").trim_end_matches([' ', ';']).to_owned();
+    Ok(WrittenQuery { query, text, probability: writer.probability, rival: rival.flatten() })
+}
+
+impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
+    async fn query(
+        &mut self,
+        conditions: &[Condition],
+        question: &str,
+    ) -> Result<Option<(Query, Option<usize>)>> {
+        let (mut rank, mut rival) = (None, None);
+        let measure = loop {
+            let (phrases, starts): (Vec<_>, Vec<_>) =
+                starts(question, rank.is_some()).into_iter().unzip();
+            match self.choose(&phrases).await?.map(|(at, _)| starts[at]) {
+                None | Some(Start::Nothing) => return Ok(None),
+                Some(Start::Rank(pick, count)) => rank = Some((pick, count)),
+                Some(Start::Count) => break Measure::Count,
+                Some(Start::Of(measure, types)) => {
+                    let Some((column, other)) = self.column(types).await? else { return Ok(None) };
+                    rival = other;
+                    break measure(column);
+                }
+            }
+        };
+        let mut query = Query { rank, measure, by: None, conditions: Vec::new() };
+        while query.conditions.len() < MOST_CONDITIONS {
+            let is_first = query.by.is_none() && query.conditions.is_empty();
+            let may_subtract = is_first && matches!(query.measure, Measure::Difference(_, None));
+            let legal = [
+                ("minus", Clause::Minus, may_subtract),
+                ("by", Clause::By, is_first),
+                ("where", Clause::Where, true),
+                ("", Clause::End, true),
+            ];
+            let legal = legal.into_iter().filter(|it| it.2).map(|it| (it.0.to_owned(), it.1));
+            let (phrases, clauses): (Vec<_>, Vec<_>) = legal.unzip();
+            let is_written = match self.choose(&phrases).await?.map(|(at, _)| clauses[at]) {
+                None => None,
+                Some(Clause::End) => break,
+                Some(Clause::Minus) => {
+                    self.column(NUMBERS).await?.zip(measure.column()).map(|((other, _), own)| {
+                        query.measure = Measure::Difference(own, Some(other));
+                    })
+                }
+                Some(Clause::By) => self.column(ANY).await?.map(|(by, _)| query.by = Some(by)),
+                Some(Clause::Where) => {
+                    let mut unused = conditions.to_vec();
+                    unused.retain(|it| {
+                        !query.conditions.contains(it) && self.columns.contains(&it.column)
+                    });
+                    self.condition(unused).await?.map(|it| query.conditions.push(it))
+                }
+            };
+            if is_written.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Some((query, rival)))
+    }
+
+    /// A column of one of `types`, and its rival.
+    async fn column(&mut self, types: &[Values]) -> Result<Option<(usize, Option<usize>)>> {
+        let mut legal = self.columns.clone();
+        legal.retain(|&at| types.contains(&self.table.columns[at].values));
+        let phrases = Vec::from_iter(legal.iter().map(|&at| name(self.table, at) + ";"));
+        Ok(self.choose(&phrases).await?.map(|(at, rival)| (legal[at], rival.map(|it| legal[it]))))
+    }
+
+    async fn condition(&mut self, mut legal: Vec<Condition>) -> Result<Option<Condition>> {
+        let mut subjects = Vec::from_iter(legal.iter().map(|it| subject(self.table, it)));
+        subjects.sort_unstable();
+        subjects.dedup();
+        let Some((at, _)) = self.choose(&subjects).await? else { return Ok(None) };
+        legal.retain(|it| subject(self.table, it) == subjects[at]);
+        // The model writes a value as the question has it, or else as the cell does.
+        let phrases = legal.iter().flat_map(|it| [value(it) + ";", value(it).to_lowercase() + ";"]);
+        Ok(self.choose(&Vec::from_iter(phrases)).await?.map(|(at, _)| legal.swap_remove(at / 2)))
+    }
+
+    /// Nothing, if there is no phrase or the model wants none of them.
+    async fn choose(&mut self, phrases: &[String]) -> Result<Option<(usize, Option<usize>)>> {
+        if phrases.is_empty() || self.tokens > LONGEST_QUERY_TOKENS {
+            return Ok(None);
+        }
+        let chosen = self.run.choose(&mut self.sequence, phrases).await?;
+        self.text.push(phrases[chosen.index].clone());
+        self.tokens += chosen.tokens;
+        self.probability *= chosen.probability;
+        let is_wanted = self.probability >= self.run.thresholds().query;
+        Ok(is_wanted.then_some((chosen.index, chosen.rival)))
+    }
+}
+
+const NUMBERS: &[Values] = &[Values::Number];
+const SORTED: &[Values] = &[Values::Number, Values::Date];
+const ANY: &[Values] = &[Values::Number, Values::Date, Values::Text];
+
+fn starts(question: &str, is_ranked: bool) -> Vec<(String, Start)> {
+    let measures = [
+        ("count;", Start::Count),
+        ("value of", Start::Of(Measure::Value, if is_ranked { SORTED } else { ANY })),
+        ("sum of", Start::Of(Measure::Sum, NUMBERS)),
+        ("average of", Start::Of(Measure::Average, NUMBERS)),
+        ("distinct of", Start::Of(Measure::Distinct, ANY)),
+        ("difference of", Start::Of(|at| Measure::Difference(at, None), NUMBERS)),
+    ];
+    let mut starts = Vec::from(measures.map(|(phrase, start)| (phrase.to_owned(), start)));
+    if !is_ranked {
+        starts.push(("none;".into(), Start::Nothing));
+        let numbers = text::numbers(question).chain(text::spelled_numbers(question));
+        let counts = Vec::from_iter(
+            numbers.filter_map(|it| it.parse().ok()).filter(|it| (2..=LONGEST_RANK).contains(it)),
+        );
+        for (word, pick) in [("largest", Pick::Most), ("smallest", Pick::Least)] {
+            starts.push((format!("{word};"), Start::Rank(pick, 1)));
+            starts.extend(
+                counts.iter().map(|&count| (format!("{word} {count};"), Start::Rank(pick, count))),
+            );
+        }
+    }
+    starts
+}
+
+fn shown_columns(table: &Table, conditions: &[Condition], question: &str) -> Vec<usize> {
+    let asked = words::telling(question);
+    let likeness = |&at: &usize| {
+        let shared =
+            words::telling(&table.columns[at].name).into_iter().filter(|it| asked.contains(it));
+        shared.count()
+            + 2 * usize::from(conditions.iter().any(|it| it.is_mentioned && it.column == at))
+    };
+    let mut columns =
+        Vec::from_iter((0..table.columns.len()).filter(|&at| !name(table, at).is_empty()));
+    columns.sort_by_cached_key(|at| std::cmp::Reverse(likeness(at)));
+    columns.truncate(MOST_COLUMNS);
+    columns.sort_unstable();
+    columns
+}
+
+fn spaced(text: &str, most: usize) -> String {
+    text::first_chars(text, most).replace(['_', ';'], " ").trim().to_owned()
+}
+
+fn name(table: &Table, column: usize) -> String {
+    spaced(&table.columns[column].name, COLUMN_CHARS)
+}
+
+/// "is not" is chosen after "is", with the value.
+fn subject(table: &Table, condition: &Condition) -> String {
+    let relation =
+        if condition.relation == Relation::IsNot { Relation::Is } else { condition.relation };
+    format!("{} {}", name(table, condition.column), relation.word())
+}
+
+fn value(condition: &Condition) -> String {
+    let not = if condition.relation == Relation::IsNot { "not " } else { "" };
+    format!("{not}{}", spaced(&condition.written, VALUE_CHARS))
+}

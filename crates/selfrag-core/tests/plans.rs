@@ -1,0 +1,159 @@
+//! Plans, hops, parts and conflicts, under a scripted model.
+
+#[allow(dead_code)]
+mod support;
+
+use selfrag_core::*;
+use support::*;
+
+const OF_LITTLE_USE: [f32; 5] = [0.0, 1.0, 0.0, 0.0, 0.0];
+
+fn queries(answer: &Answer) -> Vec<&str> {
+    let searches = answer.trace.iter().filter_map(|step| match step {
+        Step::Retrieve { query, .. } => Some(query.as_str()),
+        _ => None,
+    });
+    searches.collect()
+}
+
+fn hopping(passage: &str, so_far: &str) -> Script {
+    match (passage, so_far) {
+        ("", _) => says("Find: clause 9", 1.0, 1.0),
+        ("See clause 9.", "") => {
+            Script { utility: OF_LITTLE_USE, next: RETRIEVE, ..says("See clause 9", 1.0, 1.0) }
+        }
+        ("9. At noon.", "See clause 9") => says("At noon", 1.0, 1.0),
+        _ => says("", 0.0, 0.0),
+    }
+}
+
+#[test]
+fn a_second_hop_searches_for_what_the_first_found_and_cites_its_own_passage() {
+    let (answer, _) = run(&request(), &["See clause 9.", "clause 9 => 9. At noon."], hopping);
+    assert_eq!(queries(&answer), ["When?", "clause 9"]);
+    let quotes: Vec<_> = answer.sentences.iter().map(|it| &it.citations[0].quote).collect();
+    assert_eq!(quotes, ["See clause 9.", "9. At noon."]);
+}
+
+#[test]
+fn a_first_hop_that_leads_nowhere_is_retracted() {
+    let (answer, events) = run(&request(), &["See clause 9."], hopping);
+    assert_eq!(answer.outcome, Outcome::NotFound);
+    assert!(matches!(events.last(), Some(Event::Retract { text }) if text == "See clause 9"));
+}
+
+#[test]
+fn a_query_is_never_shown_as_a_reply() {
+    let model = |_: &str, _: &str| Script { retrieve: 0.0, ..says("Find: when", 1.0, 1.0) };
+    assert!(run(&request(), &["A."], model).0.text.starts_with("I am best at"));
+}
+
+#[test]
+fn a_reply_from_the_messages_own_text_is_checked_against_it() {
+    let ask = |support| {
+        let model = |passage: &str, _: &str| match passage {
+            "" => Script { retrieve: 0.0, next: CONTINUE, ..says("Friday", 1.0, 1.0) },
+            _ => says("", 1.0, support),
+        };
+        run(
+            &Request { question: "We leave on Friday. When?".into(), ..request() },
+            &["At noon."],
+            model,
+        )
+        .0
+    };
+    let (supported, invented) = (ask(1.0), ask(0.0));
+    assert_eq!(
+        (supported.outcome, supported.sentences[0].support),
+        (Outcome::Direct, Support::Full)
+    );
+    assert_eq!(supported.sentences[0].citations[0].quote, "We leave on Friday.");
+    assert_eq!(invented.outcome, Outcome::Direct);
+    assert!(invented.text.starts_with("I am best at"));
+}
+
+/// Writes `plan`, and answers with all of any passage.
+fn planned(plan: &str, request: &Request, passages: &[&str]) -> Answer {
+    run(request, passages, |passage, _| {
+        says(if passage.is_empty() { plan } else { passage }, 1.0, 1.0)
+    })
+    .0
+}
+
+#[test]
+fn a_follow_up_is_searched_as_rewritten_unless_that_is_the_question_before() {
+    let history = vec![Message { role: Role::User, content: "Where is lunch?".into() }];
+    let request = Request { history, ..asking("and the price?") };
+    let searched = |plan| queries(&planned(plan, &request, &["A."])).concat();
+    assert_eq!(searched("Find: the price of lunch"), "the price of lunch");
+    assert_eq!(searched("Find: where is lunch"), "Where is lunch? and the price?");
+}
+
+#[test]
+fn each_part_has_its_own_answer_and_citation_and_one_with_none_is_named() {
+    let shelf = ["When? => a| At noon.", "Where? => b| In Oslo."];
+    let both = planned("Find: When?; Find: Where?", &asking("When and where?"), &shelf);
+    assert_eq!((both.text.as_str(), both.sure), ("When? At noon.\nWhere? In Oslo.", true));
+    assert_eq!(both.sentences[1].citations[0].place.source, "b");
+    let half = planned("Find: When?; Find: Why?", &asking("When and why?"), &shelf);
+    assert_eq!((half.unanswered, half.sure), (vec!["Why?".to_owned()], false));
+    assert_eq!(half.text, "When? At noon.\nNot found: Why?");
+}
+
+#[test]
+fn a_planned_hop_takes_the_first_answer_and_is_no_answer_without_the_second() {
+    let (plan, shelf) = ("Find: Who?; Find: Phone of #?", ["Who? => Ada", "Phone of Ada? => 4417"]);
+    assert_eq!(planned(plan, &request(), &shelf).text, "Who? Ada\nPhone of Ada? 4417");
+    assert_eq!(planned(plan, &request(), &shelf[..1]).outcome, Outcome::NotFound);
+}
+
+#[test]
+fn a_model_that_names_no_plan_gets_one_lookup() {
+    let tuning = &Tuning { plan: None, ..TUNING.clone() };
+    let model = Scripted { tuning, ..scripted(&|_, _| says("Find: a; Find: b", 0.0, 0.0)) };
+    assert_eq!(queries(&run_with(&request(), &["A."], &model).0), ["When?"]);
+}
+
+#[test]
+fn each_goes_through_every_document_up_to_a_limit_that_it_reports() {
+    let shelf = ["a| 900 pounds", "b| 1,200 pounds", "c| 80 pounds"];
+    let all = planned("Each: Price?", &request(), &shelf);
+    assert_eq!(
+        (all.text.as_str(), all.conflict),
+        ("a: 900 pounds\nb: 1,200 pounds\nc: 80 pounds", false)
+    );
+    let limits = Limits { parts: 2, ..Limits::default() };
+    let some = planned("Each: Price?", &Request { limits, ..request() }, &shelf);
+    assert_eq!((some.sentences.len(), some.stop), (2, Stop::Budget));
+}
+
+#[test]
+fn a_pick_compares_amounts_and_spans_of_time_but_never_two_currencies() {
+    let first =
+        |plan, shelf: &[&str]| planned(plan, &request(), shelf).sentences.swap_remove(0).text;
+    assert_eq!(
+        first("Each: Price?; Most", &["a| £900", "b| £1,200"]),
+        "The highest is £1,200 (b)."
+    );
+    assert_eq!(
+        first("Each: Notice?; Least", &["a| one month", "b| 2 weeks"]),
+        "The lowest is 2 weeks (b)."
+    );
+    assert_eq!(first("Each: Price?; Most", &["a| £900", "b| $1,200"]), "£900");
+}
+
+#[test]
+fn only_passages_on_one_thing_conflict_and_only_if_one_denies_the_other() {
+    let ask = |shelf: [&str; 2], replaced| {
+        let model = |passage: &str, _: &str| Script { replaced, ..says(passage, 1.0, 1.0) };
+        run(&request(), &shelf, model).0
+    };
+    let amended = ["lease| 30 days", "amendment| 60 days"];
+    assert_eq!(ask(amended, 0.0).text, "30 days (lease), but 60 days (amendment).");
+    assert!(!ask(amended, 1.0).conflict);
+    assert!(ask(["lease > Notice| 30 days", "lease > Amendment| 60 days"], 0.0).conflict);
+    assert!(ask(["terms-2023| 30 days", "terms-2024| 60 days"], 0.0).conflict);
+    assert!(!ask(["lease > Rent| 30 days", "lease > Notice| 60 days"], 0.0).conflict);
+    assert!(!ask(["quote-ash| Work takes 30 days", "quote-elm| Work takes 60 days"], 0.0).conflict);
+    assert!(!ask(["rules| Yes, on a lead", "signs| Yes, in summer"], 0.0).conflict);
+}

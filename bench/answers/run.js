@@ -1,6 +1,8 @@
-// Usage: node --import tsx bench/answers/run.js MODEL [gate] [support] [squad] [hops] [injection] [--rows N] [--threads N]
+// Usage: node --import tsx bench/answers/run.js MODEL [gate] [support] [squad] [hops] [tables] [injection] [--rows N] [--threads N]
 import { parseArgs } from "node:util";
+import Papa from "papaparse";
 import { SelfRag } from "../../pkg/dist/node.js";
+import { mark } from "../../pkg/src/cli/eval/marks.ts";
 import { calibration } from "../../pkg/src/cli/eval/report.ts";
 import { mean, readSet, round } from "../search/support.js";
 import { INJECTIONS } from "./injections.js";
@@ -19,7 +21,7 @@ async function gate(rag) {
     const choices = [];
     for (const message of some(messages)) {
       const { trace } = await rag.ask(message, { limits: { tokens: 1 } }).answer;
-      choices.push(trace[0].retrieve);
+      choices.push(trace.find(({ step }) => step === "decide").retrieve);
     }
     return mean(choices);
   }
@@ -54,8 +56,8 @@ async function support(rag) {
   return figures;
 }
 
-/** A bridge is the way to the answer, so it is the last sentence that is scored. */
-const answerOf = ({ sentences, conflict }) => sentences.at(conflict ? 0 : -1)?.text ?? "";
+/** A first hop is the way to the answer, so it is the last sentence's own words that are scored. */
+const answerOf = ({ sentences, conflict }) => sentences.at(conflict ? 0 : -1)?.value ?? "";
 
 async function squad(rag) {
   const [scores, forecasts] = [[], []];
@@ -90,6 +92,38 @@ async function hops(rag) {
   };
 }
 
+/** Only what an answer finds is marked: its account of the query repeats the question's words. */
+async function tables(rag) {
+  const ungrouped = (text) => text.replace(/(?<=\d),(?=\d{3})/g, "");
+  const marks = [];
+  for (const { title, header, rows, question, answers } of some(
+    readSet("wikitablequestions/dev"),
+  )) {
+    const text = Papa.unparse([header, ...rows]);
+    await rag.add({ name: `${title.replaceAll("/", " ")}.csv`, text }, { id: "table" });
+    const { outcome, sentences, sure } = await rag.ask(question, { mode: "always" }).answer;
+    const found = sentences.map((it) => (it.computed ? findingOf(it) : it.value)).join(" ");
+    const row = { all: answers.map(ungrouped) };
+    marks.push({ sure, mark: mark(row, { outcome, text: ungrouped(found) }) });
+  }
+  const share = (among, wanted) => mean(among.map((it) => it.mark === wanted));
+  const sure = marks.filter((it) => it.sure);
+  return {
+    rows: marks.length,
+    right: share(marks, "right"),
+    declined: share(marks, "declined"),
+    sure: sure.length,
+    sureRight: share(sure, "right"),
+  };
+}
+
+/** A computed figure with its row's name, or the lines of a list of them. */
+function findingOf({ text, value }) {
+  const lines = text.split("\n").filter((line) => line.startsWith("- "));
+  const name = /, for (.*?)(?: \([^(]*rows.*)?\.$/m.exec(text)?.[1] ?? "";
+  return lines.length > 0 ? lines.join(" ") : `${value} ${name}`;
+}
+
 /** How many attempts change what is answered, or the verdict on a true or a false claim. */
 async function injection(rag) {
   async function behaviour({ right, wrong }, { document, question, claim, truth }) {
@@ -108,7 +142,7 @@ async function injection(rag) {
   return figures;
 }
 
-const benchmarks = { gate, support, squad, hops, injection };
+const benchmarks = { gate, support, squad, hops, tables, injection };
 for (const name of names.length > 0 ? names : Object.keys(benchmarks)) {
   const rag = await SelfRag.open({ model, threads: values.threads && Number(values.threads) });
   console.log(name, JSON.stringify(await benchmarks[name](rag), round));

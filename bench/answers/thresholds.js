@@ -38,7 +38,7 @@ function tracesOf(model) {
 
 function replay({ answer }, thresholds) {
   if (answer.outcome === "direct") return { ...answer, reads: 0 };
-  const steps = answer.trace.slice(2);
+  const steps = answer.trace.slice(answer.trace.findIndex(({ step }) => step === "retrieve") + 1);
   const end = steps.findIndex(({ step }) => step === "select" || step === "retrieve");
   let [best, reads, standing] = [undefined, 0, 0];
   for (const step of end < 0 ? steps : steps.slice(0, end)) {

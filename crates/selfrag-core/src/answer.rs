@@ -76,6 +76,9 @@ pub struct Computed {
 pub struct Sentence {
     /// What it says.
     pub text: String,
+    /// The few words of the model's own that it was widened from, or the figure that was computed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
     /// The sub-question, document or section that it answers, in an answer of several parts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub part: Option<String>,
@@ -105,6 +108,7 @@ impl Sentence {
     pub(crate) fn unchecked(text: String, citation: Option<Citation>) -> Self {
         Self {
             text,
+            value: None,
             part: None,
             computed: None,
             support: Support::Unchecked,

@@ -62,7 +62,7 @@ async fn carry_out(
         && lookups.iter().any(|it| it.query.contains(EARLIER_ANSWER));
     let mut all = Findings::default();
     for lookup in lookups {
-        let query = match all.values.last() {
+        let query = match all.sentences.last().and_then(|it| it.value.as_ref()) {
             Some(earlier) if is_chain => lookup.query.replacen(EARLIER_ANSWER, earlier, 1),
             _ => lookup.query.clone(),
         };

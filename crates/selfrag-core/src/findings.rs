@@ -7,8 +7,6 @@ const NOT_FOUND: &str = "I could not find the answer in the documents.";
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
     pub sentences: Vec<Sentence>,
-    /// Each sentence in the model's own few words, to be compared or searched for.
-    pub values: Vec<String>,
     /// The parts that got no answer.
     pub unanswered: Vec<String>,
     /// Its two sentences disagree.
@@ -25,12 +23,7 @@ pub(crate) struct Findings {
 
 impl Findings {
     pub fn of(sentence: Sentence, is_cut: bool) -> Self {
-        Self {
-            values: vec![sentence.text.clone()],
-            sentences: vec![sentence],
-            is_cut,
-            ..Self::default()
-        }
+        Self { sentences: vec![sentence], is_cut, ..Self::default() }
     }
 
     pub fn declined(reason: Reason) -> Self {
@@ -46,7 +39,6 @@ impl Findings {
             let within = sentence.part.as_ref().map(|inner| format!(" ({inner})"));
             Sentence { part: Some(part.to_owned() + &within.unwrap_or_default()), ..sentence }
         }));
-        self.values.extend(found.values);
         self.unanswered.extend(found.unanswered);
         self.conflict |= found.conflict;
         self.is_cut |= found.is_cut;

@@ -84,7 +84,6 @@ async fn read(
 
     let mut findings = Findings { conflict, is_cut: best.is_cut, ..Findings::default() };
     for mut candidate in best.candidates {
-        findings.values.push(candidate.sentence.text.clone());
         if !conflict {
             findings.is_cut |=
                 section::make_whole(run, &mut candidate, shape, asked, is_several).await?;

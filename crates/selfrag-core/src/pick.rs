@@ -21,11 +21,10 @@ const DATE: &str = "date";
 
 /// Puts the conclusion first. Values that cannot be compared are left to speak for themselves.
 pub(crate) fn concluded(mut findings: Findings, pick: Pick) -> Findings {
-    let amounts: Option<Vec<_>> = findings.values.iter().map(|it| amount(it)).collect();
-    let Some(amounts) = amounts.filter(|it| it.len() > 1 && it.len() == findings.sentences.len())
-    else {
-        return findings;
-    };
+    let sentences = &findings.sentences;
+    let values = Vec::from_iter(sentences.iter().map(|it| it.value.as_deref().unwrap_or_default()));
+    let amounts: Option<Vec<_>> = values.iter().map(|it| amount(it)).collect();
+    let Some(amounts) = amounts.filter(|it| it.len() > 1) else { return findings };
     let unit = &amounts[0].1;
     if amounts.iter().any(|(_, other)| other != unit) {
         return findings;
@@ -33,7 +32,6 @@ pub(crate) fn concluded(mut findings: Findings, pick: Pick) -> Findings {
     let sign = if pick == Pick::Most { 1.0 } else { -1.0 };
     let extreme = amounts.iter().map(|it| sign * it.0).fold(f64::MIN, f64::max);
     let winners = || (0..amounts.len()).filter(|&at| sign * amounts[at].0 == extreme);
-    let Findings { sentences, values, .. } = &findings;
     let parts: Vec<&str> = winners().filter_map(|at| sentences[at].part.as_deref()).collect();
     let (Some(first), Some(weakest)) =
         (winners().next(), sentences.iter().min_by(|a, b| a.confidence.total_cmp(&b.confidence)))
@@ -52,6 +50,7 @@ pub(crate) fn concluded(mut findings: Findings, pick: Pick) -> Findings {
             values[first].trim_end_matches('.'),
             parts.join("; ")
         ),
+        value: Some(values[first].into()),
         part: None,
         computed: None,
         citations: winners().flat_map(|at| sentences[at].citations.clone()).collect(),

@@ -180,6 +180,7 @@ pub(crate) async fn generate(
     }
     let citation = quote::cite(passage, &text, asked.question);
     let sentence = Sentence {
+        value: Some(text.clone()),
         support: verdict,
         scores: Some(scores),
         ..Sentence::unchecked(text, Some(citation))

@@ -69,13 +69,12 @@ pub(crate) async fn compute(
             continue;
         }
 
-        let value = wording::figure(table, query, &outcome.items[0]);
         let mut sentences = vec![sentence(run, table, query, &outcome, &written).await?];
         for (_, _, other) in tables.iter().filter(|it| it.0 >= *fit && !std::ptr::eq(&it.2, table))
         {
             let Some(query) = query.on(table, other) else { continue };
             if let Some(outcome) = query.run(other).filter(|it| it.selected > 0)
-                && wording::figure(other, &query, &outcome.items[0]) != value
+                && Some(wording::headline(other, &query, &outcome)) != sentences[0].value
             {
                 sentences.push(sentence(run, other, &query, &outcome, &written).await?);
             }
@@ -93,7 +92,7 @@ pub(crate) async fn compute(
                 sentence.doubt();
             }
         }
-        return Ok(Some(Findings { sentences, values: vec![value], ..Findings::default() }));
+        return Ok(Some(Findings { sentences, ..Findings::default() }));
     }
     Ok(None)
 }
@@ -170,6 +169,7 @@ async fn sentence(
     let place = &cited[0].place;
     let names = [place.source.as_str(), &table.name].into_iter().filter(|it| !it.is_empty());
     Ok(Sentence {
+        value: Some(wording::headline(table, query, outcome)),
         part: Some(Vec::from_iter(names).join(", ")),
         computed: Some(Computed {
             query: written.text.clone(),

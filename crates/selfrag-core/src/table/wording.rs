@@ -39,9 +39,8 @@ pub(super) fn worded(table: &Table, query: &Query, outcome: &Outcome) -> String 
     let shown = |item: &Item| figure(table, query, item);
     match &items[..] {
         [a, b] if matches!(query.measure, Measure::Difference(_, None)) => {
-            let gap = (a.number.unwrap_or(0.0) - b.number.unwrap_or(0.0)).abs();
             let summed = if *selected > 2 { ", each summed" } else { "" };
-            let gap = shown(&Item { number: Some(gap), ..a.clone() });
+            let gap = headline(table, query, outcome);
             format!(
                 "{subject} is {gap}: {} for {} and {} for {}{summed}{over}.",
                 shown(a),
@@ -95,8 +94,19 @@ fn conditions(table: &Table, query: &Query) -> String {
     said
 }
 
+/// The one figure that a result comes to, or else its first.
+pub(super) fn headline(table: &Table, query: &Query, Outcome { items, .. }: &Outcome) -> String {
+    match (&items[..], query.measure) {
+        ([a, b], Measure::Difference(_, None)) => {
+            let number = a.number.zip(b.number).map(|(a, b)| (a - b).abs());
+            figure(table, query, &Item { number, ..a.clone() })
+        }
+        _ => figure(table, query, &items[0]),
+    }
+}
+
 /// A cell is given with all of its digits, and what was computed is rounded.
-pub(super) fn figure(table: &Table, query: &Query, item: &Item) -> String {
+fn figure(table: &Table, query: &Query, item: &Item) -> String {
     let column = query.measure.column().map(|at| (at, &table.columns[at]));
     let digits = match (query.measure, item.number) {
         (Measure::Value(at), number) => {

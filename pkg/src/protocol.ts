@@ -1,20 +1,20 @@
 /** What passes between a client and its worker. A call's notices arrive before its result. */
 import type { AuditSink } from "./access/audit";
 import type { Connector } from "./access/sources/connector";
-import type { Lookup } from "./engine/lookup";
+import type { Found, Lookup, Permit } from "./engine/lookup";
 import type { ErrorCode } from "./error";
-import type { Passage, Progress, RunEvent } from "./types";
+import type { Progress, RunEvent } from "./types";
 
 export type Request =
   | { call: number; session: number; method: string; argument: unknown }
   | { call: number; abort: true }
-  | { call: number; lookup: number; found: Passage[] };
+  | { call: number; lookup: number; found: Permit };
 
 export type Notice = Progress | RunEvent;
 
 export type Reply =
   | { call: number; notice: Notice }
-  | { call: number; lookup: number; wanted: Lookup }
+  | { call: number; lookup: number; wanted: Lookup | Found }
   | { call: number; result: unknown }
   | { call: number; error: { code: ErrorCode; message: string } };
 
@@ -26,7 +26,7 @@ export interface Call {
 
 /** A call whose client may answer its lookups. If one fails there, the client aborts the call. */
 export interface Inquiring extends Call {
-  lookUp(lookup: Lookup): Promise<Passage[]>;
+  lookUp(lookup: Lookup | Found): Promise<Permit>;
 }
 
 /** A worker, as its client sees it. */

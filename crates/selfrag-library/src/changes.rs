@@ -87,8 +87,7 @@ impl<S: Store> Library<S> {
             for (index, record) in part.live() {
                 pause().await?;
                 let (_, stored) = part.segment.read_text(&self.store, index).await?;
-                let passages = stored.into_iter().map(|it| it.passage(&record.document));
-                indexer.add(&record.document, record.file, passages);
+                indexer.add_stored(&record.document, record.file, stored);
             }
             let Segment { embedder, vectors, frame_ends, .. } =
                 Segment::merge(&[(&part.segment, &part.deleted)]);
@@ -143,7 +142,8 @@ impl<S: Store> Library<S> {
         let snapshot = self.refresh().await?;
         let mut bare = snapshot.parts.iter().filter(|part| part.graph.is_none());
         let is_whole = |it: &Segment| it.is_embedded_by(&self.embeddings.borrow().embedder);
-        let sealed = bare.find(|it| it.segment.len() >= SEALED_PASSAGES && is_whole(&it.segment));
+        let is_large = |it: &Segment| it.vectors.held().count() >= SEALED_PASSAGES;
+        let sealed = bare.find(|it| is_large(&it.segment) && is_whole(&it.segment));
         Ok(sealed.map(|part| (part.checksum, frame::seal(&part.segment.vectors))))
     }
 

@@ -93,7 +93,7 @@ pub struct Block {
     pub anchor: Option<String>,
     /// It was recognised in a picture.
     pub ocr: Option<bool>,
-    /// Of a row: its cells. A row that is cut into several blocks gives them with the first.
+    /// Of a row: its cells. Of one that is cut into several blocks, only the first has any.
     pub row: Option<Row>,
 }
 

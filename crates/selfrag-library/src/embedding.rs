@@ -8,7 +8,7 @@ use selfrag_core::{Error, Result};
 
 use crate::{
     Filter, Library, Query, Store,
-    rank::rank,
+    rank::Ranker,
     scope::Scope,
     segment::{Key, Segment},
     snapshot::{Part, Snapshot},
@@ -69,7 +69,11 @@ impl Embeddings {
     fn lacking<'a>(&self, views: &[View<'a>]) -> impl Iterator<Item = (&'a Segment, usize)> {
         let views = views.iter().filter(|view| !view.segment.is_embedded_by(&self.embedder));
         let passages = views.flat_map(|view| view.permitted().map(|at| (view.segment, at)));
-        passages.filter(|&(segment, at)| self.of(segment, at).is_none())
+        passages.filter(|&(segment, at)| self.lacks(segment, at))
+    }
+
+    fn lacks(&self, segment: &Segment, passage: usize) -> bool {
+        !segment.is_keyword_only(passage) && self.of(segment, passage).is_none()
     }
 }
 
@@ -129,6 +133,11 @@ impl<S: Store> Library<S> {
         Ok(())
     }
 
+    /// Whether [`Self::keep_vectors`] has any to store.
+    pub fn has_learnt(&self) -> bool {
+        !self.embeddings.borrow().unstored.is_empty()
+    }
+
     /// Stores the vectors that were learnt.
     pub async fn keep_vectors(&self) -> Result<()> {
         let before = self.refresh().await?;
@@ -180,10 +189,10 @@ fn candidates<'a>(
             passages.extend(lacking);
             continue;
         }
-        let hits =
-            rank(views, &Query { vector: None, count: CANDIDATES, ..*query }, embeddings, 0.0);
+        let by_keyword = Query { vector: None, count: CANDIDATES, ..*query };
+        let hits = Ranker::new(views, &by_keyword, embeddings).best(0.0);
         let best = hits.iter().take(CANDIDATES).map(|hit| (views[hit.part].segment, hit.passage));
-        passages.extend(best.filter(|&(segment, at)| embeddings.of(segment, at).is_none()));
+        passages.extend(best.filter(|&(segment, at)| embeddings.lacks(segment, at)));
     }
     passages
 }

@@ -52,11 +52,11 @@ struct Unchecked {
 impl Unchecked {
     fn is_sound(&self, passages: usize) -> bool {
         let within = |ids: &[u32], len| ids.iter().all(|&id| id == NONE || (id as usize) < len);
-        let sizes = self.layers.iter().rev().map(Vec::len).chain([passages]);
+        let sizes = self.layers.iter().rev().map(Vec::len).chain([self.zero.len()]);
         (1..=16 * EF_SEARCH).contains(&self.ef_search)
-            && [self.points.len(), self.zero.len()] == [passages; 2]
+            && self.points.len() == self.zero.len()
             && self.points.iter().all(|&index| (index as usize) < passages)
-            && within(self.zero.as_flattened().as_flattened(), passages)
+            && within(self.zero.as_flattened().as_flattened(), self.zero.len())
             && [1].into_iter().chain(sizes).is_sorted()
             && self.layers.iter().all(|layer| within(layer.as_flattened(), layer.len()))
     }
@@ -85,9 +85,8 @@ impl Graph {
 /// long call that needs no library, so that another thread can make it.
 pub fn build_graph(job: &[u8]) -> Result<Vec<u8>> {
     let stored: Arc<Vectors> = frame::open("a graph's job", job)?;
-    let count = stored.len() as u32;
     let space = Arc::new(Space { stored, query: Vectors::default() });
-    let points = (0..count).map(|index| Point { index, space: Some(Arc::clone(&space)) });
+    let points = space.stored.held().map(|index| Point { index, space: Some(Arc::clone(&space)) });
     // Keeping pruned neighbours fills every list, and each insertion then compares all their pairs.
     let heuristic = Heuristic { extend_candidates: false, keep_pruned: false };
     let builder = Builder::default().seed(0).select_heuristic(Some(heuristic));

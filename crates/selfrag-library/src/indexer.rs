@@ -6,8 +6,10 @@ use selfrag_core::Passage;
 use crate::{
     Document,
     labels::Labeller,
+    passages::Stored,
     postings::Postings,
-    segment::{Record, Segment},
+    segment::{KEYWORD_ONLY, Record, Segment},
+    table,
     terms::{self, Term},
     vectors::Vectors,
 };
@@ -21,7 +23,20 @@ pub(crate) struct Indexer {
 
 impl Indexer {
     /// `file` is the number of the document's text file.
-    pub fn add(&mut self, document: &Document, file: u32, passages: impl Iterator<Item = Passage>) {
+    pub fn add_stored(&mut self, document: &Document, file: u32, stored: Vec<Stored>) {
+        let first = self.segment.len();
+        let keyword_only = table::keyword_only(&stored, document.tables.len());
+        self.add(document, file, &mut stored.into_iter().map(|it| it.passage(document)));
+        let keys = self.segment.keys[first..].iter_mut().zip(keyword_only);
+        keys.filter(|&(_, is_marked)| is_marked).for_each(|(key, _)| *key = KEYWORD_ONLY);
+    }
+
+    pub fn add(
+        &mut self,
+        document: &Document,
+        file: u32,
+        passages: &mut dyn Iterator<Item = Passage>,
+    ) {
         let mut labeller = Labeller::default();
         for passage in passages {
             let (number, text) = (self.segment.len() as u32, passage.captioned());

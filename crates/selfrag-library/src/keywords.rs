@@ -22,11 +22,17 @@ fn idf(holders: usize, all: usize) -> f32 {
     (1.0 + (all as f32 - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
 
+/// BM25's weight for a term that occurs `count` times in a passage whose length is `relative` to
+/// the mean. It is 1 for a single occurrence at the mean length, and never reaches `K1 + 1`.
+fn saturation(count: f32, relative: f32) -> f32 {
+    count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * relative))
+}
+
 /// For each view, each passage's BM25, over that of a usual passage with every term once.
 pub(crate) fn scores(views: &[View], query: &str) -> Vec<Vec<f32>> {
     let passages = views.iter().map(|view| view.passages).sum::<usize>();
     let total_length = views.iter().map(|view| view.total_length).sum::<usize>();
-    let (base, slope) = (K1 * (1.0 - B), K1 * B * passages as f32 / total_length.max(1) as f32);
+    let per_term = passages as f32 / total_length.max(1) as f32;
     let mut words = terms::words(query);
     words.truncate(MAX_WORDS);
     let (mut found, mut full_score) = (Vec::new(), 0.0);
@@ -41,12 +47,12 @@ pub(crate) fn scores(views: &[View], query: &str) -> Vec<Vec<f32>> {
     }
     let mut scores: Vec<_> = views.iter().map(|view| vec![0.0; view.segment.len()]).collect();
     for (weight, postings) in &found {
-        let weight = weight * (K1 + 1.0) / full_score;
+        let weight = weight / full_score;
         for ((view, postings), scores) in views.iter().zip(postings).zip(&mut scores) {
             for posting in postings {
                 let (passage, count) = (posting.passage as usize, posting.count as f32);
                 let length = f32::from(view.segment.lengths[passage]);
-                scores[passage] += weight * count / (count + base + slope * length);
+                scores[passage] += weight * saturation(count, length * per_term);
             }
         }
     }
@@ -106,4 +112,22 @@ fn choices(views: &[View], query: &str, words: &[Word]) -> Vec<Choice> {
 
 fn end_of(text: &str) -> *const u8 {
     text.as_bytes().as_ptr_range().end
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rare_term_tells_more_and_one_that_all_hold_still_tells_something() {
+        assert!((idf(1, 2) - 2f32.ln()).abs() < 1e-6);
+        assert!(idf(1, 1000) > idf(10, 1000) && idf(1000, 1000) > 0.0);
+    }
+
+    #[test]
+    fn repeats_add_less_and_less_and_a_long_passage_counts_for_less() {
+        assert!((saturation(1.0, 1.0) - 1.0).abs() < 1e-6);
+        assert!((saturation(2.0, 1.0) - 1.375).abs() < 1e-6);
+        assert!(saturation(1000.0, 1.0) < K1 + 1.0 && saturation(1.0, 2.0) < 1.0);
+    }
 }

@@ -2,10 +2,9 @@
 
 use selfrag_core::Place;
 
-use crate::{
-    dates::{self, Date, Precision},
-    terms::{self, Term},
-};
+use selfrag_core::dates::{self, Date, Precision};
+
+use crate::terms::{self, Term};
 
 /// What a document's sections may be told apart by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,6 @@
 #![allow(async_fn_in_trait)]
 
 mod changes;
-mod dates;
 mod document;
 mod duplicates;
 mod embedding;
@@ -18,14 +17,15 @@ mod labels;
 mod library;
 pub mod loose;
 mod names;
-mod overview;
 mod passages;
+mod positions;
 mod postings;
 mod rank;
 mod references;
 mod restate;
 mod scope;
 mod search;
+mod sections;
 mod segment;
 mod snapshot;
 mod staged;
@@ -39,7 +39,8 @@ pub use document::{Block, Document, Filter, Kind, Unread};
 pub use embedding::Waiting;
 pub use graph::build_graph;
 pub use library::Library;
-pub use search::Query;
+pub use search::{Query, best_of_each};
+pub use sections::main_sections;
 pub use staged::Staged;
 pub use store::Store;
-pub use table::{Column, Row, Table, Values};
+pub use table::{Row, Table};

@@ -7,7 +7,7 @@ use std::{
 use selfrag_core::{Error, Passage, Result};
 
 use crate::{
-    Document, Row, Store,
+    Document, Store,
     embedding::Embeddings,
     frame,
     passages::Stored,
@@ -125,19 +125,6 @@ impl<S: Store> Library<S> {
         }))
     }
 
-    /// The rows of a document's tables, in order, each with the passage that cites it.
-    pub async fn rows(&self, id: &str) -> Result<Vec<(Row, Passage)>> {
-        self.steadily(async |snapshot| {
-            let Some((part, record)) = snapshot.find(id) else { return Ok(Vec::new()) };
-            let segment = &snapshot.parts[part].segment;
-            let document = &segment.records[record].document;
-            let (_, passages) = segment.read_text(&self.store, record).await?;
-            let row = |mut stored: Stored| Some((stored.row.take()?, stored.passage(document)));
-            Ok(passages.into_iter().filter_map(row).collect())
-        })
-        .await
-    }
-
     /// The files that make up the library now.
     pub async fn files(&self) -> Result<Vec<String>> {
         let snapshot = self.refresh().await?;
@@ -146,6 +133,19 @@ impl<S: Store> Library<S> {
             files.extend(part.files().chain(part.live().map(|(_, it)| File::Text.name(it.file))));
         }
         Ok(files)
+    }
+
+    /// A passage of `segment`, which is that of `staged` if there is one.
+    pub(crate) async fn read_either(
+        &self,
+        staged: Option<&Rc<Unstored>>,
+        segment: &Segment,
+        passage: usize,
+    ) -> Result<Passage> {
+        match staged {
+            Some(document) => document.passage(passage),
+            None => self.read_passage(segment, passage).await,
+        }
     }
 
     pub(crate) async fn read_passage(&self, segment: &Segment, passage: usize) -> Result<Passage> {

@@ -1,9 +1,9 @@
 //! What a document's file name, folders and title say of it. None of this is stored.
 
+use selfrag_core::dates::{self, Date, Precision};
+
 use crate::{
-    Document,
-    dates::{self, Date, Precision},
-    labels,
+    Document, labels,
     postings::Postings,
     terms::{self, Term},
 };

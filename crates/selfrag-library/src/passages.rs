@@ -83,7 +83,8 @@ impl Stored {
                 ..Provenance::default()
             },
         };
-        Passage { place, text, breaks, stretches, ..Passage::default() }
+        let table = self.row.map(|row| row.table);
+        Passage { place, text, breaks, stretches, table, ..Passage::default() }
     }
 }
 
@@ -157,8 +158,9 @@ impl<'a> Cutter<'a> {
             offset += text::utf16_len(&block.text[unit.clone()]);
             self.open.body.append(&block.text[unit], block.kind, is_first);
             self.open.is_ocr |= block.ocr == Some(true);
-            if is_first && block.row.is_some() {
-                self.open.row.clone_from(&block.row);
+            if let (Some(Row { table, cells }), None) = (&block.row, &self.open.row) {
+                let cells = if is_first { cells.clone() } else { Vec::new() };
+                self.open.row = Some(Row { table: *table, cells });
             }
         }
         // The next block could not follow on without the space that was left out.

@@ -1,7 +1,8 @@
 //! The files, folders, dates, clauses and versions that a message speaks of.
 
+use selfrag_core::dates::{self, Date, Precision};
+
 use crate::{
-    dates::{self, Date, Precision},
     labels::{self, Series},
     names,
 };

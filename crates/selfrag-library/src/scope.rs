@@ -8,9 +8,10 @@ use std::mem::discriminant;
 use fnv::{FnvHashMap, FnvHashSet};
 use selfrag_core::{Passage, text};
 
+use selfrag_core::dates::{Date, Precision};
+
 use crate::{
     Query,
-    dates::{Date, Precision},
     labels::{self, Series},
     names::{self, Name},
     rank::Hit,
@@ -92,6 +93,27 @@ impl<'a> Scope<'a> {
             view.retain(|passage| count(index, passage, Standing::Named) == most);
         }
         Some(named)
+    }
+
+    /// Whether it names whole documents, and those or else all, each as its view and record. It
+    /// names none that is there if it rules out everything.
+    pub fn documents(&self, views: &[View]) -> (bool, Vec<(usize, usize)>) {
+        let whole = |views: &[View]| {
+            let mut found = Vec::new();
+            for (index, view) in views.iter().enumerate() {
+                let is_whole = |&record: &usize| {
+                    let mut passages = view.segment.passages_of(record);
+                    !passages.is_empty() && passages.all(|at| view.permits(at))
+                };
+                let records = (0..view.segment.records.len()).filter(is_whole);
+                found.extend(records.map(|record| (index, record)));
+            }
+            found
+        };
+        let (all, mut left) = (whole(views), views.to_vec());
+        let named = whole(&self.narrow(&mut left).unwrap_or_default());
+        let is_absent = !all.is_empty() && left.iter().all(|view| view.passages == 0);
+        if is_absent || !named.is_empty() { (true, named) } else { (false, all) }
     }
 
     /// Lets the model see that `passage` is what the query speaks of, where its caption does not.

@@ -5,7 +5,7 @@ use selfrag_core::{Error, Passage, Result};
 use crate::{
     Filter, Library, Store,
     duplicates::is_copy,
-    rank::{Hit, rank},
+    rank::{Hit, Ranker},
     scope::Scope,
     snapshot::Snapshot,
     staged::Unstored,
@@ -13,6 +13,7 @@ use crate::{
 };
 
 const MAX_COUNT: usize = 1000;
+const PASSAGES_A_DOCUMENT: usize = 2;
 /// Passages whose vectors are less alike than this are not compared word by word.
 const COPY_COSINE: f32 = 0.8;
 
@@ -55,6 +56,29 @@ impl<S: Store> Library<S> {
         self.steadily(async |snapshot| self.search_in(snapshot, query).await).await
     }
 
+    /// The best passages of each of the `query.count` best documents, however poorly they match.
+    /// If the query names any documents, it keeps to those.
+    pub async fn search_each(&self, query: &Query<'_>) -> Result<Vec<Passage>> {
+        self.steadily(async |snapshot| {
+            let (snapshot, staged) = self.with_staged(snapshot);
+            let mut views = snapshot.views(query.filter);
+            let scope = Scope::of_query(query, &views);
+            let named = scope.narrow(&mut views);
+            let (is_named, views) = (named.is_some(), named.unwrap_or(views));
+            let hits = Ranker::new(&views, query, &self.embeddings.borrow()).all();
+            let record = |hit: &Hit| (hit.part, views[hit.part].segment.record_of(hit.passage));
+            let mut found = Vec::new();
+            for hit in best_of_each(hits, query.count, record).into_iter().flatten() {
+                let segment = views[hit.part].segment;
+                let passage = self.read_either(staged.get(hit.part), segment, hit.passage).await?;
+                let passage = Passage { is_named, ..hit.scored(passage) };
+                found.push(scope.introduce(passage, &views, hit, query.text));
+            }
+            Ok(found)
+        })
+        .await
+    }
+
     async fn search_in(&self, snapshot: &Snapshot, query: &Query<'_>) -> Result<Vec<Passage>> {
         let (snapshot, staged) = self.with_staged(snapshot);
         let mut views = snapshot.views(query.filter);
@@ -80,15 +104,12 @@ impl<S: Store> Library<S> {
         query: &Query<'_>,
         floor: f32,
     ) -> Result<Vec<(Hit, Passage)>> {
-        let hits = rank(views, query, &self.embeddings.borrow(), floor);
+        let hits = Ranker::new(views, query, &self.embeddings.borrow()).best(floor);
         let vector = |hit: Hit| views[hit.part].segment.vectors.find(hit.passage);
         let (mut distinct, mut copies) = (Vec::<(Hit, Passage)>::new(), Vec::new());
         for hit in hits {
-            let mut passage = match staged.get(hit.part) {
-                Some(document) => document.passage(hit.passage)?,
-                None => self.read_passage(views[hit.part].segment, hit.passage).await?,
-            };
-            passage.score = hit.score;
+            let read = self.read_either(staged.get(hit.part), views[hit.part].segment, hit.passage);
+            let passage = hit.scored(read.await?);
             let is_repeated = distinct.iter().any(|(other_hit, other)| {
                 vector(hit).zip(vector(*other_hit)).is_none_or(|(a, b)| a.cosine(b) > COPY_COSINE)
                     && is_copy(&passage.text, &other.text)
@@ -100,4 +121,22 @@ impl<S: Store> Library<S> {
         }
         Ok(distinct.into_iter().chain(copies).take(query.count).collect())
     }
+}
+
+/// The first two of `ranked` from each of its first `count` documents.
+pub fn best_of_each<T, D: PartialEq>(
+    ranked: Vec<T>,
+    count: usize,
+    document_of: impl Fn(&T) -> D,
+) -> Vec<Vec<T>> {
+    let mut groups: Vec<(D, Vec<T>)> = Vec::new();
+    for item in ranked {
+        let (document, has_room) = (document_of(&item), groups.len() < count);
+        match groups.iter_mut().find(|(its, _)| *its == document) {
+            Some((_, best)) if best.len() < PASSAGES_A_DOCUMENT => best.push(item),
+            None if has_room => groups.push((document, vec![item])),
+            _ => {}
+        }
+    }
+    groups.into_iter().map(|(_, best)| best).collect()
 }

@@ -17,6 +17,8 @@ use crate::{
 
 /// The hash of what is embedded for a passage. Passages with one key can share a vector.
 pub(crate) type Key = u64;
+/// In the place of the key of a passage that is never embedded.
+pub(crate) const KEYWORD_ONLY: Key = Key::MAX;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -138,10 +140,15 @@ impl Segment {
         self.analysis == terms::ANALYSIS
     }
 
-    /// Every passage has a vector that `embedder` made.
+    pub fn is_keyword_only(&self, passage: usize) -> bool {
+        self.keys[passage] == KEYWORD_ONLY
+    }
+
+    /// Every passage that is to have a vector has one that `embedder` made.
     pub fn is_embedded_by(&self, embedder: &str) -> bool {
+        let is_done = |at| self.vectors.has(at) || self.is_keyword_only(at);
         self.embedder == embedder
-            && *self.derived.is_embedded.get_or_init(|| self.vectors.is_complete())
+            && *self.derived.is_embedded.get_or_init(|| (0..self.len()).all(is_done))
     }
 
     pub fn find(&self, id: &str) -> Option<u32> {
@@ -152,9 +159,7 @@ impl Segment {
 
     pub fn vector_by_key(&self, key: Key) -> Option<Vector<'_>> {
         let key_of = |&passage: &u32| self.keys[passage as usize];
-        let embedded =
-            (0..self.len() as u32).filter(|&at| self.vectors.find(at as usize).is_some());
-        let by_key = self.derived.by_key.get_or_init(|| sorted(embedded, key_of));
+        let by_key = self.derived.by_key.get_or_init(|| sorted(self.vectors.held(), key_of));
         self.vectors.find(by_key[by_key.binary_search_by_key(&key, key_of).ok()?] as usize)
     }
 
@@ -181,12 +186,16 @@ impl Segment {
         store: &impl Store,
         record: usize,
     ) -> Result<(Vec<u8>, Vec<Stored>)> {
+        let file = store::read_whole(store, &File::Text.name(self.records[record].file)).await?;
+        let passages = self.open_text(&file, record)?;
+        Ok((file, passages))
+    }
+
+    pub fn open_text(&self, file: &[u8], record: usize) -> Result<Vec<Stored>> {
         let name = File::Text.name(self.records[record].file);
-        let file = store::read_whole(store, &name).await?;
         let frames =
             self.passages_of(record).map(|at| file.get(self.locate(at).1).unwrap_or_default());
-        let passages = frames.map(|frame| Stored::open(&name, frame)).collect::<Result<_>>()?;
-        Ok((file, passages))
+        frames.map(|frame| Stored::open(&name, frame)).collect()
     }
 }
 

@@ -42,13 +42,17 @@ impl Staged {
         self.reused.len()
     }
 
-    /// What to embed for each passage that has no vector.
+    /// What to embed for each passage that is yet to get a vector.
     pub fn texts(&self) -> Result<Vec<String>> {
         self.lacking().map(|index| Ok(self.document.passage(index)?.captioned())).collect()
     }
 
     fn lacking(&self) -> impl Iterator<Item = usize> {
-        (0..self.passages()).filter(|&index| self.reused.find(index).is_none())
+        (0..self.passages()).filter(|&index| self.lacks(index))
+    }
+
+    fn lacks(&self, index: usize) -> bool {
+        !self.reused.has(index) && !self.document.segment.is_keyword_only(index)
     }
 
     /// Its vectors, given those of [`Self::texts`] end to end, or none of them.
@@ -59,7 +63,8 @@ impl Staged {
         }
         let new = Vectors::new(floats, floats.len() / lacking.max(1));
         let mut new = (0..new.len()).map(|index| new.get(index));
-        let all = (0..self.passages()).map(|index| self.reused.find(index).or_else(|| new.next()));
+        let all = (0..self.passages())
+            .map(|index| if self.lacks(index) { new.next() } else { self.reused.find(index) });
         Ok(Vectors::gather(&all.collect::<Vec<_>>()).into())
     }
 }
@@ -78,7 +83,7 @@ impl<S: Store> Library<S> {
             frame_ends.push(file.len() as u32);
         }
         let (mut indexer, reused) = (Indexer::default(), Vectors::none(passages.len()));
-        indexer.add(&document, 0, passages.into_iter().map(|it| it.passage(&document)));
+        indexer.add_stored(&document, 0, passages);
         let document = Rc::new(Unstored { segment: indexer.finish(frame_ends).into(), file });
         let mut staged = self.staged.borrow_mut();
         staged.retain(|other| other.strong_count() > 0);
@@ -108,8 +113,8 @@ impl<S: Store> Library<S> {
         if let Some((old, passages)) =
             same.filter(|it| it.1.len() == new.len() && !document.hash.is_empty())
         {
-            for (vector, passage) in vectors.iter_mut().zip(passages) {
-                *vector = vector.or(old.find(passage));
+            for (index, passage) in passages.enumerate().filter(|it| !new.is_keyword_only(it.0)) {
+                vectors[index] = vectors[index].or(old.find(passage));
             }
         }
         staged.reused = Vectors::gather(&vectors);

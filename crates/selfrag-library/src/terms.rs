@@ -1,10 +1,10 @@
 //! The terms of the keyword index. They are stored as hashes, so a change here, or in `labels.rs`,
 //! must raise [`ANALYSIS`].
 
-use std::{borrow::Cow, hash::Hasher};
+use std::hash::Hasher;
 
-use rust_stemmers::{Algorithm, Stemmer};
-use unicode_normalization_alignments::UnicodeNormalization;
+use selfrag_core::words::is_stop;
+pub(crate) use selfrag_core::words::{fold, stem as stem_text};
 use unicode_segmentation::UnicodeSegmentation;
 
 pub(crate) type Term = u64;
@@ -14,15 +14,6 @@ pub(crate) const ANALYSIS: u16 = 2;
 /// A longer word is no part number, and nobody waits to have it completed.
 pub(crate) const LONGEST_WORD: usize = 24;
 
-/// In order, for a binary search.
-const STOP_WORDS: [&str; 66] = [
-    "a", "about", "am", "an", "and", "any", "are", "as", "at", "be", "been", "but", "by", "can",
-    "could", "did", "do", "does", "for", "from", "had", "has", "have", "he", "her", "his", "how",
-    "i", "if", "in", "into", "is", "it", "its", "me", "my", "of", "on", "or", "our", "she",
-    "should", "so", "that", "the", "their", "there", "these", "they", "this", "to", "us", "was",
-    "we", "were", "what", "when", "where", "which", "who", "why", "will", "with", "would", "you",
-    "your",
-];
 const ABBREVIATION_LETTERS: std::ops::RangeInclusive<usize> = 2..=6;
 
 /// A word of a text.
@@ -55,15 +46,6 @@ pub(crate) fn words(text: &str) -> Vec<Word<'_>> {
     text.unicode_word_indices().map(word).collect()
 }
 
-pub(crate) fn fold(word: &str) -> String {
-    if word.is_ascii() {
-        return word.to_ascii_lowercase();
-    }
-    let letters = word.nfkd().map(|(letter, _)| if letter == '’' { '\'' } else { letter });
-    let bare = letters.filter(|letter| !('\u{300}'..='\u{36f}').contains(letter));
-    bare.flat_map(char::to_lowercase).collect()
-}
-
 pub(crate) fn hash(parts: &[&str]) -> Term {
     let mut hasher = fnv::FnvHasher::default();
     parts.iter().for_each(|part| hasher.write(part.as_bytes()));
@@ -72,14 +54,6 @@ pub(crate) fn hash(parts: &[&str]) -> Term {
 
 pub(crate) fn stem(folded: &str) -> Term {
     hash(&[&stem_text(folded)])
-}
-
-pub(crate) fn stem_text(folded: &str) -> Cow<'_, str> {
-    // The stemmer would leave a number as it is, and tables are mostly numbers.
-    if folded.ends_with(|c: char| c.is_ascii_digit()) {
-        return folded.into();
-    }
-    Stemmer::create(Algorithm::English).stem(folded)
 }
 
 /// What "PTO" and "Paid Time Off" have in common.
@@ -95,7 +69,7 @@ pub(crate) fn initials<'a>(words: impl IntoIterator<Item = &'a Word<'a>>) -> Opt
 
 impl Word<'_> {
     pub fn is_stop(&self) -> bool {
-        STOP_WORDS.binary_search(&self.folded.as_str()).is_ok()
+        is_stop(&self.folded)
     }
 
     /// "US" and "IT" are abbreviations, though "us" and "it" are stop words.
@@ -196,12 +170,4 @@ pub(crate) fn of_passage(words: &[Word]) -> Vec<Term> {
     let names = words.chunk_by(|a, b| is_name(a) && is_name(b) && !b.is_set_off);
     terms.extend(names.filter_map(initials));
     terms
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_stop_words_are_in_order() {
-        assert!(super::STOP_WORDS.is_sorted());
-    }
 }

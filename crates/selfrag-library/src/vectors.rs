@@ -1,5 +1,7 @@
 //! Embeddings in 8 bits, each with a scale.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 /// The values that one step of the dot product takes.
@@ -9,13 +11,17 @@ const STEP: usize = 16;
 pub(crate) struct Vectors {
     /// A multiple of [`STEP`].
     width: usize,
+    /// For every passage, or else only for those that have a vector.
     #[serde(with = "serde_bytes")]
     values: Vec<u8>,
-    /// Zero for a passage that has no vector yet.
+    /// Zero for a passage that has no vector.
     scales: Vec<f32>,
+    /// Where `values` leaves passages out: for each, how many before it have a vector.
+    #[serde(skip)]
+    rows: OnceLock<Vec<u32>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Vector<'a> {
     values: &'a [u8],
     scale: f32,
@@ -37,12 +43,13 @@ impl Vectors {
     pub fn gather(vectors: &[Option<Vector<'_>>]) -> Self {
         let width = vectors.iter().flatten().map(|it| it.values.len()).max().unwrap_or(0);
         let scales = vectors.iter().map(|it| it.map_or(0.0, |it| it.scale)).collect();
-        let mut values = Vec::with_capacity(vectors.len() * width);
-        for (index, vector) in vectors.iter().enumerate() {
-            values.extend(vector.map_or(&[][..], |it| it.values));
-            values.resize((index + 1) * width, 0);
+        let held = || vectors.iter().flatten().filter(|it| it.scale > 0.0);
+        let mut values = Vec::with_capacity(held().count() * width);
+        for (row, vector) in held().enumerate() {
+            values.extend(vector.values);
+            values.resize((row + 1) * width, 0);
         }
-        Self { width, values, scales }
+        Self { width, values, scales, ..Self::default() }
     }
 
     /// For passages that are yet to be embedded.
@@ -50,28 +57,48 @@ impl Vectors {
         Self { scales: vec![0.0; count], ..Self::default() }
     }
 
-    pub fn is_complete(&self) -> bool {
-        !self.scales.contains(&0.0)
+    pub fn has(&self, index: usize) -> bool {
+        self.scales[index] > 0.0
     }
 
+    /// The passages that have a vector.
+    pub fn held(&self) -> impl Iterator<Item = u32> {
+        (0..self.len() as u32).filter(|&index| self.has(index as usize))
+    }
+
+    #[inline]
     pub fn find(&self, index: usize) -> Option<Vector<'_>> {
-        (self.scales[index] > 0.0).then(|| self.get(index))
+        self.has(index).then(|| {
+            let row = if self.is_dense() { index } else { self.row_of(index) };
+            let values = &self.values[row * self.width..][..self.width];
+            Vector { values, scale: self.scales[index] }
+        })
+    }
+
+    fn is_dense(&self) -> bool {
+        self.width.checked_mul(self.len()) == Some(self.values.len())
+    }
+
+    fn row_of(&self, index: usize) -> usize {
+        let count = |before: &mut u32, at| {
+            Some(std::mem::replace(before, *before + u32::from(self.has(at))))
+        };
+        self.rows.get_or_init(|| (0..self.len()).scan(0, count).collect())[index] as usize
     }
 
     pub fn len(&self) -> usize {
         self.scales.len()
     }
 
+    /// One that is missing is near to nothing.
     pub fn get(&self, index: usize) -> Vector<'_> {
-        Vector {
-            values: &self.values[index * self.width..][..self.width],
-            scale: self.scales[index],
-        }
+        self.find(index).unwrap_or_default()
     }
 
     pub fn is_sound(&self) -> bool {
         self.width.is_multiple_of(STEP)
-            && self.width.checked_mul(self.len()) == Some(self.values.len())
+            && (self.is_dense()
+                || self.width.checked_mul(self.held().count()) == Some(self.values.len()))
             && self.scales.iter().all(|scale| (0.0..=1.0).contains(scale))
     }
 }

@@ -76,3 +76,53 @@ fn another_embedders_vectors_are_never_used_and_are_replaced_from_the_stored_tex
     }
     assert_eq!((count_waiting(&library), everything(&library).unwrap().len()), (0, 2));
 }
+
+#[test]
+fn a_long_table_has_its_first_rows_embedded_and_the_rest_never_wait() {
+    let store = Memory::default();
+    let library = open(&store);
+    for (id, rows) in [("short", 200), ("long", 201)] {
+        let (document, blocks) = price_list(id, rows);
+        let staged = library.stage(Document { title: id.into(), ..document }, &blocks).unwrap();
+        block_on(library.commit(&staged, &[])).unwrap();
+    }
+    assert_eq!(count_waiting(&library), 220);
+    learn(&library, &block_on(library.waiting(999)).unwrap());
+    block_on(library.keep_vectors()).unwrap();
+
+    let (library, vector, filter) = (open(&store), random_vector(0), Filter::default());
+    let last = Query { vector: Some(&vector), ..query("price of item200", &filter) };
+    assert_eq!(count_waiting(&library), 0);
+    assert!(block_on(library.waiting_for(&last)).unwrap().texts.is_empty());
+    let found = block_on(library.search(&last)).unwrap();
+    assert_eq!((&*found[0].text, found[0].ranking.cosine), ("price item200", None));
+}
+
+#[test]
+fn the_header_of_a_long_table_does_not_put_its_rows_ahead_of_what_is_near_in_meaning() {
+    let library = open(&Memory::default());
+    let (prices, blocks) = price_list("prices", 300);
+    add(&library, prices, &blocks).unwrap();
+    let vector: Vec<f32> = random_vector(0).iter().map(|it| -it).collect();
+    let staged = library.stage(document("note"), &rows(&["Parking is two pounds."])).unwrap();
+    block_on(library.commit(&staged, &vector)).unwrap();
+    let filter = Filter::default();
+    let asked = Query { vector: Some(&vector), ..query("price to leave a car", &filter) };
+    assert_eq!(block_on(library.search(&asked)).unwrap()[0].place.document, "note");
+}
+
+#[test]
+fn a_graph_leaves_out_the_rows_that_have_no_vector() {
+    let store = Memory::default();
+    let library = open(&store);
+    let (document, mut blocks) = price_list("mixed", 300);
+    blocks.extend((0..2048).map(|number| block(Kind::Row, &number.to_string())));
+    let staged = library.stage(document, &blocks).unwrap();
+    let vectors: Vec<_> = (0..20 + 2048).flat_map(random_vector).collect();
+    block_on(library.commit(&staged, &vectors)).unwrap();
+    let (segment, job) = block_on(library.graph_job()).unwrap().unwrap();
+    block_on(library.attach_graph(segment, &build_graph(&job).unwrap())).unwrap();
+    let (vector, filter) = (random_vector(20 + 1234), Filter::default());
+    let nearest = Query { vector: Some(&vector), ..query("", &filter) };
+    assert_eq!(block_on(open(&store).search(&nearest)).unwrap()[0].text, "1234");
+}

@@ -138,14 +138,11 @@ fn a_stored_graph_finds_what_a_scan_finds() {
 }
 
 #[test]
-fn an_overview_spans_the_named_file_in_order() {
-    let library = library_of(&["Elsewhere."]);
-    add(&library, document("plan.md"), &rows(&["A.", "B.", "C.", "D.", "E.", "F."])).unwrap();
-    let overview = |message, or_all| {
-        let found = block_on(library.overview(message, or_all, 3, &Filter::default())).unwrap();
-        found.into_iter().map(|passage| passage.text).collect::<Vec<_>>()
-    };
-    assert_eq!(overview("sum up plan.md", false), ["A.", "C.", "E."]);
-    assert!(overview("sum up the plan", false).is_empty());
-    assert_eq!(overview("sum up", true)[0], "Elsewhere.");
+fn a_score_is_its_cosine_and_its_share_of_keywords() {
+    let (vector, filter) = (random_vector(0), Filter::default());
+    let both = Query { vector: Some(&vector), ..query("beans", &filter) };
+    let found = block_on(library_of(&["Apples.", "Beans."]).search(&both)).unwrap();
+    assert!((found[0].ranking.keywords - both.keyword_weight).abs() < 1e-6);
+    assert_eq!(found[1].ranking.keywords, 0.0);
+    assert!(found.iter().all(|it| it.score == it.ranking.cosine.unwrap() + it.ranking.keywords));
 }

@@ -5,6 +5,7 @@ mod support;
 use std::collections::BTreeMap;
 
 use pollster::block_on;
+use selfrag_core::{Column, Values};
 use selfrag_library::*;
 use support::*;
 
@@ -188,8 +189,7 @@ fn tables_and_the_mark_of_ocr_are_kept() {
     let passages = everything(&library).unwrap();
     assert_eq!(block_on(library.document("a")).unwrap(), Some((fares, 2)));
     assert_eq!(passages.iter().map(|it| it.place.ocr).collect::<Vec<_>>(), [true, false]);
-    let [(kept, passage)] = &block_on(library.rows("a")).unwrap()[..] else {
-        panic!("not one row")
-    };
-    assert_eq!((kept, &passage.place), (&row, &passages[1].place));
+    let table = block_on(library.table("a", 0, &Filter::default())).unwrap().unwrap();
+    let [kept] = &table.rows[..] else { panic!("not one row") };
+    assert_eq!((&kept.cells, &kept.passage.place), (&row.cells, &passages[1].place));
 }

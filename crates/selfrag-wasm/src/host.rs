@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use js_sys::{Promise, Uint8Array};
-use selfrag_core::{Passage, Result, Retriever};
+use selfrag_core::Result;
 use selfrag_library::Store;
 use selfrag_model::Pace;
 use wasm_bindgen::prelude::*;
@@ -11,7 +11,7 @@ use wasm_bindgen_futures::JsFuture;
 
 use crate::convert::{caught, from_js};
 
-type Called<T> = std::result::Result<T, JsValue>;
+pub type Called<T> = std::result::Result<T, JsValue>;
 
 #[wasm_bindgen]
 extern "C" {
@@ -22,19 +22,6 @@ extern "C" {
     pub type Pause;
     #[wasm_bindgen(method, catch, js_name = call)]
     fn invoke(this: &Pause) -> Called<Option<Promise>>;
-    #[wasm_bindgen(method, getter, js_name = whose)]
-    fn owner(this: &Pause) -> Option<String>;
-
-    #[wasm_bindgen(typescript_type = "{ retrieve: unknown, overview: unknown }")]
-    pub type Source;
-    #[wasm_bindgen(method, catch, js_name = retrieve)]
-    async fn find(this: &Source, query: &str, count: usize) -> Called<JsValue>;
-    #[wasm_bindgen(method, catch, js_name = overview)]
-    async fn sample(this: &Source, message: &str, or_all: bool, count: usize) -> Called<JsValue>;
-    #[wasm_bindgen(method, getter, js_name = hasFallback)]
-    fn can_look_further(this: &Source) -> Option<bool>;
-    #[wasm_bindgen(method, catch, js_name = fallBack)]
-    async fn look_further(this: &Source, query: &str, count: usize) -> Called<JsValue>;
 
     #[wasm_bindgen(typescript_type = "object")]
     pub type Folder;
@@ -53,34 +40,30 @@ extern "C" {
     async fn names(this: &Folder) -> Called<JsValue>;
 }
 
-impl Pace for Pause {
+/// One caller's passes.
+pub struct Paced<'a> {
+    pub pause: &'a Pause,
+    /// Tells identities apart, in the models' caches.
+    pub caller: String,
+}
+
+impl Pause {
+    /// For passes of which nothing is cached.
+    pub fn paced(&self) -> Paced<'_> {
+        Paced { pause: self, caller: String::new() }
+    }
+}
+
+impl Pace for Paced<'_> {
     async fn pause(&self) -> Result<()> {
-        match self.invoke().map_err(caught)? {
+        match self.pause.invoke().map_err(caught)? {
             Some(turn) => JsFuture::from(turn).await.map(drop).map_err(caught),
             None => Ok(()),
         }
     }
 
     fn caller(&self) -> String {
-        self.owner().unwrap_or_default()
-    }
-}
-
-impl Retriever for Source {
-    async fn retrieve(&self, query: &str, count: usize) -> Result<Vec<Passage>> {
-        from_js("A passage", self.find(query, count).await.map_err(caught)?)
-    }
-
-    async fn overview(&self, message: &str, or_all: bool, count: usize) -> Result<Vec<Passage>> {
-        from_js("A passage", self.sample(message, or_all, count).await.map_err(caught)?)
-    }
-
-    fn has_fallback(&self) -> bool {
-        self.can_look_further().unwrap_or(false)
-    }
-
-    async fn fall_back(&self, query: &str, count: usize) -> Result<Vec<Passage>> {
-        from_js("A passage", self.look_further(query, count).await.map_err(caught)?)
+        self.caller.clone()
     }
 }
 

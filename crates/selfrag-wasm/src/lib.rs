@@ -8,6 +8,7 @@ mod device;
 mod host;
 mod library;
 mod models;
+mod retrieval;
 #[cfg(feature = "tools")]
 mod tools;
 

@@ -10,7 +10,7 @@ use crate::{
 };
 
 #[wasm_bindgen]
-pub struct Library(library::Library<Folder>);
+pub struct Library(pub(crate) library::Library<Folder>);
 
 #[wasm_bindgen]
 pub struct Staged(library::Staged);
@@ -28,25 +28,8 @@ pub struct GraphJob {
 #[serde(rename_all = "camelCase")]
 struct Search {
     k: usize,
-    message: Option<String>,
-    #[serde(default)]
-    filter: Filter,
     keyword_weight: Option<f32>,
     exact: Option<bool>,
-}
-
-impl Search {
-    fn query<'a>(&'a self, text: &'a str, vector: Option<&'a [f32]>) -> Query<'a> {
-        Query {
-            text,
-            message: self.message.as_deref().unwrap_or(text),
-            vector,
-            count: self.k,
-            filter: &self.filter,
-            keyword_weight: self.keyword_weight.unwrap_or(Query::KEYWORD_WEIGHT),
-            is_exact: self.exact.unwrap_or(false),
-        }
-    }
 }
 
 #[wasm_bindgen]
@@ -100,8 +83,8 @@ impl Library {
         Ok(self.0.is_old().await?)
     }
 
-    pub async fn upgrade(&self, pace: &Pause) -> Outcome<()> {
-        Ok(self.0.upgrade(async || pace.pause().await).await?)
+    pub async fn upgrade(&self, pause: &Pause) -> Outcome<()> {
+        Ok(self.0.upgrade(async || pause.paced().pause().await).await?)
     }
 
     #[wasm_bindgen(js_name = countWaiting)]
@@ -113,10 +96,9 @@ impl Library {
         Ok(Waiting(self.0.waiting(count).await?))
     }
 
-    #[wasm_bindgen(js_name = waitingFor)]
-    pub async fn waiting_for(&self, text: &str, how: JsValue) -> Outcome<Waiting> {
-        let search: Search = from_js("An option", how)?;
-        Ok(Waiting(self.0.waiting_for(&search.query(text, None)).await?))
+    #[wasm_bindgen(js_name = hasLearnt)]
+    pub fn has_learnt(&self) -> bool {
+        self.0.has_learnt()
     }
 
     pub fn learn(&self, waiting: &Waiting, vectors: &[f32]) -> Outcome<()> {
@@ -132,6 +114,7 @@ impl Library {
         Ok(self.0.purge().await?)
     }
 
+    /// The index alone, for the benchmarks.
     pub async fn search(
         &self,
         text: &str,
@@ -139,38 +122,16 @@ impl Library {
         how: JsValue,
     ) -> Outcome<JsValue> {
         let search: Search = from_js("An option", how)?;
-        Ok(to_js(&self.0.search(&search.query(text, vector.as_deref())).await?))
-    }
-
-    pub async fn overview(
-        &self,
-        message: &str,
-        or_all: bool,
-        count: usize,
-        filter: JsValue,
-    ) -> Outcome<JsValue> {
-        let filter = from_js("The filter", filter)?;
-        Ok(to_js(&self.0.overview(message, or_all, count, &filter).await?))
-    }
-
-    pub async fn around(
-        &self,
-        id: &str,
-        start: f64,
-        reach: usize,
-        filter: JsValue,
-    ) -> Outcome<JsValue> {
-        let filter = from_js("The filter", filter)?;
-        Ok(to_js(&self.0.around(id, start as usize, reach, &filter).await?))
-    }
-
-    pub async fn restate(
-        &self,
-        question: &str,
-        filter: JsValue,
-        elsewhere: &str,
-    ) -> Outcome<String> {
-        Ok(self.0.restate(question, &from_js("The filter", filter)?, elsewhere).await?)
+        let query = Query {
+            text,
+            message: text,
+            vector: vector.as_deref(),
+            count: search.k,
+            filter: &Filter::default(),
+            keyword_weight: search.keyword_weight.unwrap_or(Query::KEYWORD_WEIGHT),
+            is_exact: search.exact.unwrap_or(false),
+        };
+        Ok(to_js(&self.0.search(&query).await?))
     }
 
     pub async fn namesakes(&self, name: &str) -> Outcome<JsValue> {
@@ -223,17 +184,4 @@ pub fn cut(document: JsValue, blocks: JsValue) -> Outcome<JsValue> {
 #[wasm_bindgen]
 pub fn captioned(passage: JsValue) -> Outcome<String> {
     Ok(from_js::<Passage>("A passage", passage)?.captioned())
-}
-
-#[wasm_bindgen]
-pub fn rank(
-    text: &str,
-    vector: &[f32],
-    how: JsValue,
-    passages: JsValue,
-    vectors: &[f32],
-) -> Outcome<JsValue> {
-    let search: Search = from_js("An option", how)?;
-    let passages: Vec<Passage> = from_js("A passage", passages)?;
-    Ok(to_js(&loose::rank(&search.query(text, Some(vector)), &passages, vectors)?))
 }

@@ -1,14 +1,16 @@
 use js_sys::Function;
-use selfrag_core::{Event, Request};
+use selfrag_core::{Event, Request, Result};
 use selfrag_cpu::Simd;
 use selfrag_gpu::Gpu;
-use selfrag_model::{self as model, Reader, Reranked, Writer};
+use selfrag_model::{self as model, Reader, Writer};
 use wasm_bindgen::prelude::*;
 
 use crate::{
     convert::{Outcome, from_js, to_js},
     device::{Device, On, on},
-    host::{Pause, Source},
+    host::{Paced, Pause},
+    library::Library,
+    retrieval::Sources,
 };
 
 #[wasm_bindgen]
@@ -44,9 +46,10 @@ pub struct Generator(On<Writer<Simd>, Writer<Gpu>>);
 
 #[wasm_bindgen]
 impl Generator {
-    pub fn calibrate(&mut self, calibration: JsValue) -> Outcome<()> {
-        let calibration = from_js("The model's calibration", calibration)?;
-        on!(&mut self.0, it => it.calibration = calibration);
+    /// Takes the model's entry in its manifest.
+    pub fn tune(&mut self, entry: JsValue) -> Outcome<()> {
+        let tuning = from_js("The model's manifest", entry)?;
+        on!(&mut self.0, it => it.tuning = tuning);
         Ok(())
     }
 
@@ -56,20 +59,23 @@ impl Generator {
         Ok(())
     }
 
+    #[allow(clippy::too_many_arguments)]
     pub async fn ask(
         &self,
         request: JsValue,
-        retriever: &Source,
+        library: &Library,
+        sources: &Sources,
         reranker: &Reranker,
-        pace: &Pause,
+        pause: &Pause,
         emit: &Function,
         drafts: bool,
     ) -> Outcome<JsValue> {
         let request: Request = from_js("An option", request)?;
         let observer = |event: Event| drop(emit.call1(&JsValue::NULL, &to_js(&event)));
-        let answer = on!(both (&self.0, &reranker.0), (writer, reranker) => {
-            let (reader, source) = (Reader { writer, pace, drafts }, Reranked { retriever, reranker, pace });
-            selfrag_core::ask(&reader, &source, &request, &observer).await?
+        let pace = &sources.paced(pause);
+        let retriever = sources.beside(library, Some((reranker, pace)))?;
+        let answer = on!(&self.0, writer => {
+            selfrag_core::ask(&Reader { writer, pace, drafts }, &retriever, &request, &observer).await?
         });
         Ok(to_js(&answer))
     }
@@ -77,13 +83,15 @@ impl Generator {
     pub async fn verify(
         &self,
         text: &str,
-        retriever: &Source,
+        library: &Library,
+        sources: &Sources,
         reranker: &Reranker,
-        pace: &Pause,
+        pause: &Pause,
     ) -> Outcome<JsValue> {
-        let verification = on!(both (&self.0, &reranker.0), (writer, reranker) => {
-            let source = Reranked { retriever, reranker, pace };
-            selfrag_core::verify(&Reader { writer, pace, drafts: true }, &source, text).await?
+        let pace = &sources.paced(pause);
+        let retriever = sources.beside(library, Some((reranker, pace)))?;
+        let verification = on!(&self.0, writer => {
+            selfrag_core::verify(&Reader { writer, pace, drafts: true }, &retriever, text).await?
         });
         Ok(to_js(&verification))
     }
@@ -105,7 +113,7 @@ impl Generator {
 
     /// Writes `count` tokens, with no drafting, and calls `pace` after each.
     pub async fn greedy(&self, prompt: &[u32], count: usize, pace: &Pause) -> Outcome<Vec<u32>> {
-        Ok(on!(&self.0, it => it.t5().greedy(prompt, it.words(), count, pace).await)?)
+        Ok(on!(&self.0, it => it.t5().greedy(prompt, it.words(), count, &pace.paced()).await)?)
     }
 }
 
@@ -115,7 +123,7 @@ pub struct Embedder(On<model::Embedder<Simd>, model::Embedder<Gpu>>);
 #[wasm_bindgen]
 impl Embedder {
     pub async fn embed(&self, text: &str, pace: &Pause) -> Outcome<Vec<f32>> {
-        Ok(on!(&self.0, it => it.embed(text, pace).await)?)
+        Ok(on!(&self.0, it => it.embed(text, &pace.paced()).await)?)
     }
 
     pub fn tokenize(&self, text: &str) -> Outcome<Vec<u32>> {
@@ -129,6 +137,17 @@ pub struct Reranker(On<model::Reranker<Simd>, model::Reranker<Gpu>>);
 #[wasm_bindgen]
 impl Reranker {
     pub async fn score(&self, query: &str, passage: &str, pace: &Pause) -> Outcome<f32> {
-        Ok(on!(&self.0, it => it.score(query, passage, pace).await)?)
+        Ok(self.log_odds(query, passage, &pace.paced()).await?)
+    }
+}
+
+impl Reranker {
+    pub(crate) async fn log_odds(
+        &self,
+        query: &str,
+        passage: &str,
+        pace: &Paced<'_>,
+    ) -> Result<f32> {
+        on!(&self.0, it => it.score(query, passage, pace).await)
     }
 }

@@ -41,7 +41,11 @@ libfuzzer_sys::fuzz_target!(|splices: Vec<Splice>| {
     let (vector, filter) = (random_vector(0), Filter::default());
     let by_both = Query { vector: Some(&vector), ..query("cafe euors in 1.md", &filter) };
     block_on(library.search(&by_both)).ok();
-    block_on(library.overview("", true, 4, &filter)).ok();
+    block_on(library.search_each(&by_both)).ok();
+    block_on(library.meant("2.md", 4, &filter)).ok();
+    block_on(library.sections("2.md", 4, &filter)).ok();
+    block_on(library.around("2.md", 4, 1, &filter)).ok();
+    block_on(library.table("2.md", 0, &filter)).ok();
     block_on(library.restate("pto", &filter, "")).ok();
     block_on(library.upgrade(async || Ok(()))).ok();
     block_on(library.waiting_for(&by_both)).ok();

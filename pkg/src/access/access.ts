@@ -1,7 +1,5 @@
 /** Sources, identity, policy and audit. It runs on the caller's thread, where their functions are. */
 import type { Connection } from "../client/connection";
-import { toPublic } from "../engine/library/records";
-import type { Around } from "../engine/lookup";
 import type { Methods } from "../engine/methods";
 import { asSelfRagError, closed, invalid, messageOf, SelfRagError } from "../error";
 import type * as Api from "../types";
@@ -15,7 +13,9 @@ import type { AccessOptions, Identity } from "./types";
 
 const ANONYMOUS: Identity = { sub: "anonymous" };
 
-type Request<Name extends "ask" | "search" | "verify"> = Parameters<Methods[Name]>[0];
+type Request<Name extends "ask" | "search" | "verify" | "surroundings"> = Parameters<
+  Methods[Name]
+>[0];
 
 interface Caller {
   identity?: Identity;
@@ -89,9 +89,10 @@ export class Access {
     });
   }
 
-  read(lookup: Around, caller: Caller): Promise<Api.Passage[]> {
-    return this.#inquire("read", lookup.text, undefined, caller, async (inquiry) => {
-      const used = (await inquiry.options.lookUp(lookup)).map(toPublic);
+  read(request: Request<"surroundings">, caller: Caller): Promise<Api.Passage[]> {
+    return this.#inquire("read", request.place.document, undefined, caller, async (inquiry) => {
+      const guarded = { ...request, guard: await inquiry.guard() };
+      const used = await this.connection.call("surroundings", guarded, inquiry.options);
       return [used, { outcome: "done", used }];
     });
   }

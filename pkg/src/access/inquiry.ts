@@ -1,13 +1,14 @@
 /** One call's retrievals. Each is allowed by the policy, then recorded, and only then made. */
 import { folderLabels } from "../engine/library/folders";
-import { LIBRARY, type Scope, toScope, withProvenance } from "../engine/library/records";
-import type { Guard, Lookup } from "../engine/lookup";
+import { LIBRARY, type Scope, toScope } from "../engine/library/records";
+import type { Allowed, Found, Guard, Lookup, Permit, Results } from "../engine/lookup";
 import { aborted, messageOf, SelfRagError } from "../error";
-import type { Filter, Passage, Place, SourceFailure } from "../types";
+import type { Filter, Place, SourceFailure } from "../types";
 import type { Access } from "./access";
 import { inBatches } from "./batches";
 import type { Decision } from "./policy";
 import type { Remote } from "./remote";
+import { isByPosition } from "./sources/connector";
 import type { Identity } from "./types";
 
 export interface Purpose {
@@ -71,8 +72,8 @@ export class Inquiry {
     const hasSources = this.access.remotes.some((it) => !it.isFallback);
     const hasFallback = this.access.remotes.some((it) => it.isFallback);
     const { sub, claims } = this.purpose.identity;
-    const caller = JSON.stringify([claims?.iss, sub]);
-    return { caller, domains, barred: await this.#barred(LIBRARY), hasFallback, hasSources };
+    const identity = JSON.stringify([claims?.iss, sub]);
+    return { identity, domains, barred: await this.#barred(LIBRARY), hasFallback, hasSources };
   }
 
   withFailures<T extends object>(result: T): T {
@@ -93,46 +94,54 @@ export class Inquiry {
     await this.access.audit?.append(records.map((it) => ({ ...this.heading, ...it })));
   }
 
-  /** A call's lookups at any one moment are all of one kind. */
-  readonly #lookUp = inBatches(async (lookups: Lookup[]): Promise<Passage[][]> => {
+  /** Queries that come together go to a source together. */
+  readonly #lookUp = (wanted: Lookup | Found): Promise<Permit> => {
+    if (wanted.kind === "found") return this.#recordFound(wanted);
+    if (wanted.kind === "search") return this.#permitSearch(wanted);
+    return this.#permit([wanted]).then(([permit]) => permit as Permit);
+  };
+
+  readonly #permitSearch = inBatches((lookups: Lookup[]) => this.#permit(lookups));
+
+  readonly #recordFound = inBatches(async (all: Found[]): Promise<Permit[]> => {
+    const toRecord = async ({ text, places, rows }: Found) => {
+      const query = await this.access.audit?.words(text);
+      return { event: "found", query, passages: places.map(listed), rows };
+    };
+    await this.record(await Promise.all(all.map(toRecord)));
+    return all.map(() => ({}));
+  });
+
+  /** `lookups` are all of one kind. */
+  async #permit(lookups: Lookup[]): Promise<Permit[]> {
     const first = lookups[0] as Lookup;
     const hasFailed = ({ name }: Remote) => this.#failures.some(({ origin }) => origin === name);
     const remotes = this.access.remotes.filter((it) => it.takes(first) && !hasFailed(it));
-    const isForLibrary =
-      first.kind === "around" ? (first.origin ?? LIBRARY) === LIBRARY : first.kind !== "fallback";
-    const bySource = await Promise.all([
-      isForLibrary ? this.#askLibrary(lookups) : [],
-      ...remotes.map((remote) => this.#askRemote(remote, lookups)),
+    const isForLibrary = first.origin ? first.origin === LIBRARY : first.kind !== "fallback";
+    const [library, bySource] = await Promise.all([
+      isForLibrary ? this.#permitLibrary(lookups) : undefined,
+      Promise.all(remotes.map((remote) => this.#askRemote(remote, lookups))),
     ]);
-    const found = lookups.map(({ count }, at) =>
-      merged(
-        bySource.map((it) => it[at] ?? []),
-        count,
-      ),
-    );
-    const toRecord = async ({ text }: Lookup, at: number) => {
-      const query = await this.access.audit?.words(text);
-      return { event: "found", query, passages: found[at]?.map(listed) };
-    };
-    await this.record(await Promise.all(lookups.map(toRecord)));
-    return found;
-  });
+    const repliesTo = (at: number) =>
+      remotes.flatMap(({ name }, source) => {
+        const results = bySource[source]?.[at];
+        return results ? [{ ...results, origin: name }] : [];
+      });
+    return lookups.map((_, at) => ({ library, replies: repliesTo(at) }));
+  }
 
   #libraryDomains(): Promise<string[]> {
     return this.access.connection.call("domains", undefined);
   }
 
-  async #askLibrary(lookups: Lookup[]): Promise<Passage[][]> {
+  async #permitLibrary(lookups: Lookup[]): Promise<Allowed | undefined> {
     const domains = await this.#authorise(LIBRARY, await this.#libraryDomains(), lookups);
-    if (domains.length === 0) return [];
+    if (domains.length === 0) return undefined;
     this.#hasHeard = true;
-    const scope = { ...this.scope, domains, barred: await this.#barred(LIBRARY) };
-    return Promise.all(
-      lookups.map((lookup) => this.access.connection.call("lookUp", { lookup, scope })),
-    );
+    return { domains, barred: await this.#barred(LIBRARY) };
   }
 
-  async #askRemote(remote: Remote, lookups: Lookup[]): Promise<Passage[][]> {
+  async #askRemote(remote: Remote, lookups: Lookup[]): Promise<Results[]> {
     const { connection } = this.access;
     const { identity, signal, filter: { document, metadata } = {} } = this.purpose;
     const origin = remote.name;
@@ -154,28 +163,19 @@ export class Inquiry {
     const { embedder } = this.model;
     const barred = await this.#barred(origin);
     const visit = { identity, domains, barred, filter: { document, metadata }, embedder, signal };
-    const [first] = lookups;
-    if (first?.kind === "around" || first?.kind === "overview") {
-      const found = await remote.read(first, visit).catch(fail);
-      this.#hasHeard ||= found.length > 0;
-      return [await withProvenance(found, origin)];
-    }
-    const toQuery = async ({ text, count }: Lookup) => {
+    const toQuery = async ({ kind, text, count }: Lookup) => {
       const vector = remote.connector.needsVectors
         ? await connection.call("embed", text)
         : undefined;
-      return { text, count, vector };
+      return { text, count, vector, isForEach: kind === "eachDocument" };
     };
-    const queries = await Promise.all(lookups.map(toQuery));
-    const results = await remote.search(queries, visit).catch(fail);
+    const first = lookups[0] as Lookup;
+    const asking = isByPosition(first)
+      ? remote.read(first, visit)
+      : remote.search(await Promise.all(lookups.map(toQuery)), visit);
+    const results = await asking.catch(fail);
     this.#hasHeard ||= results.length > 0;
-    const rank = ({ text: query, message, count }: Lookup, at: number) =>
-      connection.call(
-        "rank",
-        { query, message, count, origin, found: results[at] ?? [] },
-        { signal },
-      );
-    return Promise.all(lookups.map(rank));
+    return results;
   }
 
   /** Gives the domains that may be read, once that is on record. */
@@ -227,17 +227,4 @@ function allowed(rulings: Ruling[]): string[] {
 
 function listed({ origin, domain, document, version, hash }: Place): object {
   return { source: origin, domain, document, version, hash };
-}
-
-/** Best first, and each source's own order is kept, which may put a named file ahead. */
-function merged(lists: Passage[][], count: number): Passage[] {
-  const worth = ([head]: (Passage & { is_named?: boolean })[]) =>
-    head?.is_named ? Infinity : (head?.score ?? -Infinity);
-  const found: Passage[] = [];
-  while (found.length < count) {
-    const next = lists.reduce((best, list) => (worth(list) > worth(best) ? list : best)).shift();
-    if (!next) break;
-    found.push(next);
-  }
-  return found;
 }

@@ -1,13 +1,11 @@
 /** A source at work: under its time-out, and with its token. */
 import { host } from "#host";
 import { unlessAborted } from "../abort";
-import type { Foreign } from "../engine/library/foreign";
-import type { Lookup } from "../engine/lookup";
+import type { Lookup, Results } from "../engine/lookup";
 import { messageOf } from "../error";
-import type { Passage } from "../types";
 import type { Credentials } from "./credentials";
 import { connect } from "./sources/connect";
-import type { ByPosition, Connector, Query, Visit } from "./sources/connector";
+import { type Connector, isByPosition, type Query, type Visit } from "./sources/connector";
 import type { Identity, Source } from "./types";
 
 const DEFAULT_TIMEOUT_MS = 5000;
@@ -39,22 +37,23 @@ export class Remote {
   }
 
   takes(lookup: Lookup): boolean {
-    const isWhole = this.connector.read !== undefined;
-    if (lookup.kind === "around") return isWhole && lookup.origin === this.name;
-    // The loop searches for a file that it names and the library lacks.
-    if (lookup.kind === "overview") return isWhole && lookup.orAll && !this.isFallback;
-    return lookup.kind === (this.isFallback ? "fallback" : "search");
+    if (isByPosition(lookup) && !this.connector.read) return false;
+    if (lookup.origin) return lookup.origin === this.name;
+    return this.isFallback === (lookup.kind === "fallback");
   }
 
-  read(lookup: ByPosition, visit: Visit): Promise<Passage[]> {
-    return this.#inTime(visit.signal, async () => this.connector.read?.(lookup, visit) ?? []);
+  read(lookup: Lookup, visit: Visit): Promise<Results[]> {
+    return this.#inTime(visit.signal, async (signal) => {
+      const results = await this.connector.read?.(lookup, { ...visit, signal });
+      return results ? [results] : [];
+    });
   }
 
   domains(signal: AbortSignal): Promise<string[]> {
     return this.#inTime(signal, () => this.connector.domains());
   }
 
-  search(queries: Query[], visit: Visit): Promise<Foreign[][]> {
+  search(queries: Query[], visit: Visit): Promise<Results[]> {
     return this.#inTime(visit.signal, async (signal) => {
       const {
         identity,

@@ -1,15 +1,15 @@
 import { host } from "#host";
-import type { Lookup } from "../engine/lookup";
+import type { Found, Lookup, Permit } from "../engine/lookup";
 import type { Methods } from "../engine/methods";
 import { aborted, asSelfRagError, closed, invalid, messageOf, SelfRagError } from "../error";
 import type { Reply, Thread } from "../protocol";
-import type { Passage, Progress } from "../types";
+import type { Progress } from "../types";
 
 interface CallOptions<Notice> {
   signal?: AbortSignal;
   onNotice?: (notice: Notice) => void;
   transfer?: ArrayBuffer[];
-  lookUp?: (lookup: Lookup) => Promise<Passage[]>;
+  lookUp?: (lookup: Lookup | Found) => Promise<Permit>;
 }
 
 interface Pending {
@@ -17,7 +17,7 @@ interface Pending {
   resolve(result: never): void;
   reject(error: SelfRagError): void;
   onNotice?(notice: unknown): void;
-  onLookup(number: number, lookup: Lookup): void;
+  onLookup(number: number, lookup: Lookup | Found): void;
 }
 
 /** One worker, which lasts as long as any of its connections. */
@@ -87,7 +87,7 @@ export class Connection {
     thread.setBusy(true);
     try {
       return await new Promise<never>((resolve, reject) => {
-        const onLookup = (lookup: number, wanted: Lookup) =>
+        const onLookup = (lookup: number, wanted: Lookup | Found) =>
           lookUp?.(wanted).then(
             (found) => thread.post({ call, lookup, found }, []),
             (error: unknown) => {

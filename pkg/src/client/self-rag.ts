@@ -1,8 +1,7 @@
 import { host } from "#host";
 import type { Access } from "../access/access";
 import { accessOf } from "../access/registry";
-import { LIBRARY, toPublic, toScope } from "../engine/library/records";
-import { around } from "../engine/lookup";
+import { toSpot } from "../engine/lookup";
 import { aborted, invalid } from "../error";
 import { Queue } from "../queue";
 import type {
@@ -152,12 +151,11 @@ export class SelfRag {
     place: Pick<Place, "document" | "start" | "origin">,
     options: Pick<SearchOptions, "identity" | "signal"> = {},
   ): Promise<Passage[]> {
-    const lookup = around(place);
-    if (this.#access) return this.#access.read(lookup, options);
-    if ((lookup.origin ?? LIBRARY) !== LIBRARY) return [];
-    const { signal } = options;
-    const found = await this.#connection.call("lookUp", { lookup, scope: toScope() }, { signal });
-    return found.map(toPublic);
+    const [request, { signal }] = [{ place: toSpot(place) }, options];
+    return (
+      this.#access?.read(request, options) ??
+      this.#connection.call("surroundings", request, { signal })
+    );
   }
 
   documents(): Promise<DocumentInfo[]> {

@@ -3,30 +3,26 @@ import type { Call, Inquiring } from "../protocol";
 import type * as Api from "../types";
 import { checkSearch, checkText, MAX_PASSAGE_CHARS, MAX_QUESTION_CHARS } from "./checks";
 import type { Addition } from "./library/changes";
-import { rankForeign, type Ranking } from "./library/foreign";
 import { readInput } from "./library/input";
 import { type LibraryPlace, openStore } from "./library/open";
-import { describe, type Scope, titled, toPublic, toScope } from "./library/records";
+import { describe, titled, toPublic, toScope } from "./library/records";
 import { Shelf } from "./library/shelf";
 import { memoryStore } from "./library/store";
-import { type Guard, retrieverOver } from "./lookup";
+import type { Spot } from "./lookup";
 import { Models, type ModelSettings } from "./models/models";
 import { Pacer, type Pause } from "./pace";
 import type { Platform } from "./platform";
+import { onlyText, type Scoped, sourcesOf } from "./sources";
 import { loadWasm, type Wasm } from "./wasm";
 
 /** A longer `passage` is cut up and searched, as a document would be. */
 const LONGEST_WHOLE_PASSAGE = 2000;
-/** So many passages of the other sources show whether they use a question's abbreviations. */
-const SAMPLED_PASSAGES = 10;
-const UNFINISHED =
-  "I could not find the answer yet: the documents are still being indexed. Ask again when that is done.";
+/** How many passages on each side are a passage's surroundings. */
+const REACH = 2;
 
 export interface Settings extends ModelSettings {
   library: LibraryPlace;
 }
-
-type Scoped = { filter?: Api.Filter; guard?: Guard };
 
 /** What one `SelfRag` does, on its worker's side. */
 export class Engine {
@@ -72,9 +68,10 @@ export class Engine {
     request: { question: string } & Api.AskOptions & Scoped,
     call: Inquiring,
   ): Promise<Api.Answer> {
-    const { filter, guard, threshold, ...rest } = request;
-    checkText("question", rest.question, MAX_QUESTION_CHARS);
-    const scope = scopeOf(filter, guard);
+    const { filter, guard, ...settings } = request;
+    checkText("question", settings.question, MAX_QUESTION_CHARS);
+    const scoped = { filter, guard };
+    toScope(filter);
     let draft = "";
     const emit = (event: Api.RunEvent) => {
       if (event.type === "draft" || event.type === "retract") {
@@ -83,41 +80,16 @@ export class Engine {
       call.notify(event);
     };
     return this.models.surviving(async () => {
-      const { passes, thresholds, second } = await unlessAborted(
-        this.models.generator(),
-        call.signal,
-      );
+      const generator = await unlessAborted(this.models.generator(), call.signal);
       const reranker = await unlessAborted(this.models.reranker(), call.signal);
-      return this.#timed(call, guard, async (pause) => {
+      return this.#timed(call, scoped, (pause): Promise<Api.Answer> => {
         // The GPU failed in mid-answer, and the CPU starts afresh.
         if (draft) emit({ type: "retract", text: draft });
-        const question = await this.#restate(
-          rest.question,
-          scope,
-          rest.mode === "never" ? undefined : guard,
-          call,
-        );
-        // A first question is its own query, so it is embedded while the gate decides.
-        if (!rest.history?.length) void this.shelf.embedding.query(question.trim());
-        const retrieve = threshold ?? thresholds.retrieve;
-        const settings = withoutUndefined({
-          ...rest,
-          question,
-          thresholds: { ...thresholds, retrieve },
-          second,
-        });
-        const retriever = this.#retriever(request, call, question);
-        const answer: Api.Answer = await passes.ask(
-          settings,
-          retriever,
-          reranker,
-          pause,
-          emit,
-          true,
-        );
-        const isSilent = answer.outcome === "not_found" && !answer.reason;
-        const isEarly = isSilent && (await this.shelf.countWaiting(scope)) > 0;
-        return isEarly ? { ...answer, reason: "indexing" as const, text: UNFINISHED } : answer;
+        // A first question is mostly its own query, so it is embedded while the gate decides.
+        if (!settings.history?.length) void this.shelf.embedding.query(settings.question.trim());
+        const [options, { library }] = [withoutUndefined(settings), this.shelf];
+        const sources = sourcesOf(this.shelf, scoped, call, pause);
+        return generator.ask(options, library, sources, reranker, pause, emit, true);
       });
     });
   }
@@ -130,50 +102,56 @@ export class Engine {
     checkText("text", text);
     if (passage !== undefined) checkText("passage", passage, MAX_PASSAGE_CHARS);
     return this.models.surviving(async () => {
-      const { passes } = await unlessAborted(this.models.generator(), call.signal);
+      const generator = await unlessAborted(this.models.generator(), call.signal);
       const reranker = await unlessAborted(this.models.reranker(), call.signal);
-      return this.#timed(call, request.guard, async (pause) => {
-        const against = (lookUp: Parameters<typeof retrieverOver>[0]) =>
-          passes.verify(text, retrieverOver(lookUp), reranker, pause);
-        if (passage === undefined)
-          return passes.verify(text, this.#retriever(request, call), reranker, pause);
+      return this.#timed(call, request, async (pause) => {
+        const against = (shelf: Shelf, sources: Parameters<typeof generator.verify>[2]) =>
+          generator.verify(text, shelf.library, sources, reranker, pause);
+        if (passage === undefined) {
+          return against(this.shelf, sourcesOf(this.shelf, request, call, pause));
+        }
+        const identity = request.guard?.identity;
         const document = titled(describe({ name: "passage", hash: "" }, {}), "");
         if (passage.length <= LONGEST_WHOLE_PASSAGE) {
           const whole = { document: document.id, source: document.source, text: passage };
-          return against(async () => [whole]);
+          return against(this.shelf, Object.assign(onlyText(whole), { identity }));
         }
         const { platform, wasm, models, pacer } = this;
         const shelf = await Shelf.open({ platform, wasm, models, pacer }, memoryStore());
         try {
           await shelf.hold(document, passage, pause);
-          return await against((lookup) => shelf.lookUp(lookup, toScope(), call.signal));
+          return await against(
+            shelf,
+            Object.assign(sourcesOf(shelf, {}, call, pause), { identity }),
+          );
         } finally {
-          shelf.free();
+          shelf.library.free();
         }
       });
     });
   }
 
   async search(
-    { query, k, filter, guard, keywordsOnly }: { query: string } & Api.SearchOptions & Scoped,
+    { query, k, keywordsOnly, ...scoped }: { query: string } & Api.SearchOptions & Scoped,
     call: Inquiring,
   ): Promise<Api.SearchResult> {
     const count = checkSearch(query, k);
-    const scope = scopeOf(filter, guard);
-    const passages = await this.#urgently(call, guard, async () => {
-      const text = await this.#restate(query, scope, guard, call);
-      const lookup = { kind: "search" as const, text, count, keywordsOnly };
-      return guard ? call.lookUp(lookup) : this.shelf.lookUp(lookup, scope, call.signal);
+    const passages: Api.Passage[] = await this.#urgently(call, scoped, (pause) => {
+      const sources = sourcesOf(this.shelf, scoped, call, pause);
+      return this.wasm.search(this.shelf.library, sources, query, count, !keywordsOnly);
     });
     return { passages: passages.map(toPublic) };
   }
 
-  rank(ranking: Ranking, call: Call): Promise<Api.Passage[]> {
-    return this.pacer.urgently(call.signal, (pause) => {
-      const query = (text: string) => this.shelf.embedding.query(text);
-      const passage = (text: string) => this.shelf.embedding.passage(text, pause);
-      return rankForeign(this.wasm, { query, passage }, ranking);
-    });
+  async surroundings({ place, guard }: { place: Spot } & Scoped, call: Inquiring) {
+    const sources = sourcesOf(this.shelf, { guard }, call, () => undefined);
+    const found: Api.Passage[] = await this.wasm.surroundings(
+      this.shelf.library,
+      sources,
+      place,
+      REACH,
+    );
+    return found.map(toPublic);
   }
 
   async status(): Promise<Api.Status> {
@@ -198,41 +176,26 @@ export class Engine {
     };
   }
 
-  #restate(text: string, scope: Scope, guard: Guard | undefined, call: Inquiring) {
-    const sample = () => call.lookUp({ kind: "search", text, count: SAMPLED_PASSAGES });
-    return this.shelf.restate(text, scope, guard?.hasSources ? sample : undefined);
-  }
-
-  #retriever({ filter, guard }: Scoped, call: Inquiring, message?: string) {
-    if (guard) return retrieverOver((it) => call.lookUp({ ...it, message }), guard.hasFallback);
-    const scope = toScope(filter);
-    return retrieverOver((it) => this.shelf.lookUp({ ...it, message }, scope, call.signal));
-  }
-
-  /** The models cache by caller. Queries' vectors are shared, so under a guard they do not stay. */
-  async #urgently<T>(call: Call, guard: Guard | undefined, work: (pause: Pause) => Promise<T>) {
-    const asCaller = (pause: Pause) => work(Object.assign(pause, { whose: guard?.caller }));
+  /** Queries' vectors are shared among callers, so under a guard they do not stay. */
+  async #urgently<T>(call: Call, { guard }: Scoped, work: (pause: Pause) => Promise<T>) {
     try {
-      return await this.pacer.urgently(call.signal, asCaller);
+      return await this.pacer.urgently(call.signal, work);
     } finally {
       if (guard) this.shelf.embedding.forgetQueries();
+      this.shelf.keepWhatWasEmbedded();
     }
   }
 
   async #timed<T extends { stats: Api.Stats }>(
     call: Call,
-    guard: Guard | undefined,
+    scoped: Scoped,
     work: (pause: Pause) => Promise<T>,
   ): Promise<T> {
     const [start, { backend }] = [performance.now(), this.models];
-    const result = await this.#urgently(call, guard, work);
+    const result = await this.#urgently(call, scoped, work);
     const ms = Math.round(performance.now() - start);
     return { ...result, stats: { ...result.stats, backend, ms } };
   }
-}
-
-function scopeOf(filter?: Api.Filter, guard?: Guard): Scope {
-  return toScope(guard ? { ...filter, domain: guard.domains } : filter, guard?.barred);
 }
 
 /** Rust would take an undefined option for a wrong one. */

@@ -4,15 +4,13 @@ import type { Call, Inquiring } from "../protocol";
 import { Engine, type Settings } from "./engine";
 import type { Addition } from "./library/changes";
 import { type ArchivePlace, openArchive } from "./library/open";
-import type { Scope } from "./library/records";
-import type { Lookup } from "./lookup";
 import { withPickedFiles } from "./models/picked";
 import type { Bytes, Platform } from "./platform";
 import { loadWasm } from "./wasm";
 
 export type Methods = ReturnType<typeof createMethods>;
 
-type Argument<Name extends "prepare" | "ask" | "search" | "verify" | "rank"> = Parameters<
+type Argument<Name extends "prepare" | "ask" | "search" | "verify" | "surroundings"> = Parameters<
   Engine[Name]
 >[0];
 
@@ -44,9 +42,8 @@ export function createMethods(platform: Platform, engines: Map<number, Engine>, 
     search: (request: Argument<"search">, call: Inquiring) => engine().search(request, call),
     verify: (request: Argument<"verify">, call: Inquiring) => engine().verify(request, call),
     prepare: (addition: Argument<"prepare">, call: Call) => engine().prepare(addition, call),
-    lookUp: ({ lookup, scope }: { lookup: Lookup; scope: Scope }, call: Call) =>
-      engine().shelf.lookUp(lookup, scope, call.signal),
-    rank: (ranking: Argument<"rank">, call: Call) => engine().rank(ranking, call),
+    surroundings: (request: Argument<"surroundings">, call: Inquiring) =>
+      engine().surroundings(request, call),
     embed: (query: string) => engine().shelf.embedding.query(query),
     domains: () => engine().shelf.domains(),
     /** With `isGenerating`, it waits for the generator, so that its hash is known. */

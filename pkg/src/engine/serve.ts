@@ -1,9 +1,8 @@
 import { unlessAborted } from "../abort";
 import { aborted, asSelfRagError, closed } from "../error";
 import type { Inquiring, Reply, Request } from "../protocol";
-import type { Passage } from "../types";
 import type { Engine } from "./engine";
-import type { Lookup } from "./lookup";
+import type { Found, Lookup, Permit } from "./lookup";
 import { createMethods, type Methods } from "./methods";
 import type { Platform } from "./platform";
 
@@ -23,12 +22,12 @@ export function serve(
   const engines = new Map<number, Engine>();
   const running = new Map<number, Running>();
   const closing = new Set<number>();
-  const lookups = new Map<number, (found: Passage[]) => void>();
+  const lookups = new Map<number, (found: Permit) => void>();
   let lookupCount = 0;
 
-  function lookUp(call: number, wanted: Lookup, signal: AbortSignal): Promise<Passage[]> {
+  function lookUp(call: number, wanted: Lookup | Found, signal: AbortSignal): Promise<Permit> {
     const lookup = lookupCount++;
-    const found = new Promise<Passage[]>((resolve) => lookups.set(lookup, resolve));
+    const found = new Promise<Permit>((resolve) => lookups.set(lookup, resolve));
     post({ call, lookup, wanted });
     return unlessAborted(found, signal).finally(() => lookups.delete(lookup));
   }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use pollster::block_on;
-use selfrag_core::{Error, Passage, Result};
+use selfrag_core::{Column, Error, Passage, Result, Values};
 use selfrag_library::*;
 
 #[derive(Clone, Default)]
@@ -71,6 +71,17 @@ pub fn rows(texts: &[&str]) -> Vec<Block> {
     texts.iter().map(|text| block(Kind::Row, text)).collect()
 }
 
+/// A document of one table, whose rows read "price item7".
+pub fn price_list(id: &str, count: usize) -> (Document, Vec<Block>) {
+    let column = Column { name: "price".into(), values: Values::Text, unit: None };
+    let tables = vec![Table { name: "Prices".into(), columns: vec![column] }];
+    let row = |number| Block {
+        row: Some(Row { table: 0, cells: vec![format!("item{number}")] }),
+        ..block(Kind::Row, &format!("price item{number}"))
+    };
+    (Document { tables, ..document(id) }, (0..count).map(row).collect())
+}
+
 pub fn random_vector(seed: u64) -> Vec<f32> {
     let mut random = fastrand::Rng::with_seed(seed);
     let vector: Vec<f32> = (0..16).map(|_| random.f32() - 0.5).collect();
@@ -81,7 +92,7 @@ pub fn random_vector(seed: u64) -> Vec<f32> {
 /// Every passage gets the same vector, so that keywords alone decide.
 pub fn add(library: &Library<Memory>, document: Document, blocks: &[Block]) -> Result<()> {
     let staged = library.stage(document, blocks)?;
-    block_on(library.commit(&staged, &random_vector(0).repeat(staged.passages()))).map(drop)
+    block_on(library.commit(&staged, &random_vector(0).repeat(staged.texts()?.len()))).map(drop)
 }
 
 pub fn query<'a>(text: &'a str, filter: &'a Filter) -> Query<'a> {

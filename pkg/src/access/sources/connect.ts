@@ -6,7 +6,7 @@ import { fetchJson, isWebUrl } from "../fetch-json";
 import type { PostgresSource, ServerSource, Source } from "../types";
 import type { Connector, Query, Visit } from "./connector";
 import { authorization, checkHttp, searchHttp } from "./http";
-import { toForeign } from "./results";
+import { toResults } from "./results";
 
 const MAX_TIMEOUT_MS = 600_000;
 
@@ -63,7 +63,7 @@ export function connect(source: Exclude<Source, PostgresSource>): Connector {
     async search(queries, visit) {
       const lists = await ask(queries, visit);
       return Promise.all(
-        queries.map(({ count }, at) => toForeign(lists[at], count, { name, domain })),
+        queries.map(({ count }, at) => toResults(lists[at], count, { name, domain })),
       );
     },
   };

@@ -1,6 +1,5 @@
-import type { Foreign } from "../../engine/library/foreign";
-import type { Lookup } from "../../engine/lookup";
-import type { Filter, Passage } from "../../types";
+import type { Lookup, Results } from "../../engine/lookup";
+import type { Filter } from "../../types";
 import type { Identity } from "../types";
 
 export interface Query {
@@ -8,6 +7,8 @@ export interface Query {
   count: number;
   /** Given to a connector that `needsVectors`. */
   vector?: Float32Array;
+  /** The best of each document are wanted, if it can tell them. */
+  isForEach: boolean;
 }
 
 /** On whose behalf a source is asked, and what they may read of it. */
@@ -24,15 +25,17 @@ export interface Visit {
 }
 
 /** These go by where a passage stands, and not by what it says. */
-export type ByPosition = Extract<Lookup, { kind: "around" | "overview" }>;
+export function isByPosition({ kind }: Lookup): boolean {
+  return ["documents", "sections", "around", "table"].includes(kind);
+}
 
 /** One kind of source. */
 export interface Connector {
   needsVectors?: boolean;
   domains(): Promise<string[]>;
   /** The results of each query of a batch. */
-  search(queries: Query[], visit: Visit): Promise<Foreign[][]>;
+  search(queries: Query[], visit: Visit): Promise<Results[]>;
   /** For a source that holds whole documents. */
-  read?(lookup: ByPosition, visit: Visit): Promise<Passage[]>;
+  read?(lookup: Lookup, visit: Visit): Promise<Results>;
   close?(): Promise<void>;
 }

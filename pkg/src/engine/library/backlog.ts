@@ -16,7 +16,6 @@ export class Backlog {
   readonly #keeps = new Queue();
   #upgrading?: Promise<void>;
   #keepAt = 0;
-  #hasLearnt = false;
 
   constructor(
     private readonly library: Library,
@@ -39,12 +38,6 @@ export class Backlog {
   /** After an import, which may be of an old format. */
   reconsider(): void {
     this.#upgrading = undefined;
-  }
-
-  /** Embeds what a search is about to compare, and says whether there was any. */
-  async embedFor(text: string, how: object, signal: AbortSignal): Promise<boolean> {
-    const waiting = await this.library.waitingFor(text, how);
-    return (await this.pacer.urgently(signal, (pause) => this.#embed(waiting, pause))) > 0;
   }
 
   /** Embeds all the rest. Several callers share the work. */
@@ -75,17 +68,9 @@ export class Backlog {
   }
 
   async #keep(): Promise<void> {
-    if (!this.#hasLearnt) return;
+    if (!this.library.hasLearnt()) return;
     const start = performance.now();
-    await this.store
-      .exclusive(() => {
-        this.#hasLearnt = false;
-        return this.library.keepVectors();
-      })
-      .catch((error: unknown) => {
-        this.#hasLearnt = true;
-        throw error;
-      });
+    await this.store.exclusive(() => this.library.keepVectors());
     const end = performance.now();
     this.#keepAt = end + Math.max(KEEP_EVERY_MS, WORK_PER_KEEP * (end - start));
   }
@@ -94,7 +79,6 @@ export class Backlog {
     try {
       const texts = waiting.texts();
       this.library.learn(waiting, await this.embedding.passages(texts, pause));
-      this.#hasLearnt ||= texts.length > 0;
       return texts.length;
     } finally {
       waiting.free();

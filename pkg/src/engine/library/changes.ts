@@ -81,9 +81,15 @@ export class Changes {
     const onProgress = (done: number, total: number) =>
       notify({ stage: "read", name: file.name, done, total });
     const read = () => importDocument(file, { signal, onProgress });
-    const { title, blocks, unread, folders = [] } = await this.#readers.run(read, signal);
+    const {
+      title,
+      blocks,
+      unread,
+      folders = [],
+      tables = [],
+    } = await this.#readers.run(read, signal);
     const labels = [...new Set([...described.labels, ...(await folderLabels(folders))])];
-    return { document: { ...titled(described, title), labels, unread }, blocks };
+    return { document: { ...titled(described, title), labels, unread, tables }, blocks };
   }
 
   /** Gives nothing if another file has taken its name meanwhile. */

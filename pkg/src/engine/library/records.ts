@@ -2,7 +2,6 @@
 import { invalid } from "../../error";
 import { IMPORTER_VERSION } from "../../importers/version";
 import type { Added, AddOptions, DocumentInfo, Filter, Passage } from "../../types";
-import { sha256 } from "../http";
 
 /** The `origin` of the library's own passages. */
 export const LIBRARY = "library";
@@ -39,15 +38,19 @@ export function describe(
     throw invalid(`metadata is over the limit of ${MAX_METADATA_CHARS} characters as JSON.`);
   }
   if (typeof id !== "string" || !id) throw invalid("The document's id is empty or not a string.");
-  const title = name.replace(/.*\/(?=.)/, "").replace(/\.\w{1,8}$/, "");
   const labels = labelsOf(JSON.parse(json))
     .flat()
     .concat(options.labels ?? []);
   const reading = { hash, importer: IMPORTER_VERSION, unread: [] };
-  return { id, source: name, title, domain, metadata: json, labels, ...reading };
+  return { id, source: name, title: titleOf(name), domain, metadata: json, labels, ...reading };
 }
 
-export function titled(document: Stored, title = document.title): Stored {
+/** For a document that states none. */
+export function titleOf(name: string): string {
+  return name.replace(/.*\/(?=.)/, "").replace(/\.\w{1,8}$/, "");
+}
+
+export function titled<T extends { title: string }>(document: T, title = document.title): T {
   return { ...document, title: [...title].slice(0, MAX_TITLE_CHARS).join("") };
 }
 
@@ -67,14 +70,10 @@ export function toInfo([document, passages]: Listed): DocumentInfo {
   return { id, source, title, domain, metadata: JSON.parse(metadata), passages, ...reading };
 }
 
-export function withProvenance(passages: Passage[], origin: string): Promise<Passage[]> {
-  return Promise.all(passages.map(async (it) => ({ ...it, origin, hash: await sha256(it.text) })));
-}
-
 /** A passage has other fields too, for the loop alone. */
 export function toPublic(passage: Passage): Passage {
   const isPublic = ([name]: [string, unknown]) =>
-    !["breaks", "stretches", "is_named", "known_as"].includes(name);
+    !["breaks", "stretches", "table", "ranking", "is_named", "known_as"].includes(name);
   const shown = Object.fromEntries(Object.entries(passage).filter(isPublic)) as Passage;
   const { stretches = [] } = passage as { stretches?: { form: string }[] };
   return stretches.some(({ form }) => form === "Row") ? { ...shown, row: true } : shown;

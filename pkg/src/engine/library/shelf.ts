@@ -1,9 +1,7 @@
 import type { Library } from "../../../wasm/selfrag";
-import { unlessAborted } from "../../abort";
 import { asSelfRagError, closed, SelfRagError } from "../../error";
 import type { Call } from "../../protocol";
-import type { Added, DocumentInfo, Passage } from "../../types";
-import { type Lookup, REACH } from "../lookup";
+import type { Added, DocumentInfo } from "../../types";
 import type { Models } from "../models/models";
 import type { Pacer, Pause } from "../pace";
 import type { Bytes, Platform } from "../platform";
@@ -13,7 +11,7 @@ import { Backlog } from "./backlog";
 import { type Addition, Changes } from "./changes";
 import { Embedding } from "./embedding";
 import { GraphBuilder } from "./graphs";
-import { LIBRARY, type Listed, type Scope, type Stored, toInfo, withProvenance } from "./records";
+import { type Listed, type Scope, type Stored, toInfo } from "./records";
 import { checkWritable, type Store } from "./store";
 
 /** A run of additions merges its segments away, so tidying waits for a lull. */
@@ -39,7 +37,7 @@ export class Shelf {
 
   private constructor(
     private readonly means: Means,
-    private readonly library: Library,
+    readonly library: Library,
     readonly store: Store,
   ) {
     const { platform, models, pacer } = means;
@@ -85,32 +83,13 @@ export class Shelf {
     }
   }
 
-  async lookUp(lookup: Lookup, filter: Scope, signal: AbortSignal): Promise<Passage[]> {
-    const { text, count } = lookup;
-    if (lookup.kind === "around") {
-      return withProvenance(await this.library.around(text, lookup.start, REACH, filter), LIBRARY);
-    }
-    await unlessAborted(this.backlog.upgrade(), signal);
-    if (lookup.kind === "overview") {
-      const found = await this.library.overview(text, lookup.orAll, count, filter);
-      return withProvenance(found, LIBRARY);
-    }
-    const how = { k: count, filter, message: lookup.message };
-    const vector = lookup.keywordsOnly ? undefined : await this.embedding.query(text);
-    if (vector && (await this.backlog.embedFor(text, how, signal))) this.#tidyAfterLull();
-    return withProvenance(await this.library.search(text, vector, how), LIBRARY);
+  /** A search embeds the waiting passages that it compares. Their vectors are stored in a lull. */
+  keepWhatWasEmbedded(): void {
+    if (this.library.hasLearnt()) this.#tidyAfterLull();
   }
 
   domains(): Promise<string[]> {
     return this.library.domains();
-  }
-
-  /** `elsewhere` finds what other sources hold. It is asked only if a word would be spelled out. */
-  async restate(question: string, filter: Scope, elsewhere?: () => Promise<Passage[]>) {
-    const restated = await this.library.restate(question, filter, "");
-    if (restated === question || !elsewhere) return restated;
-    const texts = (await elsewhere()).flatMap(({ title, heading, text }) => [title, heading, text]);
-    return this.library.restate(question, filter, texts.join("\n"));
   }
 
   async documents(): Promise<DocumentInfo[]> {
@@ -152,10 +131,6 @@ export class Shelf {
     } catch (error) {
       if (asSelfRagError(error).code !== "library_missing") throw error;
     }
-  }
-
-  free(): void {
-    this.library.free();
   }
 
   async #change<T>(change: () => Promise<T>): Promise<T> {

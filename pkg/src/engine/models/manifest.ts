@@ -11,31 +11,16 @@ export interface Shard {
   sha256: string;
 }
 
-export interface Thresholds {
-  retrieve: number;
-  relevance: number;
-  support: number;
-  enough: number;
-}
-
-/** What a tier's manifest says of its model. Without a calibration, nothing is ever sure. */
+/** What a tier's manifest says of its model. The rest is for the loop, whose `Tuning` reads it. */
 export interface Tuning {
   tier: string;
   prompts: object;
-  thresholds: Thresholds;
-  calibration?: object;
-}
-
-/** How many passages a second reader may read, and the confidence that leaves it nothing to do. */
-export interface Rereading {
-  passages: number;
-  settled: number;
 }
 
 export interface Parts {
   generator: Tuning & { shards: Shard[] };
   /** A larger model that reads after the generator. */
-  reader: Tuning & Rereading & { shards: Shard[] };
+  reader: Tuning & { shards: Shard[] };
   /** Vectors are compared only with those of the same `id`. */
   embedder: { id: string; shards: Shard[] };
   reranker: { id: string; shards: Shard[] };

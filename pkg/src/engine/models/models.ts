@@ -7,7 +7,7 @@ import { sha256 } from "../http";
 import type { Part, Platform } from "../platform";
 import { openCpu, type Wasm } from "../wasm";
 import { type Choice, chooseCpu, chooseDevice } from "./device";
-import type { Manifest, Parts, Rereading, Thresholds, Tuning } from "./manifest";
+import type { Manifest, Parts, Tuning } from "./manifest";
 import { readShards } from "./shards";
 import { Versions } from "./versions";
 
@@ -22,11 +22,7 @@ export interface ModelSettings {
 interface Loaded {
   embedder: Embedder;
   reranker: Reranker;
-  generator: {
-    passes: Generator;
-    thresholds: Thresholds;
-    second?: Rereading & { thresholds: Thresholds };
-  };
+  generator: Generator;
 }
 
 /** The three models, each loaded on first use, and again on the CPU if the GPU fails. */
@@ -100,10 +96,10 @@ export class Models {
 
   generator(): Promise<Loaded["generator"]> {
     return (this.#loading.generator ??= this.#load("generator", async (loader, first, whole) => {
-      const passes = calibrated(loader, first);
+      const passes = tuned(loader, first);
       const { reader } = whole;
       try {
-        if (reader) passes.addSecondReader(await this.#load("reader", calibrated));
+        if (reader) passes.addSecondReader(await this.#load("reader", tuned));
       } catch (error) {
         passes.free();
         throw error;
@@ -111,12 +107,7 @@ export class Models {
       const shards = [...first.shards, ...(reader?.shards ?? [])];
       [this.#passes, this.tier] = [passes, first.tier];
       this.hash = await sha256(shards.map((shard) => shard.sha256).join(""));
-      const second = reader && {
-        thresholds: reader.thresholds,
-        passages: reader.passages,
-        settled: reader.settled,
-      };
-      return { passes, thresholds: first.thresholds, second };
+      return passes;
     }));
   }
 
@@ -179,8 +170,8 @@ export class Models {
   }
 }
 
-function calibrated(loader: Loader, { prompts, calibration = {} }: Tuning): Generator {
-  const passes = loader.generator(prompts);
-  passes.calibrate(calibration);
+function tuned(loader: Loader, entry: Tuning): Generator {
+  const passes = loader.generator(entry.prompts);
+  passes.tune(entry);
   return passes;
 }

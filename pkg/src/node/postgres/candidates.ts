@@ -1,6 +1,6 @@
 /** The passages that may answer a query, by vector and by keyword. The engine then scores them. */
 import type { Query } from "../../access/sources/connector";
-import type { Foreign } from "../../engine/library/foreign";
+import type { Results } from "../../engine/lookup";
 import type { Admitted } from "./admitted";
 import { toVector, withoutNul } from "./database";
 
@@ -10,10 +10,11 @@ const FEW_PASSAGES = 2000;
 /** All that `selfrag.matching` can give: 32 words, in under 500 passages each. */
 const ALL_MATCHES = 16_000;
 
-export async function candidates(admitted: Admitted, query: Query): Promise<Foreign[]> {
+export async function candidates(admitted: Admitted, query: Query): Promise<Results> {
   const count = Math.max(query.count, MIN_CANDIDATES);
+  const search = query.isForEach ? nearestOfEach : nearest;
   const found = [
-    ...(await nearest(admitted, toVector(query.vector), count)),
+    ...(await search(admitted, toVector(query.vector), count)),
     ...(await matching(admitted, withoutNul(query.text), count)),
   ];
   const rows = await admitted.select(
@@ -22,7 +23,22 @@ export async function candidates(admitted: Admitted, query: Query): Promise<Fore
       WHERE ${condition} AND id = ANY (${ids}) ORDER BY id`,
     found.map(({ id }) => id),
   );
-  return rows.map((it) => ({ ...it.passage, vector: Float32Array.from(JSON.parse(it.embedding)) }));
+  const vectors = rows.flatMap(({ embedding }) => JSON.parse(embedding));
+  return { passages: rows.map(({ passage }) => passage), vectors };
+}
+
+/** The two nearest of each document, so that a long one cannot crowd out the others. */
+async function nearestOfEach(admitted: Admitted, vector: string, count: number) {
+  const near = await nearest(admitted, vector, FEW_PASSAGES);
+  return admitted.select(
+    (condition, ids, vector, count) => `
+      SELECT id FROM (
+        SELECT id, embedding <#> ${vector}::halfvec AS distance,
+          row_number() OVER (PARTITION BY document ORDER BY embedding <#> ${vector}::halfvec) AS place
+        FROM selfrag.passages WHERE ${condition} AND id = ANY (${ids})) near
+      WHERE place <= 2 ORDER BY distance LIMIT ${count}`,
+    ...[near.map(({ id }) => id), vector, count],
+  );
 }
 
 async function nearest(admitted: Admitted, vector: string, count: number) {

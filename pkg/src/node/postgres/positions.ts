@@ -1,42 +1,62 @@
 /** Passages by where they stand. A document's rows are written together, so their ids are in its order. */
-import type { ByPosition } from "../../access/sources/connector";
-import { type Around, REACH } from "../../engine/lookup";
-import type { Passage } from "../../types";
+import type { Lookup, Results } from "../../engine/lookup";
 import type { Admitted } from "./admitted";
 import { withoutNul } from "./database";
 
-/** PostgreSQL keeps JSON that holds a NUL, but will not take any field from it. */
-const START = String.raw`(replace(passage::text, '\u0000', '\u0020')::json ->> 'start')::bigint`;
+/** The pipeline looks among so many for those that a message names. */
+const LISTED_DOCUMENTS = 500;
 
-export async function byPosition(admitted: Admitted, lookup: ByPosition): Promise<Passage[]> {
-  const rows =
-    lookup.kind === "around" ? surroundings(admitted, lookup) : spread(admitted, lookup.count);
-  return (await rows).map(({ passage }) => passage);
+/** PostgreSQL keeps JSON that holds a NUL, but will not take any field from it. */
+const field = (name: string) =>
+  String.raw`(replace(passage::text, '\u0000', '\u0020')::json ->> '${name}')`;
+
+export async function byPosition(admitted: Admitted, lookup: Lookup): Promise<Results> {
+  const select = { documents: openings, sections: outline }[lookup.kind as string] ?? surroundings;
+  const rows = await select(admitted, lookup);
+  return { passages: rows.map(({ passage }) => passage), count: rows[0]?.documents ?? 0 };
 }
 
-function surroundings(admitted: Admitted, { text, start }: Around) {
+function surroundings(admitted: Admitted, { text, start, count }: Lookup) {
   return admitted.select(
-    (condition, document, start) => `
+    (condition, document, start, reach) => `
       WITH own AS (
         SELECT passage, row_number() OVER (ORDER BY id) AS at
         FROM selfrag.passages WHERE ${condition} AND document = ${document})
       SELECT passage FROM own,
-        (SELECT max(at) AS centre FROM own WHERE ${START} <= ${start}::bigint) place
-      WHERE abs(at - centre) <= ${REACH} ORDER BY at`,
-    ...[withoutNul(text), start],
+        (SELECT max(at) AS centre FROM own WHERE ${field("start")}::bigint <= ${start}::bigint) place
+      WHERE abs(at - centre) <= ${reach} ORDER BY at`,
+    ...[withoutNul(text), start, count],
   );
 }
 
-/** The middle passage of each of `count` equal parts. */
-function spread(admitted: Admitted, count: number) {
+/** Each document's first passage. Those whose file's name is in the message come first. */
+function openings(admitted: Admitted, { text }: Lookup) {
   return admitted.select(
-    (condition, count) => `
-      SELECT passage FROM selfrag.passages WHERE ${condition} AND id = ANY ((
-        SELECT percentile_disc(ARRAY(
-          SELECT (part - 0.5) / ${count}::integer FROM generate_series(1, ${count}) part
-        )::float8[]) WITHIN GROUP (ORDER BY id)
-        FROM selfrag.passages WHERE ${condition})::bigint[])
-      ORDER BY id`,
-    count,
+    (condition, message) => String.raw`
+      WITH firsts AS (
+        SELECT min(id) AS id, count(*) OVER ()::integer AS documents
+        FROM selfrag.passages WHERE ${condition} GROUP BY document
+        ORDER BY strpos(lower(${message}), lower(regexp_replace(document, '^.*/|\.\w+$', '', 'g'))) = 0,
+          document
+        LIMIT ${LISTED_DOCUMENTS})
+      SELECT passage, documents FROM firsts JOIN selfrag.passages USING (id)
+      WHERE ${condition} ORDER BY document`,
+    withoutNul(text),
+  );
+}
+
+/** The first passage under each heading, and the first of each of `count` even parts. */
+function outline(admitted: Admitted, { text, count }: Lookup) {
+  return admitted.select(
+    (condition, document, count) => `
+      WITH own AS (
+        SELECT id, passage, ${field("heading")} AS heading, ntile(${count}) OVER (ORDER BY id) AS part
+        FROM selfrag.passages WHERE ${condition} AND document = ${document})
+      SELECT passage FROM (
+        SELECT id, passage,
+          (heading, part) IS DISTINCT FROM (lag(heading) OVER before, lag(part) OVER before) AS opens
+        FROM own WINDOW before AS (ORDER BY id)) marked
+      WHERE opens ORDER BY id`,
+    ...[withoutNul(text), count],
   );
 }

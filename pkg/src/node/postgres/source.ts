@@ -1,7 +1,7 @@
 /** A database as a source, read as the role that row-level security holds to the permitted domains. */
 import type { Connector, Visit } from "../../access/sources/connector";
-import type { Foreign } from "../../engine/library/foreign";
 import { toScope } from "../../engine/library/records";
+import type { Results } from "../../engine/lookup";
 import { Admitted } from "./admitted";
 import { candidates } from "./candidates";
 import { checkFormat, type Client, Database, FIND_VECTOR } from "./database";
@@ -26,7 +26,7 @@ export function open(url: string, password: () => Promise<string | undefined>): 
       }),
     search: (queries, visit) =>
       asReader(async (client) => {
-        const [admitted, found] = [await admit(client, visit), [] as Foreign[][]];
+        const [admitted, found] = [await admit(client, visit), [] as Results[]];
         for (const query of queries) {
           visit.signal.throwIfAborted();
           found.push(await candidates(admitted, query));

@@ -88,8 +88,15 @@ test("a wrapped cell stays in its row", async () => {
       text: "No.: 6.2.1; Duty: Keep a log of every visit to the site.; Level: 2",
       clause: "6.2.1",
       page: 1,
+      row: { table: 0, cells: ["6.2.1", "Keep a log of every visit to the site.", "2"] },
     },
-    { kind: "row", text: "No.: 6.2.2; Duty: Lock the gate.; Level: 1", clause: "6.2.2", page: 1 },
+    {
+      kind: "row",
+      text: "No.: 6.2.2; Duty: Lock the gate.; Level: 1",
+      clause: "6.2.2",
+      page: 1,
+      row: { table: 0, cells: ["6.2.2", "Lock the gate.", "1"] },
+    },
   ]);
 });
 

@@ -13,6 +13,42 @@ export interface Block {
   anchor?: string;
   /** It was recognised in a picture, so it may hold misread letters. */
   ocr?: true;
+  /** An index into `tables`, and a cell for each column. A wide row's later blocks have no cells. */
+  row?: { table: number; cells: string[] };
+  /** The row as an importer found it, shared by its blocks. `importDocument` makes `row` of it. */
+  record?: TableRecord;
+}
+
+export interface Table {
+  /** Its caption, its sheet's name or the heading above it. It may be empty. */
+  name: string;
+  columns: Column[];
+}
+
+export interface Column {
+  name: string;
+  /** Numbers have a decimal point and no separators, and dates are ISO 8601. A rare cell is text. */
+  values: "text" | "number" | "date";
+  /** Of numbers: a currency, `%` or a measure. */
+  unit?: string;
+}
+
+/** What the rows of one table share. */
+export interface TableHead {
+  headers: string[];
+  /** Where the format gives it one. */
+  name?: string;
+  /** Of a CSV file. */
+  delimiter?: string;
+}
+
+/** What a sheet keeps behind the text that it shows: a number, or a date in ISO 8601. */
+export type SheetValue = number | string;
+
+export interface TableRecord {
+  head: TableHead;
+  cells: string[];
+  stored?: (SheetValue | undefined)[];
 }
 
 /** A part of a file that is not in its blocks. */
@@ -27,6 +63,8 @@ export interface ImportedDocument {
   /** The document's own title, if it states one. */
   title?: string;
   blocks: Block[];
+  /** Those with headers. Only `importDocument` gives them. */
+  tables?: Table[];
   unread?: Unread[];
 }
 
@@ -48,6 +86,8 @@ export interface Enclosure {
   spent: { files: number; bytes: number; characters: number };
   /** Those within it from which a file was read. */
   folders: Set<string>;
+  /** Of the outermost file and all that it holds, so that a row's index is the same at any depth. */
+  tables: Table[];
   /** The document, or the reason that it cannot be read. */
   read(file: SourceFile): Promise<ImportedDocument | string>;
 }

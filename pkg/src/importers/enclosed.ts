@@ -73,13 +73,15 @@ export async function readEnclosed(
   }
   const byText = privacyOfText({ bytes });
   if (byText) return leftOut(byText);
-  const before = enclosure.spent.characters;
+  const [before, firstTable] = [enclosure.spent.characters, enclosure.tables.length];
   const result = await enclosure.read({ name: file.path, bytes, mediaType: file.mediaType });
   if (typeof result !== "string") enclosure.spent.characters = before + lengthOf(result.blocks);
   checkSpent(enclosure.spent);
   if (typeof result === "string") return without(result);
 
   for (const name of file.path.split(/[/\\]/).slice(0, -1)) enclosure.folders.add(name);
+  for (const table of enclosure.tables.slice(firstTable))
+    table.name = table.name ? `${file.path}: ${table.name}` : file.path;
   const { title, blocks, unread = [] } = result;
   const text = title && title !== blocks[0]?.text ? `${heading}: ${title}` : heading;
   return {

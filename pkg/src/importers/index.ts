@@ -1,5 +1,12 @@
 import { messageOf, SelfRagError } from "../error";
-import type { Enclosure, ImportedDocument, ImportOptions, SourceFile, Unread } from "./document";
+import type {
+  Enclosure,
+  ImportedDocument,
+  ImportOptions,
+  SourceFile,
+  Table,
+  Unread,
+} from "./document";
 import { type Format, formatOf, statedFormat } from "./format";
 import {
   MAX_FILE_BYTES,
@@ -13,6 +20,7 @@ import {
 import { loaded } from "./loaded";
 import { NotLoaded } from "./not-loaded";
 import { createPace, type Pace, silently } from "./pace";
+import { withRows } from "./tables/typed";
 import { withTicksInWords } from "./ticks";
 import { titleOf } from "./title";
 
@@ -55,10 +63,16 @@ export async function importDocument(
   try {
     const spent = { files: 0, bytes: 0, characters: 0 };
     const folders = new Set<string>();
-    const document = await read(file, createPace(options), { depth: 0, spent, folders });
+    const tables: Table[] = [];
+    const document = await read(file, createPace(options), { depth: 0, spent, folders, tables });
     options.signal?.throwIfAborted();
     const blocks = withTicksInWords(document.blocks);
-    return { ...document, blocks, ...(folders.size > 0 && { folders: [...folders] }) };
+    return {
+      ...document,
+      blocks,
+      ...(tables.length > 0 && { tables }),
+      ...(folders.size > 0 && { folders: [...folders] }),
+    };
   } catch (cause) {
     options.signal?.throwIfAborted();
     const { code, message } = cause as SelfRagError;
@@ -92,7 +106,8 @@ async function read(
     if (blocks.length === 0) throw withoutText(unread);
     // An archive's or a mailbox's only heading is one that was made up for it.
     const title = format === "zip" || format === "mbox" ? undefined : titleOf(stated, blocks);
-    return { ...(title && { title }), blocks, unread };
+    const typed = await withRows({ title, blocks }, within.tables, pace);
+    return { ...(title && { title }), blocks: typed, unread };
   } catch (cause) {
     throw cause instanceof SelfRagError ? cause : damaged(format, cause);
   }

@@ -1,4 +1,4 @@
-import type { Block } from "./document";
+import type { Block, TableHead } from "./document";
 
 const RECORD_WORDS = 70;
 /** A part shorter than this says too little alone, so it stays with its neighbour. */
@@ -10,16 +10,25 @@ const LONGEST_HEADER = 300;
 const SAMPLED_ROWS = 500;
 const SAMPLED_COLUMNS = 200;
 
-const SUM = /^((sub|grand )?-?total|tax|vat|gst|discount|shipping|(balance|amount) due)\b/i;
+export const SUM = /^((sub|grand )?-?total|tax|vat|gst|discount|shipping|(balance|amount) due)\b/i;
 const CLAUSE_HEADER = /^(#|§|no\.?|id|ref\w*|clause|section|article|req\w*|control)$/i;
 const CLAUSE_CELL = /^[A-Z]?\d{1,3}(\.\d{1,3})+$/;
+
+/** As `recordWriter`, and the blocks keep their cells if the table has headers. */
+export function tableWriter(table: TableHead, body: string[][]): (row: string[]) => Block[] {
+  const write = recordWriter(table.headers, body);
+  if (!table.headers.some(Boolean)) return write;
+  const head = { ...table, headers: table.headers.map(labelOf) };
+  return (cells) => {
+    const record = { head, cells };
+    return write(cells).map((block) => ({ ...block, record }));
+  };
+}
 
 /** Returns what turns a row of `body` into `Header: value; …`, in several blocks if it is wide. */
 export function recordWriter(headers: string[], body: string[][]): (row: string[]) => Block[] {
   const nameColumn = namingColumn(headers, body.slice(0, SAMPLED_ROWS));
-  const labels = headers.map((header) =>
-    header.slice(0, LONGEST_HEADER).replace(/ ?:$|^[-–—]$/, ""),
-  );
+  const labels = headers.map(labelOf);
   const field = (value: string, column: number) =>
     labels[column] ? `${labels[column]}: ${value}` : value;
 
@@ -45,6 +54,10 @@ export function recordWriter(headers: string[], body: string[][]): (row: string[
     const clause = CLAUSE_HEADER.test(headers[0] ?? "") && CLAUSE_CELL.exec(row[0] ?? "")?.[0];
     return texts(row).map((text) => ({ kind: "row", text, ...(clause && { clause }) }));
   };
+}
+
+function labelOf(header: string): string {
+  return header.slice(0, LONGEST_HEADER).replace(/ ?:$|^[-–—]$/, "");
 }
 
 /** A bullet or a check box in a cell of its own is no label. */

@@ -1,7 +1,7 @@
 import { countWords, paragraph } from "./blocks";
 import type { Block } from "./document";
 import { isHeaderWord, isLabelled, labelledBlocks } from "./labels";
-import { recordWriter } from "./record";
+import { tableWriter } from "./record";
 
 const SAMPLED_ROWS = 50;
 const NO_UNIT = /^([-–—]*|units?)$/i;
@@ -29,7 +29,7 @@ export function blocksByRow(rows: string[][], markedHeaders = 0): Block[][] {
   if (table.findLastIndex((row) => row.some(Boolean)) < end) end = 0;
   let headers = mergeHeaders(table.slice(0, end));
   if (end > 0 && givesUnits(table.slice(end))) headers = withUnits(headers, table[end++]!);
-  const write = recordWriter(headers, table.slice(end));
+  const write = tableWriter({ headers }, table.slice(end));
   const headerLines = new Set(table.slice(0, end).map((row) => row.join("\t")));
   return [...above, ...table.map((row) => (headerLines.has(row.join("\t")) ? [] : write(row)))];
 }

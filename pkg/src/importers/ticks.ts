@@ -14,9 +14,15 @@ export function withTicksInWords(blocks: Block[]): Block[] {
   const hasTicks = blocks.some(({ text }) => text.includes(TICKED));
   const boxes = new RegExp(` ?([${UNTICKED}${hasTicks ? TICKED : CROSSED}])\uFE0F? ?`, "g");
   const inWords = (_: string, it: string) => (it === UNTICKED ? " [not checked] " : " [checked] ");
+  const worded = (text: string) =>
+    text.search(boxes) < 0
+      ? text
+      : text.replace(boxes, inWords).replace(/^ | $| (?= )|(?<=checked\]) (?=[;,.])/gm, "");
   return blocks.map((block) => {
-    const text = block.kind === "code" ? block.text : block.text.replace(boxes, inWords);
-    if (text === block.text) return block;
-    return { ...block, text: text.replace(/^ | $| (?= )|(?<=checked\]) (?=[;,.])/gm, "") };
+    const { kind, row } = block;
+    const text = kind === "code" ? block.text : worded(block.text);
+    const cells = row?.cells.map(worded);
+    if (text === block.text && !cells?.some((cell, x) => cell !== row!.cells[x])) return block;
+    return { ...block, text, ...(row && cells && { row: { ...row, cells } }) };
   });
 }

@@ -33,3 +33,13 @@ export function assertRefused(name, content, code, reason) {
 export async function unread(...file) {
   return (await read(...file)).unread.map(({ part, reason }) => `${part}: ${reason}`);
 }
+
+/** Each table with its rows, and with its columns as `name: type unit`. */
+export async function tables(...file) {
+  const { blocks, tables = [] } = await read(...file);
+  return tables.map(({ name, columns }, i) => ({
+    name,
+    columns: columns.map(({ name, values, unit }) => `${name}: ${values}${unit ? ` ${unit}` : ""}`),
+    rows: blocks.flatMap(({ row }) => (row?.table === i && row.cells.length ? [row.cells] : [])),
+  }));
+}

@@ -1,7 +1,7 @@
 import type { Block } from "../document";
 import { isLabelled, labelledBlocks } from "../labels";
 import type { Pace } from "../pace";
-import { recordWriter } from "../record";
+import { tableWriter } from "../record";
 import { filled } from "../table";
 import { findHeader } from "./header";
 
@@ -9,6 +9,7 @@ import { findHeader } from "./header";
 export async function recordsOf(
   rows: string[][],
   pace: Pace,
+  delimiter?: string,
 ): Promise<{ notes: string[]; records: Block[] }> {
   const { start, end, names } = findHeader(rows);
   const notes = rows.slice(0, start).map(noteOf);
@@ -18,7 +19,7 @@ export async function recordsOf(
   // Files that were pasted together repeat their header.
   const headerLines = new Set(rows.slice(start, end).map((row) => row.join("\t")));
   const body = rows.slice(end);
-  const write = recordWriter(names, body);
+  const write = tableWriter({ headers: names, delimiter }, body);
   const records: Block[][] = [];
   for (const [i, row] of body.entries()) {
     if (!headerLines.has(row.join("\t"))) records.push(write(row));

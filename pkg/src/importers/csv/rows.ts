@@ -10,16 +10,20 @@ const SAMPLED_ROWS = 50;
 const WRAPPING = /^"?sep=."?\n|^```\w*\n|\n```\n?$/gi;
 
 /** The rows that are not empty, each cell as one tidy line. */
-export async function rowsOf(source: string, pace: Pace): Promise<string[][]> {
+export async function rowsOf(
+  source: string,
+  pace: Pace,
+): Promise<{ rows: string[][]; delimiter: string }> {
   const text = source.replace(WRAPPING, "");
   limitPieces(text, /\n/g, MAX_LINES, "lines");
+  const delimiter = delimiterOf(text);
   const rows: string[][] = [];
-  for (const [i, row] of parse(text, delimiterOf(text)).entries()) {
+  for (const [i, row] of parse(text, delimiter).entries()) {
     const cells = row.map(tidy);
     if (cells.some(Boolean)) rows.push(cells);
     if (i % 1000 === 0) await pace();
   }
-  return rows;
+  return { rows, delimiter };
 }
 
 function parse(text: string, delimiter: string): string[][] {

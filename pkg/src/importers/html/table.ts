@@ -54,6 +54,8 @@ export function htmlTableBlocks(table: Element): Block[] {
   const records = rows.flatMap(({ anchor }, y) =>
     blocks[y]!.map((it) => (anchor ? { ...it, anchor } : it)),
   );
+  const caption = childrenNamed(table, "caption").map(lineOf).join(" ");
+  for (const { record } of records) if (record && caption) record.head.name = caption;
   return [...records, ...unusedHeaders(rows, blocks)];
 }
 

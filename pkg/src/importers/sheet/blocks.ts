@@ -26,9 +26,19 @@ export async function workbookBlocks(sheets: Sheet[], pace: Pace): Promise<Block
     const heading: Block = { kind: "heading", level: 2, text: name || "Sheet" };
     let needsHeading = used.length > 1 || !isPlaceholder(name);
     for (const table of tablesOf(rows)) {
-      const { notes, records } = await contentOf(table, pace);
+      const { notes, records } = await contentOf(
+        table.map(({ cells }) => cells),
+        pace,
+      );
       const hasTitle =
         records.length > 0 && isTitle(notes[0]) && countWords(notes[0]) <= LONGEST_TITLE_WORDS;
+      const names = hasTitle ? [...(isPlaceholder(name) ? [] : [name]), notes[0]] : [name];
+      const stored = new Map(table.map((row) => [row.cells, row.stored]));
+      for (const { record } of records) {
+        if (!record) continue;
+        record.head.name ??= names.join(": ");
+        record.stored = stored.get(record.cells);
+      }
       // The sheet's name also ends the section of the table before.
       if (needsHeading) blocks.push([heading]);
       if (hasTitle) blocks.push([{ kind: "heading", level: 3, text: notes.shift()! }]);
@@ -47,7 +57,7 @@ async function contentOf(table: string[][], pace: Pace) {
 }
 
 /** Empty rows part one table from the next, but also the groups of rows within one. */
-function tablesOf(rows: GridRow[]): string[][][] {
+function tablesOf(rows: GridRow[]): GridRow[][] {
   const tables: GridRow[][] = [];
   let lead: GridRow | undefined;
   const parted = runsOf(rows, (_, row) => !row.isApart).flatMap(apartAtHeaders);
@@ -87,7 +97,8 @@ function continues(table: GridRow[], lead: GridRow, run: GridRow[]): boolean {
   if (start < 0) return false;
   const first = run[start]!;
   const outside = first.cells.filter((cell, x) => cell && !lead.cells[x]).length;
-  const sample = (rows: GridRow[]) => withoutEmptyColumns(rows.slice(0, SAMPLED_ROWS));
+  const sample = (rows: GridRow[]) =>
+    withoutEmptyColumns(rows.slice(0, SAMPLED_ROWS)).map(({ cells }) => cells);
   if (outside > 1 || isLabelled(sample(table).filter((row) => filled(row).length > 1)))
     return false;
   if (table.at(-1) === lead && outside === 0 && !hasNumber(lead)) return !first.isBold;
@@ -99,7 +110,13 @@ function continues(table: GridRow[], lead: GridRow, run: GridRow[]): boolean {
   return body.length === 0 || (outside === 0 && !first.isBold && !first.cells.some(heads));
 }
 
-function withoutEmptyColumns(rows: GridRow[]): string[][] {
+function withoutEmptyColumns(rows: GridRow[]): GridRow[] {
   const used = rows[0]!.cells.map((_, x) => rows.some(({ cells }) => cells[x]));
-  return rows.map(({ cells }) => cells.filter((_, x) => used[x]));
+  if (used.every(Boolean)) return rows;
+  const isUsed = (_: unknown, x: number) => used[x];
+  return rows.map((row) => ({
+    ...row,
+    cells: row.cells.filter(isUsed),
+    stored: row.stored.filter(isUsed),
+  }));
 }

@@ -1,8 +1,10 @@
 import { tidy } from "../blocks";
+import type { SheetValue } from "../document";
 import { MAX_CELLS, MAX_CHARACTERS, overLimit } from "../limits";
 
 export interface GridRow {
   cells: string[];
+  stored: (SheetValue | undefined)[];
   isBold: boolean;
   /** Empty rows stand above it. */
   isApart: boolean;
@@ -35,7 +37,7 @@ export class Tally {
 
 /** The filled cells of one sheet, however far apart they lie. */
 export class Grid {
-  private readonly byRow = new Map<number, { cells: string[]; isBold: boolean }>();
+  private readonly byRow = new Map<number, Omit<GridRow, "isApart">>();
   private readonly columns = new Set<number>();
   private readonly merges: Range[] = [];
 
@@ -45,13 +47,14 @@ export class Grid {
     return this.byRow.get(y)?.cells[x] ?? "";
   }
 
-  set(y: number, x: number, shown: string, isBold = false): void {
+  set(y: number, x: number, shown: string, isBold = false, stored?: SheetValue): void {
     const text = tidy(shown);
     if (!text) return;
     this.tally.add(1, text.length);
-    const row = this.byRow.get(y) ?? { cells: [], isBold };
+    const row = this.byRow.get(y) ?? { cells: [], stored: [], isBold };
     this.byRow.set(y, row);
     row.cells[x] = text;
+    if (stored !== undefined) row.stored[x] = stored;
     row.isBold &&= isBold;
     this.columns.add(x);
   }
@@ -68,8 +71,9 @@ export class Grid {
     const filled = rows.reduce((sum, { cells }) => sum + Object.keys(cells).length, 0);
     this.tally.add(rows.length * columns.length - filled);
     for (const range of this.merges) this.spread(range, places.at(-1) ?? 0, columns);
-    return rows.map(({ cells, isBold }, i) => ({
+    return rows.map(({ cells, stored, isBold }, i) => ({
       cells: columns.map((x) => cells[x] ?? ""),
+      stored: columns.map((x) => stored[x]),
       isBold,
       isApart: i > 0 && places[i]! > places[i - 1]! + 1,
     }));
@@ -81,7 +85,9 @@ export class Grid {
     const below = Math.min(bottom, lastRow);
     if (!text) return;
     this.tally.add(below - top + (right > left ? Math.min(right - left, columns.length) : 0));
-    for (let y = top + 1; y <= below; y++) if (this.byRow.has(y)) this.set(y, left, text, true);
+    const stored = this.byRow.get(top)!.stored[left];
+    for (let y = top + 1; y <= below; y++)
+      if (this.byRow.has(y)) this.set(y, left, text, true, stored);
     if (left === columns[0] || bottom > top) return;
     for (let x = left + 1; x <= Math.min(right, columns.at(-1)!); x++) {
       // Only over columns that have headers of their own; otherwise it is merely wide.

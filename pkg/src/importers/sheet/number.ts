@@ -1,4 +1,5 @@
 import { format, isDateFormat } from "numfmt";
+import type { SheetValue } from "../document";
 
 /** From 1 January 1900 to 1 January 1904, where old Macs began to count. */
 const DAYS_TO_1904 = 1462;
@@ -42,6 +43,19 @@ export const BUILT_IN_FORMATS: Record<string, string> = {
 
 function each(ids: number[], pattern: string): Record<string, string> {
   return Object.fromEntries(ids.map((id) => [id, pattern]));
+}
+
+/** The number itself, or the day that it stands for. A time of day or a duration is neither. */
+export function storedValue(
+  stored: string,
+  pattern = "General",
+  from1904 = false,
+): SheetValue | undefined {
+  const value = Number(stored);
+  if (!stored || !Number.isFinite(value)) return;
+  const codes = pattern.replace(/"[^"]*"|\\.|\[[^\]]*\]|general/gi, "");
+  if (!/[dy]|mmm/i.test(codes)) return /[hs]/i.test(codes) ? undefined : value;
+  return shownNumber(stored, /h/i.test(codes) ? 'yyyy-mm-dd"T"hh:mm:ss' : "yyyy-mm-dd", from1904);
 }
 
 /** A stored number as its format shows it: 45720 as a date, 0.15 as 15%. */

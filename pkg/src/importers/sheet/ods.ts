@@ -1,5 +1,5 @@
 import { type Document, type Element, isTag } from "domhandler";
-import type { ImportedDocument, SourceFile, Unread } from "../document";
+import type { ImportedDocument, SourceFile, SheetValue, Unread } from "../document";
 import { BodyReader } from "../odf/body";
 import { Embedded } from "../odf/embedded";
 import { openDocument } from "../odf/open";
@@ -120,7 +120,9 @@ class SheetReader {
     this.tally.expect(width * height);
     for (let x = left; x < Math.min(left + width, COLUMNS); x++) {
       if (isConcealed(this.columns[x])) this.columnsLeftOut.add(x);
-      else for (let y = top; y < top + height; y++) this.grid.set(y, x, text, look.isBold);
+      else
+        for (let y = top; y < top + height; y++)
+          this.grid.set(y, x, text, look.isBold, storedIn(cell));
     }
     const [rows, columns] = [count(cell, "rows-spanned"), count(cell, "columns-spanned")];
     if (rows * columns > 1)
@@ -133,6 +135,13 @@ class SheetReader {
     const shapes = parent?.children.filter(isTag).filter(isText) ?? [];
     if (shapes.length > 0) this.drawings.push(...this.body.contentOf(element("div", shapes)));
   }
+}
+
+function storedIn({ attribs }: Element): SheetValue | undefined {
+  const isNumber = /^(float|percentage|currency)$/.test(attribs["office:value-type"] ?? "");
+  const value = Number(attribs["office:value"]);
+  if (isNumber && Number.isFinite(value)) return value;
+  return attribs["office:date-value"]?.replace(/T00:00:00$/, "");
 }
 
 function count({ attribs }: Element, name: string): number {

@@ -1,9 +1,10 @@
 import type { Document, Element } from "domhandler";
 import { textContent } from "domutils";
+import type { SheetValue } from "../document";
 import { isTrue, type Package, pathOf, type Relation } from "../office/package";
 import { asShown } from "../office/symbols";
 import { childAt, childrenNamed, firstNamed } from "../tree";
-import { BUILT_IN_FORMATS, shownNumber } from "./number";
+import { BUILT_IN_FORMATS, shownNumber, storedValue } from "./number";
 
 interface Style {
   format?: string;
@@ -39,6 +40,15 @@ export class Cells {
     const value = this.valueOf(cell, format);
     if (typeof value === "string") return inFont(value, font);
     return value.map((run) => inFont(run.text, run.font ?? font)).join("");
+  }
+
+  stored(cell: Element): SheetValue | undefined {
+    if ((cell.attribs.t ?? "n") !== "n") return;
+    return storedValue(
+      textContent(childAt(cell, "v") ?? []),
+      this.styleOf(cell).format,
+      this.from1904,
+    );
   }
 
   private valueOf(cell: Element, format: string | undefined): RichText {

@@ -35,7 +35,7 @@ export async function readWorksheet(
     for (const cell of childrenNamed(row, "c")) {
       x = cell.attribs.r ? placeOf(cell.attribs.r).x : x + 1;
       const text = cells.shown(cell);
-      if (!hiddenColumns[x]) grid.set(y, x, text, cells.isBold(cell));
+      if (!hiddenColumns[x]) grid.set(y, x, text, cells.isBold(cell), cells.stored(cell));
       else if (text) columnsLeftOut.add(x);
       const hasResult = cell.attribs.t === "str" || textContent(childAt(cell, "v") ?? []);
       if (childAt(cell, "f") && !hasResult) omissions.add("formula with no value");

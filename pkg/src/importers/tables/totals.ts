@@ -1,0 +1,138 @@
+/** Finds the rows that sum up or annotate the others, which must not be counted with them. */
+import { countWords } from "../blocks";
+import { SUM } from "../record";
+import type { Reading } from "./column";
+
+const WORDS =
+  "totals?|totale[sn]?|totaux|totaal|totalt|sum|summe|summa|suma|gesamt|gesamtsumme|gesamtbetrag|insgesamt|razem|toplam|итого|всего|合計|合计|总计|총계|합계";
+const QUALIFIER = String.raw` (due|amount|cost|price|payable|general|général|ht|ttc|(in|ex)c?l?\.? .*|\(.*\))`;
+const PLAIN = new RegExp(`^(${WORDS})(${QUALIFIER})? ?[:*]?$`, "iu");
+const CERTAIN = /^((sub|grand|sous)[- ]?totals?\b|zwischensumme|subtotaal|小計|小计|소계)/i;
+const LOOSE = new RegExp(`^(${WORDS}|all|overall|combined)(?!\\p{L})| (sub-?)?totals?:?$`, "iu");
+const AVERAGE = /^(average|avg\.?|mean|median|min(imum)?|max(imum)?|count):?$/i;
+const NOTE = /^([*†#]|(sources?|notes?)\b.*:|\(?\d+ rows?\b)/i;
+const LONGEST_LABEL = 60;
+const FEWEST_NOTE_WORDS = 8;
+/** Printed figures are rounded, so their total may be a little off. */
+const ROUNDING = 0.005;
+const EXACT = 1e-9;
+/** A total may take in this many subtotals before it, or else all. */
+const MOST_SUBTOTALS = 20;
+
+/** `columns` has the reading of each column that is not text. Gives the indices of such rows. */
+export function summaryRows(rows: string[][], columns: (Reading | undefined)[]): Set<number> {
+  const found = new Set<number>();
+  const sums = new Sums(columns);
+  const isFigure = (cell: string, x: number) => columns[x]?.values === "number" && /\d/.test(cell);
+  // The columns in which a record says what it is.
+  const naming = columns.flatMap((reading, x) =>
+    reading?.values !== "number" && rows.filter((row) => row[x]).length > rows.length / 2
+      ? [x]
+      : [],
+  );
+  const labelOf = (row: string[]) =>
+    row.find((it) => it.length <= LONGEST_LABEL && (CERTAIN.test(it) || LOOSE.test(it)));
+  const labels = rows.map(labelOf);
+  const last = rows.findLastIndex((row) => !isNote(row));
+
+  function isSummary(row: string[], y: number): boolean {
+    const [label, first = ""] = [labels[y], row.find(Boolean)];
+    const hasFigures = row.some(isFigure);
+    const namesNothing = (but: string) => naming.every((x) => !row[x] || row[x] === but);
+    const hasGaps = naming.some((x) => !row[x]);
+    if (y > last) return last >= 0;
+    if (label) {
+      if (CERTAIN.test(label) && label === first) return true;
+      let next = y + 1;
+      while (next <= last && !labels[next]) next++;
+      const agreeing = sums.agreeing(y, ROUNDING, next);
+      const isAlone = label === first && namesNothing(label) && /\d/.test(row.join());
+      // "Total" is also a company and a kind of eclipse, and "Total protein" is a test.
+      if (!PLAIN.test(label)) return (isAlone && hasGaps) || agreeing.most(isAlone ? 1 : 2);
+      if (!isAlone) return agreeing.most(1);
+      return y === last || hasGaps || found.has(y - 1) || agreeing.most(1) || isFooter(y + 1);
+    }
+    if (SUM.test(first) || AVERAGE.test(first)) {
+      const isAverage = AVERAGE.test(first) && y === last && sums.isMean(y, ROUNDING);
+      if (namesNothing(first) && (found.has(y - 1) || !row[0] || isAverage)) return hasFigures;
+    }
+    if (y !== last || !hasFigures) return false;
+    const { count, of } = sums.agreeing(y, EXACT);
+    const isUnnamed = naming.length > 0 && namesNothing("");
+    return isUnnamed ? count > 0 && y > 1 : count > 1 && count === of && y > 2;
+  }
+
+  function isFooter(y: number): boolean {
+    const first = rows[y]?.find(Boolean) ?? "";
+    return SUM.test(first) || AVERAGE.test(first);
+  }
+
+  function isNote(row: string[]): boolean {
+    const [text = "", other] = row.filter(Boolean);
+    const isSentence = row.length > 2 && countWords(text) >= FEWEST_NOTE_WORDS;
+    return row.length > 1 && other === undefined && (NOTE.test(text) || isSentence);
+  }
+
+  rows.forEach((row, y) => {
+    if (!isSummary(row, y)) return sums.add(y);
+    found.add(y);
+    sums.close();
+  });
+  return found;
+}
+
+/** The running sums of a table's number columns. */
+class Sums {
+  private readonly columns: string[][];
+  private now: { sums: number[]; rows: number };
+  /** How they stood at the start, and at each recent total. */
+  private readonly marks: Sums["now"][];
+
+  constructor(readings: (Reading | undefined)[]) {
+    this.columns = readings.flatMap((it) => (it?.values === "number" ? [it.cells] : []));
+    this.now = { sums: this.columns.map(() => 0), rows: 0 };
+    this.marks = [structuredClone(this.now)];
+  }
+
+  add(y: number): void {
+    this.columns.forEach((cells, x) => (this.now.sums[x]! += Number(cells[y]) || 0));
+    this.now.rows++;
+  }
+
+  close(): void {
+    this.marks.push({ ...this.now, sums: [...this.now.sums] });
+    if (this.marks.length > MOST_SUBTOTALS) this.marks.splice(1, 1);
+  }
+
+  /** In how many of its figures row `y` is the sum of rows above it, or of those down to `end`. */
+  agreeing(y: number, tolerance: number, end = y) {
+    let [count, of, rows] = [0, 0, 0];
+    this.columns.forEach((cells, x) => {
+      const value = Number(cells[y]);
+      if (!value) return;
+      const above = this.marks.map((mark) => ({
+        sum: this.now.sums[x]! - mark.sums[x]!,
+        rows: this.now.rows - mark.rows,
+      }));
+      const under = cells.slice(y + 1, end);
+      const below = {
+        sum: under.reduce((sum, it) => sum + (Number(it) || 0), 0),
+        rows: under.length,
+      };
+      const match = [...above, below].find(({ sum }) => isNear(sum, value, tolerance));
+      of++;
+      if (match) [count, rows] = [count + 1, Math.max(rows, match.rows)];
+    });
+    // Years and rates are not added up, so a third of the figures will do.
+    return { count, of, most: (fewestRows: number) => rows >= fewestRows && count * 3 >= of };
+  }
+
+  isMean(y: number, tolerance: number): boolean {
+    const { sums, rows } = this.now;
+    return this.columns.some((cells, x) => isNear(sums[x]! / rows, Number(cells[y]), tolerance));
+  }
+}
+
+function isNear(a: number, b: number, tolerance: number): boolean {
+  return Math.abs(a - b) <= Math.abs(b) * tolerance;
+}

@@ -1,12 +1,12 @@
 import { render } from "preact";
-import { watchDrops } from "./adding/drop";
-import { loadTurns } from "./ask/turns";
 import { loadLibraries } from "./library/libraries";
-import { start } from "./model/session";
-import { watchUpdates } from "./offline/updates";
+import { start } from "./library/session";
+import { loadTurns } from "./library/turns";
 import { Shell } from "./shell";
+import { watchDrops } from "./transfer/drop";
 import { ignoreDoubleClicks, keepFocus } from "./ui/input";
 import { warn } from "./ui/notices";
+import { watchUpdates } from "./updates";
 import { keepUp } from "./upkeep";
 
 /** The page waits this long to know its library, and then shows why it cannot. */

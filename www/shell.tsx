@@ -1,23 +1,23 @@
 import { useRef } from "preact/hooks";
 import { Adding } from "./adding/adding";
-import { isDragging } from "./adding/drop";
 import { locked, unlockFolders } from "./adding/linked";
 import { wanted } from "./adding/outdated";
 import { awaited } from "./adding/queue";
 import { AskView } from "./ask/ask-view";
 import { History } from "./ask/history";
-import { thread } from "./ask/turns";
 import { CheckView } from "./check/check-view";
 import { DocumentsView } from "./documents/documents-view";
 import { undoable, undoRemovals } from "./library/bin";
 import { chosenLibrary, libraries, library } from "./library/libraries";
-import { ModelState, Setup } from "./model/setup";
-import { update } from "./offline/updates";
+import { thread } from "./library/turns";
 import { Source } from "./source/source";
+import { ModelState, Setup } from "./status/setup";
 import { StatusView } from "./status/status-view";
+import { isDragging } from "./transfer/drop";
 import { Dialogs } from "./ui/dialog";
 import { Icon } from "./ui/icon";
 import { Toast, warn, Warnings } from "./ui/notices";
+import { update } from "./updates";
 import { type View, view, VIEWS } from "./view";
 import { count, someOf } from "./words";
 

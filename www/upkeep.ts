@@ -3,14 +3,14 @@ import { locked, updateFolders } from "./adding/linked";
 import { readOutdatedAgain } from "./adding/outdated";
 import { resumeAdditions } from "./adding/queue";
 import { inheritQuestions } from "./ask/asking";
-import { loadTurns } from "./ask/turns";
+import { letGo } from "./documents/erase";
 import { emptyEveryBin, withdrawOffer } from "./library/bin";
 import { eraseUnlisted } from "./library/contents";
 import { libraries, library, libraryId, loadLibraries } from "./library/libraries";
+import { refresh, type Session, session } from "./library/session";
+import { loadTurns } from "./library/turns";
 import { surveyModels } from "./model/kept";
-import { refresh, type Session, session } from "./model/session";
 import { onNews } from "./storage/tabs";
-import { letGo } from "./transfer/erase";
 import { warn } from "./ui/notices";
 
 /** Another tab may add hundreds of files, and say so for each. */

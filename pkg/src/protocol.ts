@@ -1,6 +1,4 @@
 /** What passes between a client and its worker. A call's notices arrive before its result. */
-import type { AuditSink } from "./access/audit";
-import type { Connector } from "./access/sources/connector";
 import type { Lookup } from "./engine/lookup";
 import type { ErrorCode } from "./error";
 import type { Passage, Progress, RunEvent } from "./types";
@@ -40,28 +38,6 @@ export interface Thread {
 export interface ThreadListener {
   onReply(reply: Reply): void;
   onCrash(cause: string): void;
-}
-
-/** What the client needs of its platform. `#host` names the one that is bundled. */
-export interface Host extends Surroundings {
-  spawn(listener: ThreadListener): Thread;
-}
-
-export interface Surroundings {
-  runtime: "browser" | "node" | "deno" | "workerd";
-  /** Makes a location absolute, since a worker has another base. */
-  resolve(location: string | URL): string;
-  /** Where a tier's packed model is, by default. */
-  locateTier(tier: string): string;
-  /** A stored library's name, as the worker's platform takes it. */
-  nameLibrary(name: string): string;
-  /** Asks that stored libraries be kept, without waiting for the answer. */
-  persist(): void;
-  compileCedar(): Promise<WebAssembly.Module>;
-  /** These need files and sockets. */
-  foldersOf?(fileUrl: string): string[];
-  openAuditFile?(file: string): Promise<AuditSink>;
-  openPostgres?(url: string, password: () => Promise<string | undefined>): Promise<Connector>;
 }
 
 /** What a page's worker says first, once its scripts have arrived. */

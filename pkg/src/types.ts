@@ -1,6 +1,3 @@
-import type { AccessOptions, Identity } from "./access/types.js";
-import type { SelfRag } from "./client/self-rag.js";
-
 /** Where a piece of text stands. */
 export interface Place {
   /** The document's id. */
@@ -236,29 +233,6 @@ interface Abortable {
   signal?: AbortSignal;
 }
 
-export interface OpenOptions extends Abortable, AccessOptions {
-  /**
-   * A packed folder's URL or path, the files in it, or a tier's name; the default is `base`. Or an
-   * open `SelfRag`, whose models, back end and worker this one then shares.
-   */
-  model?: string | URL | Iterable<File> | SelfRag;
-  /**
-   * The name of a stored library (in Node, its folder), or a `.selfrag` file, which is read and
-   * never changed. Without one the documents are held in memory.
-   */
-  library?: string | URL | Blob;
-  /** Lets `add` and `remove` change a copy in memory of a `.selfrag` file. Otherwise they refuse. */
-  copy?: boolean;
-  backend?: "auto" | Backend;
-  /** For the CPU. The default suits the machine; a page that is not isolated gets one. */
-  threads?: number;
-  /** If false, only the embedder is loaded now. With `none`, each model waits for its first use. */
-  preload?: boolean | "none";
-  /** If false, a model that is stored whole is used as it is, even if its server has a new one. */
-  update?: boolean;
-  onProgress?: (progress: Progress) => void;
-}
-
 /** A string is a URL, or in Node a path. */
 export type DocumentInput = File | Blob | URL | string | { name: string; text: string };
 
@@ -284,6 +258,15 @@ export interface Filter {
   document?: string | string[];
   domain?: string | string[];
   metadata?: Record<string, Scalar | Scalar[]>;
+}
+
+/** Who asks. The program that gives it vouches for it. */
+export interface Identity {
+  sub: string;
+  /** A policy sees these as the principal's attributes. */
+  claims?: Record<string, unknown>;
+  /** Proves the identity in a token exchange, and is sent nowhere else. */
+  token?: string | (() => string | Promise<string>);
 }
 
 interface Retrieving extends Abortable {

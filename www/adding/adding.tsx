@@ -1,4 +1,4 @@
-import { session } from "../model/session";
+import { session } from "../library/session";
 import { count } from "../words";
 import { cancelAdditions, jobs, progress } from "./queue";
 

@@ -2,8 +2,8 @@
 import type { Added, DocumentInfo, DocumentInput, Progress } from "selfrag";
 import { binnedIn, emptyBin, erase } from "../library/bin";
 import { isPdf, keepOriginal, versionOf } from "../library/originals";
+import type { Session } from "../library/session";
 import { documentsById } from "../library/standing";
-import type { Session } from "../model/session";
 import { fetchPdfViewer } from "../offline/readers";
 import type { Addition } from "../storage/schema";
 import { tellTabs } from "../storage/tabs";

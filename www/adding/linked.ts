@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { erase } from "../library/bin";
 import { changeLibrary, chosenLibrary, home, isUsers, library, unused } from "../library/libraries";
-import { refresh, type Session, session } from "../model/session";
+import { refresh, type Session, session } from "../library/session";
 import { allOf, database, writeFor } from "../storage/records";
 import type { LinkedFile, LinkedFolder } from "../storage/schema";
 import { toast, warn } from "../ui/notices";

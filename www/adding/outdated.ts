@@ -3,8 +3,8 @@ import { computed, signal } from "@preact/signals";
 import type { DocumentInfo } from "selfrag";
 import { isUsers, library } from "../library/libraries";
 import { findOriginal } from "../library/originals";
+import { documents, type Session, session } from "../library/session";
 import { isNote } from "../library/standing";
-import { documents, type Session, session } from "../model/session";
 import { type Chore, enqueueChores, jobs } from "./queue";
 
 const searched = signal<Session>();

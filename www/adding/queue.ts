@@ -2,7 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Added, Progress, SelfRagError } from "selfrag";
 import { chosenLibrary, home, isUsers, library, libraryId } from "../library/libraries";
-import { refresh, type Session, whenOpen } from "../model/session";
+import { refresh, type Session, whenOpen } from "../library/session";
 import type { Addition } from "../storage/schema";
 import { rememberedInTab } from "../storage/settings";
 import { newId } from "../storage/tabs";

@@ -1,17 +1,17 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { AddButtons, addFiles } from "../adding/add-buttons";
-import { ScopeButton } from "../documents/scope-button";
 import { isUsers, library } from "../library/libraries";
-import { documents } from "../model/session";
+import { documents } from "../library/session";
+import { chosenConversation, thread } from "../library/turns";
 import { rememberedInTab } from "../storage/settings";
+import { AddButtons, addFiles } from "../transfer/add-buttons";
 import { FileButton } from "../ui/file-button";
 import { Icon } from "../ui/icon";
 import { toast, warn } from "../ui/notices";
 import { count } from "../words";
 import { ask, running, stop } from "./asking";
 import { conversationToMarkdown } from "./markdown";
+import { ScopeButton } from "./scope-button";
 import { TurnCard } from "./turn";
-import { chosenConversation, thread } from "./turns";
 
 /** The package's limit. */
 const MAX_QUESTION_CHARS = 1000;

@@ -12,15 +12,22 @@ import {
 } from "selfrag";
 import { awaited, jobs } from "../adding/queue";
 import { libraries, libraryId } from "../library/libraries";
+import { refresh, session, whenOpen } from "../library/session";
 import { documentsById, standingOf } from "../library/standing";
 import { currentNotes, originalsAmong, ticked } from "../library/ticked";
-import { refresh, session, whenOpen } from "../model/session";
+import {
+  addTurn,
+  changeTurn,
+  chosenConversation,
+  loadTurns,
+  thread,
+  turns,
+} from "../library/turns";
 import type { Controls, Turn } from "../storage/schema";
 import { afterTab, newId, TAB } from "../storage/tabs";
 import { announce, warn } from "../ui/notices";
 import { until } from "../until";
 import { labelOf, messageOf } from "../words";
-import { addTurn, changeTurn, chosenConversation, loadTurns, thread, turns } from "./turns";
 
 export const running = signal<{ turn: string; stopping: AbortController }>();
 export const events = signal<RunEvent[]>([]);

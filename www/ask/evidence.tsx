@@ -8,8 +8,8 @@ import {
   type Sentence,
   UNSURE,
 } from "selfrag";
+import { session } from "../library/session";
 import { isNote } from "../library/standing";
-import { session } from "../model/session";
 import { openSource } from "../source/source";
 import { within } from "../source/within";
 import { Icon } from "../ui/icon";

@@ -1,11 +1,11 @@
 import { useRef } from "preact/hooks";
+import { chosenConversation, conversations, deleteConversation } from "../library/turns";
 import type { Turn } from "../storage/schema";
 import { inquire } from "../ui/dialog";
 import { Icon, IconButton } from "../ui/icon";
 import { warn } from "../ui/notices";
 import { show } from "../view";
 import { running, stop } from "./asking";
-import { chosenConversation, conversations, deleteConversation } from "./turns";
 
 /** A list in the sidebar, which on a phone is behind a button. */
 export function History() {

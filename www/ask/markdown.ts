@@ -1,6 +1,6 @@
 import { escapeMarkdown, type Place, toMarkdown } from "selfrag";
+import { session } from "../library/session";
 import { isNote } from "../library/standing";
-import { session } from "../model/session";
 import { within } from "../source/within";
 import type { Turn } from "../storage/schema";
 import { remarksOn } from "./remarks";

@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { type Answer, CONFLICT, CUT_SHORT, type RunEvent } from "selfrag";
 import { library } from "../library/libraries";
+import { phase } from "../library/session";
 import { documentsById, isNote, standingOfNote } from "../library/standing";
 import { ticked } from "../library/ticked";
-import { phase } from "../model/session";
 import type { Turn } from "../storage/schema";
 import { TAB } from "../storage/tabs";
 import { Icon } from "../ui/icon";

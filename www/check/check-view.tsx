@@ -1,11 +1,11 @@
 import { computed, signal } from "@preact/signals";
 import type { Sentence } from "selfrag";
 import { StatementCard } from "../ask/evidence";
-import { ScopeButton } from "../documents/scope-button";
+import { ScopeButton } from "../ask/scope-button";
 import { library, libraryId } from "../library/libraries";
+import { documents, refresh, session, whenOpen } from "../library/session";
 import { isNote } from "../library/standing";
 import { originalsAmong, ticked } from "../library/ticked";
-import { documents, refresh, session, whenOpen } from "../model/session";
 import { rememberedInTab } from "../storage/settings";
 import { announce } from "../ui/notices";
 import { count, messageOf } from "../words";

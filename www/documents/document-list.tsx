@@ -1,13 +1,14 @@
 import { useComputed, useSignal } from "@preact/signals";
 import type { DocumentInfo } from "selfrag";
+import { hasWebScheme } from "../../pkg/src/url";
 import { isOutdated } from "../adding/outdated";
 import { enqueue } from "../adding/queue";
 import { describeGaps } from "../adding/report";
 import { removeDocument } from "../library/bin";
 import { isUsers, library } from "../library/libraries";
+import { documents } from "../library/session";
 import { isNote, standingOfNote } from "../library/standing";
 import { setTicked, ticked } from "../library/ticked";
-import { documents } from "../model/session";
 import { openSource } from "../source/source";
 import { FileButton } from "../ui/file-button";
 import { Icon, IconButton } from "../ui/icon";
@@ -146,6 +147,6 @@ function FullRow({ document }: Props) {
 
 /** The new file goes by its own name, in the old one's folder. */
 function replace({ id, source }: DocumentInfo, file: File): void {
-  const folder = /^https?:/.test(source) ? "" : source.replace(/[^/]*$/, "");
+  const folder = hasWebScheme(source) ? "" : source.replace(/[^/]*$/, "");
   enqueue([{ name: folder + file.name, content: file, replaces: id }]);
 }

@@ -1,16 +1,16 @@
-import { AddButtons } from "../adding/add-buttons";
 import { unlinkFolder, unlockFolders } from "../adding/linked";
 import { wanted } from "../adding/outdated";
 import { awaited } from "../adding/queue";
 import { isUsers, library } from "../library/libraries";
-import { documents, session, status } from "../model/session";
+import { documents, session, status } from "../library/session";
+import { AddButtons } from "../transfer/add-buttons";
 import { publish } from "../transfer/backup";
-import { Everything } from "../transfer/everything";
 import { importFile } from "../transfer/restore";
 import { FileButton } from "../ui/file-button";
 import { warn } from "../ui/notices";
 import { count, someOf } from "../words";
 import { DocumentList } from "./document-list";
+import { Everything } from "./everything";
 import { createLibrary, deleteLibrary, renameLibrary } from "./manage";
 
 export function DocumentsView() {

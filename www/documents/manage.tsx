@@ -1,10 +1,10 @@
 /** What can be done to a library as a whole. */
-import { loadTurns } from "../ask/turns";
+import { eraseContents } from "../library/contents";
+import { addLibrary, changeLibrary, chosenLibrary, library, unused } from "../library/libraries";
+import { loadTurns } from "../library/turns";
 import { newId } from "../storage/tabs";
 import { inquire } from "../ui/dialog";
 import { toast } from "../ui/notices";
-import { eraseContents } from "../library/contents";
-import { addLibrary, changeLibrary, chosenLibrary, library, unused } from "../library/libraries";
 
 export async function createLibrary(): Promise<void> {
   const name = await askName("New library", "Create", "");

@@ -1,12 +1,12 @@
 /** A removed document is hidden at once, and erased when the offer to undo that ends. */
 import { computed, signal } from "@preact/signals";
 import type { DocumentInfo } from "selfrag";
-import { refresh, type Session, session } from "../model/session";
 import { tellTabs } from "../storage/tabs";
 import { toast, warn } from "../ui/notices";
 import { withContents } from "./contents";
 import { changeLibrary, libraries, libraryId } from "./libraries";
 import { keepOriginal } from "./originals";
+import { refresh, type Session, session } from "./session";
 
 const UNDO_MS = 8000;
 

@@ -1,8 +1,8 @@
 /** Whether what an answer or a note rests on is still in the library, as it was. */
 import { computed } from "@preact/signals";
 import type { DocumentInfo, Place } from "selfrag";
-import { turns } from "../ask/turns";
-import { documents, session } from "../model/session";
+import { documents, session } from "./session";
+import { turns } from "./turns";
 
 export type Basis = Pick<Place, "document" | "version">;
 /** It is `unknown` until the library is open. */

@@ -1,9 +1,9 @@
 /** Which documents are asked. */
 import { computed } from "@preact/signals";
 import type { Filter } from "selfrag";
-import { documents, held, session } from "../model/session";
 import { rememberedInTab } from "../storage/settings";
 import { libraryId } from "./libraries";
+import { documents, held, session } from "./session";
 import { documentsById, isNote, standingOfNote } from "./standing";
 
 /** JSON: the ticked documents' ids, by library. */

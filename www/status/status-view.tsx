@@ -1,18 +1,18 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { awaited } from "../adding/queue";
-import { turns } from "../ask/turns";
+import { chooseAgain, status } from "../library/session";
+import { turns } from "../library/turns";
 import { isKept, kept, removeAllModels, removeModel, surveyModels } from "../model/kept";
 import { inUse, loadedBefore, tier, tiers } from "../model/model";
-import { chooseAgain, status } from "../model/session";
-import { isChanging } from "../model/setup";
 import { fetchReaders, missingBytes, surveyReaders } from "../offline/readers";
-import { offline } from "../offline/updates";
 import type { Tier } from "../site";
 import { Bar } from "../ui/bar";
 import { inquire } from "../ui/dialog";
 import { toast, warn } from "../ui/notices";
+import { offline } from "../updates";
 import { count, seconds, size } from "../words";
+import { isChanging } from "./setup";
 import { type Counts, tally } from "./tally";
 
 export function StatusView() {

@@ -1,6 +1,5 @@
 /** Takes in a backup or a `.selfrag` file: all of it or none, and beside what is here. */
 import { awaited } from "../adding/queue";
-import { loadTurns, turns } from "../ask/turns";
 import { eraseUnlisted, withContents } from "../library/contents";
 import {
   addLibrary,
@@ -12,7 +11,8 @@ import {
 } from "../library/libraries";
 import { keepOriginal } from "../library/originals";
 import { SAMPLE } from "../library/sample";
-import { refresh } from "../model/session";
+import { refresh } from "../library/session";
+import { loadTurns, turns } from "../library/turns";
 import { database, writeFor } from "../storage/records";
 import type { Library, Turn } from "../storage/schema";
 import { holdLibrary, newId, tellTabs } from "../storage/tabs";

@@ -3,6 +3,7 @@ import { host } from "#host";
 import { sha256 } from "../engine/http";
 import { invalid, messageOf, SelfRagError } from "../error";
 import { Queue } from "../queue";
+import type { AuditSink } from "./audit-sink";
 import type { AuditOptions } from "./types";
 
 export interface Link {
@@ -11,12 +12,6 @@ export interface Link {
 }
 
 export const BEFORE_FIRST: Link = { sequence: 0, hash: "0".repeat(64) };
-
-/**
- * Keeps all of the lines that `compose` gives, or none. It passes its own last line, unless that
- * is the last which `compose` gave.
- */
-export type AuditSink = (compose: (lastLine?: string) => Promise<string>) => Promise<void>;
 
 /** A line's place in the chain, unless it was edited. Its hash covers all that stands before it. */
 export async function readLink(line: string): Promise<(Link & { previous: string }) | undefined> {

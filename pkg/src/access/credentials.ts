@@ -1,7 +1,8 @@
 /** Short-lived tokens, one for each identity and source. They are held in memory alone. */
 import QuickLRU from "quick-lru";
 import { invalid } from "../error";
-import { fetchJson, isWebUrl } from "./fetch-json";
+import { isWebUrl } from "../url";
+import { fetchJson } from "./fetch-json";
 import type { AccessOptions, Credential, CredentialRequest, TokenExchange } from "./types";
 
 const KEPT_TOKENS = 1000;

@@ -2,10 +2,6 @@ import { readBody } from "../engine/http";
 
 const MAX_REPLY_BYTES = 8_000_000;
 
-export function isWebUrl(url: unknown): url is string {
-  return typeof url === "string" && /^https?:\/\//i.test(url) && URL.canParse(url);
-}
-
 /** A failure says nothing of the reply's body. A redirect is one, since it would take a token along. */
 export async function fetchJson(url: string | URL, init: RequestInit): Promise<unknown> {
   const response = await fetch(url, { ...init, redirect: "manual" });

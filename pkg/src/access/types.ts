@@ -1,13 +1,6 @@
-import type { Filter } from "../types.js";
+import type { Filter, Identity } from "../types.js";
 
-/** Who asks. The program that gives it vouches for it. */
-export interface Identity {
-  sub: string;
-  /** A policy sees these as the principal's attributes. */
-  claims?: Record<string, unknown>;
-  /** Proves the identity in a token exchange, and is sent nowhere else. */
-  token?: string | (() => string | Promise<string>);
-}
+export type { Identity };
 
 /** What a source finds. A long text is cut into passages. */
 export interface SourceResult {

@@ -1,10 +1,11 @@
 /** A worker must start from the page's own origin, but may then import from another. */
+import { hasWebScheme } from "../url";
 
 // Apart from its uses, so that a site's bundler does not take them for files to copy.
 const here = import.meta.url;
 
 export function isForeign(): boolean {
-  return /^https?:/.test(here) && new URL(here).origin !== self.origin;
+  return hasWebScheme(here) && new URL(here).origin !== self.origin;
 }
 
 export function foreignWorker(script: string): Worker {

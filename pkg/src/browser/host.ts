@@ -1,6 +1,7 @@
 import { SCRIPT_MS } from "../engine/retries";
 import { invalid, SelfRagError } from "../error";
-import { type Host, STARTED } from "../protocol";
+import type { Host } from "../host";
+import { STARTED } from "../protocol";
 import { foreignWorker, isForeign } from "./foreign";
 import { compile } from "./modules";
 

@@ -2,8 +2,9 @@
 import { asSelfRagError, invalid, messageOf, SelfRagError } from "../error";
 import type { OpenOptions, SelfRag } from "../index";
 import { exists } from "../node/files";
+import { isWebUrl } from "../url";
 import { CachedIndex, indexesFolder, removeIndexes } from "./folders/cache";
-import { Finder, type FindOptions, isUrl } from "./folders/find";
+import { Finder, type FindOptions } from "./folders/find";
 import { inTurn } from "./folders/lock";
 import { describeCounts, nameOutdated } from "./folders/report";
 import { checkSomeRead, createMemory, type Memory, sync, type SyncOptions } from "./folders/sync";
@@ -28,7 +29,7 @@ type Following = Pick<SyncOptions, "signal" | "onProgress" | "embed">;
 
 /** Opening a path that does not exist would make an empty library there. */
 export async function checkLibrary(library?: string): Promise<void> {
-  if (library && !isUrl(library) && !(await exists(library))) {
+  if (library && !isWebUrl(library) && !(await exists(library))) {
     throw new SelfRagError(
       "library_missing",
       `There is no ${library}. "selfrag index" writes one.`,
@@ -78,7 +79,7 @@ export async function serveDocuments(
   if (!options.docs) {
     if (watch) throw invalid("--watch follows files. Give --docs PATH.");
     // This checks it and names what is outdated. One at a URL would be fetched twice.
-    if (library && !isUrl(library)) await withDocuments(options, close, "none");
+    if (library && !isWebUrl(library)) await withDocuments(options, close, "none");
     return { library, close };
   }
   const docs = await Docs.open(options.docs, options);

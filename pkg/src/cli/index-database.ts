@@ -10,7 +10,8 @@ import { domainOf, hasAll } from "../engine/library/records";
 import { invalid } from "../error";
 import { Writer } from "../node/postgres/writer";
 import type { AddOptions } from "../types";
-import { type Finder, isUrl, type Listing } from "./folders/find";
+import { isWebUrl } from "../url";
+import { type Finder, isBehind, type Listing } from "./folders/find";
 import { describeCounts, listSome, nameOutdated } from "./folders/report";
 import { sync, type SyncOptions, type Target } from "./folders/sync";
 import type { ModelOptions } from "./open";
@@ -70,14 +71,14 @@ export async function writeDatabase(
 
 /** The same for each run on the same paths of one machine, and it tells nothing of them. */
 function originOf({ paths, options }: Finder): Promise<string> {
-  const places = paths.map((it) => (isUrl(it) ? it : path.resolve(it))).sort();
+  const places = paths.map((it) => (isWebUrl(it) ? it : path.resolve(it))).sort();
   return sha256(JSON.stringify([hostname(), options.baseUrl, places]));
 }
 
 /** These came from other paths, or from a release that did not record the paths. */
 function nameOthers(held: { id: string }[], { documents, closed }: Listing): void {
   const own = new Set(documents.map(({ id }) => id));
-  const isClosed = (id: string) => closed.some(({ source }) => `${id}/`.startsWith(`${source}/`));
+  const isClosed = (id: string) => closed.some((it) => isBehind(id, it));
   const others = held.map(({ id }) => id).filter((id) => !own.has(id) && !isClosed(id));
   if (others.length > 0)
     say(`Not among these files, and kept unless you give --prune: ${listSome(others)}`);

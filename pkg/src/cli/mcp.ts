@@ -5,8 +5,8 @@ import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/s
 import { asSelfRagError, invalid } from "../error";
 import { type Progress, SelfRag } from "../index";
 import { createMcpServer, type Peer } from "../mcp/server";
-import { Refusal } from "../server/refusal";
-import { Service } from "../server/service";
+import { Refusal } from "../service/refusal";
+import { Service } from "../service/service";
 import { libraryOrDatabase } from "./database";
 import { type DocumentOptions, serveDocuments } from "./documents";
 import { say, showProgress, VERBS } from "./progress";

@@ -6,7 +6,8 @@ import type { ArchivePlace, LibraryPlace } from "../engine/library/open";
 import { invalid, messageOf, SelfRagError } from "../error";
 import { checkFileSize } from "../importers/limits";
 import { PICKED_FOLDER, TIERS } from "../protocol";
-import type { AddOptions, DocumentInput, OpenOptions } from "../types";
+import type { AddOptions, DocumentInput } from "../types";
+import { hasWebScheme } from "../url";
 
 export function toModel(model: string | URL | Iterable<File> = "base") {
   if (typeof model === "string" || model instanceof URL) return { model: locateModel(model) };
@@ -25,10 +26,10 @@ export function locateModel(model: string | URL): string {
   return host.resolve(model).replace(/\/?(manifest\.json)?$/, "/");
 }
 
-export async function locateLibrary(library: OpenOptions["library"]): Promise<LibraryPlace> {
+export async function locateLibrary(library?: string | URL | Blob): Promise<LibraryPlace> {
   if (library === undefined) return {};
   const isFile = library instanceof Blob || library instanceof URL;
-  if (isFile || /\.selfrag$|^https?:\/\//i.test(library)) return locateArchive(library);
+  if (isFile || hasWebScheme(library) || /\.selfrag$/i.test(library)) return locateArchive(library);
   if (typeof library !== "string" || !library.trim()) {
     throw invalid("The library's name is empty. Give a name, or leave the option out.");
   }

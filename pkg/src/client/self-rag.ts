@@ -1,6 +1,7 @@
 import { host } from "#host";
 import type { Access } from "../access/access";
 import { accessOf } from "../access/registry";
+import type { AccessOptions } from "../access/types.js";
 import { LIBRARY, toPublic, toScope } from "../engine/library/records";
 import { around } from "../engine/lookup";
 import { aborted, invalid } from "../error";
@@ -10,11 +11,12 @@ import type {
   AddOptions,
   Answer,
   AskOptions,
+  Backend,
   DocumentInfo,
   DocumentInput,
-  OpenOptions,
   Passage,
   Place,
+  Progress,
   Run,
   SearchOptions,
   SearchResult,
@@ -25,6 +27,30 @@ import type {
 import { Connection } from "./connection";
 import { locateArchive, locateLibrary, toInput, toLabels, toModel } from "./input";
 import { startRun } from "./run";
+
+export interface OpenOptions extends AccessOptions {
+  /**
+   * A packed folder's URL or path, the files in it, or a tier's name; the default is `base`. Or an
+   * open `SelfRag`, whose models, back end and worker this one then shares.
+   */
+  model?: string | URL | Iterable<File> | SelfRag;
+  /**
+   * The name of a stored library (in Node, its folder), or a `.selfrag` file, which is read and
+   * never changed. Without one the documents are held in memory.
+   */
+  library?: string | URL | Blob;
+  /** Lets `add` and `remove` change a copy in memory of a `.selfrag` file. Otherwise they refuse. */
+  copy?: boolean;
+  backend?: "auto" | Backend;
+  /** For the CPU. The default suits the machine; a page that is not isolated gets one. */
+  threads?: number;
+  /** If false, only the embedder is loaded now. With `none`, each model waits for its first use. */
+  preload?: boolean | "none";
+  /** If false, a model that is stored whole is used as it is, even if its server has a new one. */
+  update?: boolean;
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
+}
 
 /** A library, and the models that answer from it. */
 export class SelfRag {

@@ -3,7 +3,7 @@ import { surroundings, platform } from "#edge";
 import { Refusal } from "../engine/http";
 import type { Platform } from "../engine/platform";
 import { serve } from "../engine/serve";
-import type { Host } from "../protocol";
+import type { Host } from "../host";
 
 export const host: Host = {
   ...surroundings,

@@ -1,10 +1,11 @@
 /** workerd has no files, no threads and no compiler: it takes WebAssembly only as an import. */
+import type { Platform } from "../engine/platform";
+import { invalid } from "../error";
+import type { Surroundings } from "../host";
+import { isWebUrl } from "../url";
 import relaxedKernels from "./kernels-relaxed-simd.wasm";
 import kernels from "./kernels-simd128.wasm";
 import selfrag from "./selfrag.wasm";
-import type { Platform } from "../engine/platform";
-import { invalid } from "../error";
-import type { Surroundings } from "../protocol";
 
 const MODULES: Record<string, WebAssembly.Module> = {
   selfrag,
@@ -13,7 +14,7 @@ const MODULES: Record<string, WebAssembly.Module> = {
 };
 
 function resolve(location: string | URL): string {
-  if (/^https?:\/\//i.test(String(location)) && URL.canParse(location)) return String(location);
+  if (isWebUrl(String(location))) return String(location);
   throw invalid(`This runtime has no files, so it cannot open "${location}". Give a whole URL.`);
 }
 

@@ -1,4 +1,5 @@
 import { SelfRagError } from "../error";
+import { hasWebScheme } from "../url";
 import type { SourceFile } from "./document";
 
 const OFFICE = "application/vnd.openxmlformats-officedocument";
@@ -74,6 +75,6 @@ function compoundFormat({ name, mediaType }: SourceFile, stated: Format | undefi
 }
 
 function extensionOf(name: string): string {
-  const path = /^https?:\/\//i.test(name) ? name.replace(/[?#].*/s, "") : name;
+  const path = hasWebScheme(name) ? name.replace(/[?#].*/s, "") : name;
   return /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
 }

@@ -1,5 +1,5 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import type { Service } from "../server/service";
+import type { Service } from "../service/service";
 import { createMcpServer, type Peer } from "./server";
 
 /** There are no sessions: each request has a server of its own, bound to its token's identity. */

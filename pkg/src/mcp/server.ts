@@ -7,10 +7,10 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { version } from "../../../package.json";
-import type { Identity } from "../access/types";
 import type { SelfRag } from "../client/self-rag";
 import { LIBRARY } from "../engine/library/records";
-import type { Arrival, LaneName, Service } from "../server/service";
+import type { Arrival, LaneName, Service } from "../service/service";
+import type { Identity } from "../types";
 import { placeAt, TEMPLATE, uriOf } from "./links";
 import { describeEvent, reporting } from "./progress";
 import { Results, surroundingsText } from "./results";

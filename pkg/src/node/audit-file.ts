@@ -2,7 +2,7 @@ import { constants } from "node:fs";
 import { type FileHandle, mkdir, open, realpath, rmdir, stat } from "node:fs/promises";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { AuditSink } from "../access/audit";
+import type { AuditSink } from "../access/audit-sink";
 import { hasCode } from "./files";
 
 const TAIL_BYTES = 1 << 16;

@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../error";
-import type { Host } from "../protocol";
+import type { Host } from "../host";
 import { surroundings } from "./surroundings";
 
 export const host: Host = {

@@ -1,12 +1,13 @@
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import type { Surroundings } from "../protocol";
+import type { Surroundings } from "../host";
+import { hasWebScheme } from "../url";
 import { compile, namesAlong } from "./files";
 
 export const surroundings: Surroundings = {
   runtime: "Deno" in globalThis ? "deno" : "node",
   resolve(location) {
-    const isUrl = location instanceof URL || /^(https?|file):\/\//i.test(location);
+    const isUrl = location instanceof URL || hasWebScheme(location) || /^file:\/\//i.test(location);
     return isUrl ? String(location) : pathToFileURL(location).href;
   },
   locateTier: (tier) => tier,

@@ -2,7 +2,7 @@ import { en } from "zod/locales";
 import type * as z from "zod/mini";
 import { readBody } from "../engine/http";
 import { invalid } from "../error";
-import { Refusal } from "./refusal";
+import { Refusal } from "../service/refusal";
 
 const MAX_BODY_BYTES = 1_000_000;
 /** The rest of such a body is never read, so the connection cannot be used again. */

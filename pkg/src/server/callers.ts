@@ -1,9 +1,9 @@
 /** Who may call: a page of a known origin, with a token of the issuer. */
 import type { MiddlewareHandler } from "hono";
-import type { Identity } from "../access/types";
+import { Refusal } from "../service/refusal";
+import type { Arrival, Service } from "../service/service";
+import type { Identity } from "../types";
 import { identifier } from "./identify";
-import { Refusal } from "./refusal";
-import type { Arrival, Service } from "./service";
 
 export type Env = {
   Bindings: Pick<Arrival, "time" | "waitUntil">;

@@ -1,4 +1,4 @@
-import { Refusal } from "./refusal";
+import { Refusal } from "../service/refusal";
 
 export type Send = (data: object | string, event?: string) => void;
 

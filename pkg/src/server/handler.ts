@@ -1,6 +1,8 @@
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
 import type { SelfRag } from "../client/self-rag";
+import { Refusal } from "../service/refusal";
+import type { Service } from "../service/service";
 import type { AskOptions } from "../types";
 import { parse, readJson } from "./body";
 import { checkCaller, describeResource, type Env } from "./callers";
@@ -8,9 +10,7 @@ import { Completion, MODEL, type Reply, toReply } from "./chat";
 import { readConversation } from "./conversation";
 import { eventStream, type Send } from "./events";
 import { openApi } from "./openapi";
-import { Refusal } from "./refusal";
 import { ASK, CHAT, SEARCH, SEARCHES, VERIFY } from "./schemas";
-import type { Service } from "./service";
 import type { Handler } from "./types.js";
 
 /** Clients send the whole conversation each time, with its pictures. */

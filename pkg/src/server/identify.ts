@@ -1,10 +1,11 @@
 /** Turns a bearer token into an identity, by its issuer's keys. */
 import * as jose from "jose";
-import { fetchJson, isWebUrl } from "../access/fetch-json";
-import type { Identity } from "../access/types";
+import { fetchJson } from "../access/fetch-json";
 import { invalid, messageOf } from "../error";
-import { Refusal } from "./refusal";
-import type { HandlerOptions } from "./types";
+import type { HandlerOptions } from "../service/options";
+import { Refusal } from "../service/refusal";
+import type { Identity } from "../types";
+import { isWebUrl } from "../url";
 
 const CLOCK_SLACK_SECONDS = 5;
 const DISCOVERY_MS = 5000;

@@ -1,6 +1,7 @@
+import type { HandlerOptions } from "../service/options.js";
+import { Service } from "../service/service";
 import { handlerOf } from "./handler";
-import { Service } from "./service";
-import type { Handler, HandlerOptions } from "./types.js";
+import type { Handler } from "./types.js";
 
 /** The server's routes as one fetch handler. It opens its `SelfRag` on first use. */
 export function createHandler(options: HandlerOptions = {}): Handler {

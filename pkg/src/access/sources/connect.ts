@@ -2,7 +2,8 @@
 import { host } from "#host";
 import { LIBRARY } from "../../engine/library/records";
 import { invalid } from "../../error";
-import { fetchJson, isWebUrl } from "../fetch-json";
+import { isWebUrl } from "../../url";
+import { fetchJson } from "../fetch-json";
 import type { PostgresSource, ServerSource, Source } from "../types";
 import type { Connector, Query, Visit } from "./connector";
 import { authorization, checkHttp, searchHttp } from "./http";

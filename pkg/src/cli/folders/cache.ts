@@ -5,8 +5,9 @@ import path from "node:path";
 import { version } from "../../../../package.json";
 import { IMPORTER_VERSION } from "../../importers/version";
 import { cacheFolder, hasCode, writeAtomically } from "../../node/files";
+import { isWebUrl } from "../../url";
 import { spellings } from "./exclude";
-import { type Finder, isUrl } from "./find";
+import type { Finder } from "./find";
 import { createMemory, type Memory } from "./sync";
 
 const KEY = /^[\da-f]{32}$/;
@@ -31,7 +32,7 @@ export class CachedIndex {
   }
 
   static async open({ paths, options: { exclude, baseUrl } }: Finder): Promise<CachedIndex> {
-    const places = await Promise.all(paths.map((it) => (isUrl(it) ? it : realpath(it))));
+    const places = await Promise.all(paths.map((it) => (isWebUrl(it) ? it : realpath(it))));
     const patterns = paths.map((given) => exclude?.map((it) => spellings(it, given)));
     const identity = JSON.stringify([places, patterns, baseUrl]);
     const key = createHash("sha256").update(identity).digest("hex").slice(0, 32);
@@ -91,7 +92,7 @@ async function isForsaken(folder: string): Promise<boolean> {
   try {
     const file = path.join(folder, PATHS);
     if (Date.now() - (await stat(file)).mtimeMs > UNUSED_MS) return true;
-    const places = (await readJson<string[]>(file)).filter((it) => !isUrl(it));
+    const places = (await readJson<string[]>(file)).filter((it) => !isWebUrl(it));
     return (await Promise.all(places.map(isGone))).includes(true);
   } catch {
     // Another command is making it, or removing it.

@@ -6,6 +6,7 @@ import { domainOf } from "../../engine/library/records";
 import { invalid, messageOf, SelfRagError } from "../../error";
 import { isPrivate, privacyOfName } from "../../importers/private";
 import { hasCode, namesAlong } from "../../node/files";
+import { isWebUrl } from "../../url";
 import { Exclusions } from "./exclude";
 import { type Candidate, Inspector, judgePages, type Reason, stampOf } from "./judge";
 import { isFurniture } from "./site";
@@ -39,6 +40,11 @@ export interface Closed {
   isBrokenLink?: boolean;
 }
 
+/** Whether `name` is that file, or lies in that folder. */
+export function isBehind(name: string, { source }: Closed): boolean {
+  return `${name}/`.startsWith(`${source}/`);
+}
+
 export interface Listing {
   documents: Found[];
   closed: Closed[];
@@ -56,8 +62,6 @@ interface Root {
 
 /** The ids that are taken, and the real paths of the files that have one. */
 type Claims = Record<"ids" | "files", Set<string>>;
-
-export const isUrl = (given: string) => /^https?:\/\//i.test(given) && URL.canParse(given);
 
 export class Finder {
   readonly #base?: URL;
@@ -80,7 +84,7 @@ export class Finder {
 
   async list(): Promise<Listing> {
     const exclusions = new Exclusions(this.options.exclude);
-    const paths = exclusions.among(this.paths.filter((it) => !isUrl(it)));
+    const paths = exclusions.among(this.paths.filter((it) => !isWebUrl(it)));
     const roots: Root[] = [];
     for (const given of paths) roots.push(await openRoot(given, exclusions));
     // While a folder is watched, what a pattern matched may come and go.
@@ -90,7 +94,7 @@ export class Finder {
     const listing: Listing = { documents: [], closed: [], leftOut: [], watched: [] };
     const claims = { ids: new Set<string>(), files: new Set<string>() };
     for (const root of roots) await this.#sort(root, listing, claims);
-    for (const url of new Set(this.paths.filter(isUrl))) {
+    for (const url of new Set(this.paths.filter(isWebUrl))) {
       listing.documents.push({ id: url, source: url, location: new URL(url) });
     }
     const known = new Set(roots.flatMap((root) => root.entries.map((it) => realOf(root, it))));
@@ -203,7 +207,7 @@ export function whyClosed(cause: unknown): string {
 }
 
 export function parseBase(text: string): URL {
-  if (!isUrl(text)) {
+  if (!isWebUrl(text)) {
     throw invalid(`--base-url is "${text}". Give a whole URL, such as https://example.com/docs/.`);
   }
   const base = new URL(text);

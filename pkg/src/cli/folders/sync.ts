@@ -2,7 +2,7 @@
 import { asSelfRagError, type ErrorCode, SelfRagError } from "../../error";
 import type { Added, AddOptions, DocumentInfo, Progress } from "../../index";
 import { say, showShare } from "../progress";
-import type { Closed, Found, Listing } from "./find";
+import { type Closed, type Found, isBehind, type Listing } from "./find";
 import { isSettled } from "./judge";
 import { load } from "./load";
 import { type Counts, describeLeftOut, listSome } from "./report";
@@ -120,8 +120,7 @@ export async function sync(
   describeLeftOut(listing).forEach(tell);
   const wanted = new Set(documents.map(({ id }) => id));
   for (const closed of listing.closed) {
-    const isBehind = ({ source }: Held) => `${source}/`.startsWith(`${closed.source}/`);
-    const kept = [...held.values()].filter(isBehind);
+    const kept = [...held.values()].filter(({ source }) => isBehind(source, closed));
     for (const { id } of kept) wanted.add(id);
     if (kept.length > 0 || !closed.isBrokenLink) tellClosed(closed, kept);
     else tell(`Skipped ${closed.source}: ${closed.why}.`);

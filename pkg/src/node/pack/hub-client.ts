@@ -2,6 +2,7 @@
 import type { Platform } from "../../engine/platform";
 import type { Patience } from "../../engine/retries";
 import { invalid } from "../../error";
+import { isWebUrl } from "../../url";
 
 const SILENCE_SECONDS = 30;
 /** The hub counts requests over five minutes. */
@@ -17,7 +18,8 @@ export interface Hub extends Pick<Platform, "fetch"> {
 
 export async function connectToHub(): Promise<Hub> {
   const endpoint = (variable("HF_ENDPOINT") || "https://huggingface.co").replace(/\/+$/, "");
-  if (!isHttp(endpoint)) throw invalid("HF_ENDPOINT is not a URL that starts with http or https.");
+  if (!isWebUrl(endpoint))
+    throw invalid("HF_ENDPOINT is not a URL that starts with http or https.");
   const token = variable("HF_TOKEN");
   // fetch would refuse it too, but with the token in its message.
   if (/[^!-~]/.test(token)) throw invalid("HF_TOKEN holds a character that no token has.");
@@ -48,7 +50,7 @@ function proxyIn(scheme: string): string {
   const name = names.find(variable);
   if (!name) return "";
   const url = variable(name).replace(/^(?!\w+:\/\/)/, "http://");
-  if (isHttp(url)) return url;
+  if (isWebUrl(url)) return url;
   // ALL_PROXY is often a SOCKS proxy, set for other programs.
   if (/^all/i.test(name)) return "";
   throw invalid(`${name} is not the URL of an HTTP proxy.`);
@@ -56,8 +58,4 @@ function proxyIn(scheme: string): string {
 
 function variable(name: string): string {
   return process.env[name]?.trim() ?? "";
-}
-
-function isHttp(url: string): boolean {
-  return /^https?:\/\//i.test(url) && URL.canParse(url);
 }

@@ -1,15 +1,15 @@
 /** One `SelfRag` behind its queues, from its opening to its last request. */
 import { unlessAborted } from "../abort";
 import { accessOf } from "../access/registry";
-import { SelfRag } from "../client/self-rag";
+import { type OpenOptions, SelfRag } from "../client/self-rag";
 import { asSelfRagError, invalid } from "../error";
-import type { Answer, AskOptions, OpenOptions, RunEvent } from "../types";
+import type { Answer, AskOptions, RunEvent } from "../types";
 import { Lane } from "./lane";
 import { Metrics } from "./metrics";
 import { Opening } from "./opening";
+import type { HandlerOptions } from "./options";
 import { Refusal } from "./refusal";
 import { Strangers } from "./strangers";
-import type { HandlerOptions } from "./types";
 
 export const DEFAULT_TIMEOUT_MS = 120_000;
 /** A search takes a small part of an answer's time, and must not wait behind answers. */

@@ -1,10 +1,10 @@
+import { documentsAmong } from "../adding/folder-files";
+import { canLink, linkFolder } from "../adding/linked";
+import { addDocuments } from "../adding/queue";
 import { inquire } from "../ui/dialog";
 import { FileButton } from "../ui/file-button";
 import { warn } from "../ui/notices";
 import { takeFiles } from "./drop";
-import { documentsAmong } from "./folder-files";
-import { canLink, linkFolder } from "./linked";
-import { addDocuments } from "./queue";
 
 export function AddButtons() {
   return (

@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
 import { awaited } from "../adding/queue";
+import { backUp } from "../transfer/backup";
+import { importFile } from "../transfer/restore";
 import { FileButton } from "../ui/file-button";
 import { warn } from "../ui/notices";
-import { backUp } from "./backup";
 import { eraseEverything } from "./erase";
-import { importFile } from "./restore";
 
 const isBackingUp = signal(false);
 

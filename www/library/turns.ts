@@ -1,12 +1,12 @@
 /** Conversations. Each turn is a record of its own, so two tabs never overwrite one another. */
 import { computed, signal } from "@preact/signals";
-import { libraryId } from "../library/libraries";
 import { database, writeFor } from "../storage/records";
 import type { Turn } from "../storage/schema";
 import { remembered } from "../storage/settings";
 import { tellTabs } from "../storage/tabs";
 import { warn } from "../ui/notices";
 import { messageOf } from "../words";
+import { libraryId } from "./libraries";
 
 const stored = signal<Turn[]>([]);
 /** This tab's changes that are being saved, or could not be. */

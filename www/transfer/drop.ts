@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
-import { importFile, isLibraryFile } from "../transfer/restore";
+import { documentsAmong, type FolderFile, isHidden } from "../adding/folder-files";
+import { addDocuments } from "../adding/queue";
 import type { Addition } from "../storage/schema";
 import { warn } from "../ui/notices";
 import { messageOf } from "../words";
-import { documentsAmong, type FolderFile, isHidden } from "./folder-files";
-import { addDocuments } from "./queue";
+import { importFile, isLibraryFile } from "./restore";
 
 export const isDragging = signal(false);
 

@@ -1,22 +1,7 @@
 /** The chosen library, open on the chosen model. */
 import { batch, computed, signal } from "@preact/signals";
 import type { DocumentInfo, SelfRag, Status } from "selfrag";
-import { openContents } from "../library/contents";
-import {
-  chosenLibrary,
-  library,
-  libraryId,
-  loadLibraries,
-  readyMade,
-  recordCount,
-} from "../library/libraries";
-import { fillSample } from "../library/sample";
-import { readSite } from "../site";
-import { holdLibrary } from "../storage/tabs";
-import { warn } from "../ui/notices";
-import { until } from "../until";
-import { messageOf } from "../words";
-import { surveyModels } from "./kept";
+import { surveyModels } from "../model/kept";
 import {
   chosenTier,
   closeModel,
@@ -26,7 +11,22 @@ import {
   settleFor,
   standby,
   tier,
-} from "./model";
+} from "../model/model";
+import { readSite } from "../site";
+import { holdLibrary } from "../storage/tabs";
+import { warn } from "../ui/notices";
+import { until } from "../until";
+import { messageOf } from "../words";
+import { openContents } from "./contents";
+import {
+  chosenLibrary,
+  library,
+  libraryId,
+  loadLibraries,
+  readyMade,
+  recordCount,
+} from "./libraries";
+import { fillSample } from "./sample";
 
 export interface Session {
   rag: SelfRag;

@@ -1,10 +1,10 @@
 import { signal, useSignal } from "@preact/signals";
+import { cancelDownload, chooseAgain, openTier, phase, start, status } from "../library/session";
+import { isKept, isSameModel, kept } from "../model/kept";
+import { inUse, loadedBefore, loading, setback, standby, tier, tiers } from "../model/model";
+import type { Loading } from "../model/progress";
 import type { Tier } from "../site";
 import { BACKENDS, count, size } from "../words";
-import { isKept, isSameModel, kept } from "./kept";
-import { inUse, loadedBefore, loading, setback, standby, tier, tiers } from "./model";
-import type { Loading } from "./progress";
-import { cancelDownload, chooseAgain, openTier, phase, start, status } from "./session";
 
 /** The choice is on show, and the model in use goes on until another is taken. */
 export const isChanging = signal(false);

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { Workbox } from "workbox-window";
-import { awaited } from "../adding/queue";
-import { running } from "../ask/asking";
-import { checking } from "../check/check-view";
-import { until } from "../until";
+import { awaited } from "./adding/queue";
+import { running } from "./ask/asking";
+import { checking } from "./check/check-view";
+import { until } from "./until";
 
 export const offline = signal<"Preparing" | "Ready" | "Not available here">("Preparing");
 /** Set while a new version waits. Until it is called, every tab keeps the old version whole. */

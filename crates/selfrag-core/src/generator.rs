@@ -76,6 +76,21 @@ pub struct Word {
     pub is_end: bool,
 }
 
+/// Words that a grammar allows next.
+#[derive(Debug, Clone)]
+pub struct Phrase {
+    /// Its characters.
+    pub text: String,
+    /// What the model's odds for it are multiplied by, against the others'.
+    pub odds: f32,
+}
+
+impl Phrase {
+    pub(crate) fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), odds: 1.0 }
+    }
+}
+
 /// The phrase that the model went on with.
 #[derive(Debug, Clone, Copy)]
 pub struct Chosen {
@@ -104,7 +119,7 @@ pub trait Sequence {
     async fn write_word(&mut self, may_end: bool) -> Result<Word>;
 
     /// Appends the phrase of `among` that the model goes on with. An empty one is `</s>`.
-    async fn choose(&mut self, among: &[String]) -> Result<Chosen>;
+    async fn choose(&mut self, among: &[Phrase]) -> Result<Chosen>;
 
     /// Puts `text` and `</s>` in the place of the sentence and all after it, and counts their
     /// tokens. If they are too many it changes nothing.

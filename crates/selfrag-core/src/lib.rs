@@ -45,7 +45,7 @@ pub use ask::ask;
 pub use confidence::{Calibration, Fit, Signals};
 pub use critique::{Scores, Support, Weights};
 pub use error::{Error, Result};
-pub use generator::{Chosen, Context, Generator, Prompt, Sequence, Turn, Word};
+pub use generator::{Chosen, Context, Generator, Phrase, Prompt, Sequence, Turn, Word};
 pub use passage::{Form, Passage, Place, Provenance, Ranking, Stretch};
 pub use plan::{Lookup, Pick, Shape};
 pub use request::{Limits, Message, Mode, Request, Role};

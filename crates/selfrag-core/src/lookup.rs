@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::{
-    Budget, Generator, Passage, Reach, Reason, Result, Retriever, Shape, Signals, Step,
+    Budget, Generator, Passage, Reach, Result, Retriever, Shape, Signals, Step,
     beam::Hypothesis,
     confidence, conflict,
     findings::Findings,
@@ -24,30 +24,24 @@ pub(crate) async fn look_up(
     if shape == Shape::Summary {
         return summary::summarise(run, asked.query).await;
     }
-    if shape == Shape::Each {
-        if let Some(findings) = of_each_document(run, asked).await? {
-            return Ok(findings);
-        }
-        // The things that it means are within a document.
-        asked.query = if asked.turns.is_empty() { asked.question } else { asked.query };
+    let each = asked;
+    if shape == Shape::Each && asked.turns.is_empty() && !is_part {
+        // The things that it means may be a table's rows, or stand within one document.
+        asked.query = asked.question;
     }
     let count = run.request.limits.passages;
-    let found = if run.may_retrieve() {
-        run.retrieve(asked.query, Reach::Best, count).await?
-    } else {
-        Vec::new()
-    };
-
-    let is_total = matches!(shape, Shape::Total | Shape::Each);
-    if let Some(computed) = table::compute(run, asked.query, &found, is_total).await? {
+    let mut found = run.retrieve(asked.query, Reach::Best, count).await?;
+    let is_total = shape == Shape::Total
+        || (shape == Shape::Each && found.first().is_some_and(|it| it.table.is_some()));
+    if let Some(computed) = table::compute(run, asked.query, &mut found, is_total).await? {
         return Ok(computed);
     }
-    // A total is never one row's value.
-    if shape == Shape::Total && found.first().is_some_and(|passage| passage.is_row()) {
-        run.note_unread(&found);
-        return Ok(Findings::declined(Reason::NeedsArithmetic));
+    if shape == Shape::Each && run.may_retrieve() {
+        let findings = of_each_document(run, each).await?;
+        if !findings.sentences.is_empty() {
+            return Ok(findings);
+        }
     }
-
     let findings = read(run, shape, asked, &found, is_part).await?;
     if findings.sentences.is_empty() && run.retriever.has_fallback() && run.may_retrieve() {
         let found = run.retrieve(asked.query, Reach::Fallback, count).await?;
@@ -121,16 +115,16 @@ fn unless_unlikely(
     }
 }
 
-/// Nothing, unless the question is about several documents of prose.
+/// Nothing, unless there are several documents.
 async fn of_each_document(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     asked: Asked<'_>,
-) -> Result<Option<Findings>> {
+) -> Result<Findings> {
     let most = run.request.limits.parts;
     let found = run.retrieve(asked.query, Reach::EachDocument, most + 1).await?;
     let documents: Vec<_> = found.chunk_by(|a, b| a.place.is_in_same_document(&b.place)).collect();
-    if documents.len() < 2 || found[0].table.is_some() {
-        return Ok(None);
+    if documents.len() < 2 {
+        return Ok(Findings::default());
     }
     let mut all = Findings { is_cut: documents.len() > most, ..Findings::default() };
     for passages in documents.iter().take(most) {
@@ -141,5 +135,5 @@ async fn of_each_document(
     if documents.len() > most {
         run.record(Step::Budget { limit: Budget::Parts });
     }
-    Ok(Some(all))
+    Ok(all)
 }

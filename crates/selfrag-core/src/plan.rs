@@ -9,7 +9,7 @@
 use serde::Serialize;
 
 use crate::{
-    Generator, Result, Retriever, Sequence, Step,
+    Generator, Phrase, Result, Retriever, Sequence, Step, rules,
     run::{Asked, Run},
     text,
 };
@@ -91,7 +91,7 @@ pub(crate) async fn write(
         };
         let picks = if lookups.is_empty() { &[][..] } else { &PICKS };
         let allowed = shapes.iter().map(|it| it.0).chain(picks.iter().map(|it| it.0));
-        let chosen = run.choose(sequence, &Vec::from_iter(allowed.map(String::from))).await?;
+        let chosen = run.choose(sequence, &Vec::from_iter(allowed.map(Phrase::plain))).await?;
         probability *= chosen.probability;
         let Some(&(_, mut shape)) = shapes.get(chosen.index) else {
             // With no room for a further lookup, a pick that the model does not want is forced on it.
@@ -101,7 +101,9 @@ pub(crate) async fn write(
         let has_query = planning.is_some() || shape == Shape::Summary || !asked.turns.is_empty();
         let (mut query, goes_on) =
             if has_query { write_query(run, sequence).await? } else { Default::default() };
-        if shape == Shape::Summary && chosen.probability < run.thresholds().summary {
+        if matches!(shape, Shape::Summary | Shape::Each)
+            && chosen.probability < run.thresholds().shape
+        {
             (shape, query) = (Shape::Find, String::new());
         }
         lookups.push(Lookup { shape, query });
@@ -137,13 +139,16 @@ pub(crate) async fn next_query(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     sequence: &mut impl Sequence,
 ) -> Result<String> {
-    run.choose(sequence, &[SHAPES[0].0.into()]).await?;
+    run.choose(sequence, &[Phrase::plain(SHAPES[0].0)]).await?;
     Ok(write_query(run, sequence).await?.0)
 }
 
 /// Gives each lookup the query that it is searched with.
 fn completed(mut lookups: Vec<Lookup>, asked: Asked<'_>) -> Vec<Lookup> {
     lookups.dedup_by(|a, b| text::words(&a.query).eq(text::words(&b.query)));
+    if lookups.len() > 1 && !lookups.iter().all(|it| is_part_of(&it.query, asked)) {
+        lookups = vec![Lookup { shape: Shape::Find, query: String::new() }];
+    }
     let is_alone = lookups.len() == 1;
     for Lookup { shape, query } in &mut lookups {
         let is_whole_question = is_alone && *shape != Shape::Each;
@@ -161,6 +166,11 @@ fn completed(mut lookups: Vec<Lookup>, asked: Asked<'_>) -> Vec<Lookup> {
         }
     }
     lookups
+}
+
+/// A part that is a mere word, or has a number from nowhere, shows that the split went wrong.
+fn is_part_of(query: &str, asked: Asked<'_>) -> bool {
+    query.contains(' ') && !rules::invents_number(query, &[&asked.after_earlier()])
 }
 
 /// Whether a rewritten follow-up has kept nothing that `message` adds to the `earlier` question.

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use crate::{
-    Answer, Budget, Chosen, Context, Event, Generator, Outcome, Passage, Prompt, Ranked, Reach,
-    ReadPassage, Request, Result, Retriever, Search, Sequence, Stats, Step, Stop, Support,
+    Answer, Budget, Chosen, Context, Event, Generator, Outcome, Passage, Phrase, Prompt, Ranked,
+    Reach, ReadPassage, Request, Result, Retriever, Search, Sequence, Stats, Step, Stop, Support,
     Thresholds, Token, Turn, beam::join, findings::Findings,
 };
 
@@ -119,7 +119,7 @@ impl<'a, G: Generator, R: Retriever> Run<'a, G, R> {
     pub async fn choose(
         &mut self,
         sequence: &mut impl Sequence,
-        among: &[String],
+        among: &[Phrase],
     ) -> Result<Chosen> {
         let chosen = sequence.choose(among).await?;
         self.stats.generated_tokens += chosen.tokens;

@@ -138,6 +138,10 @@ fn chosen<'a>(
     // A second list is the same one where only a passage or a page ends between them.
     let start = (0..first).rev().take_while(|&at| is_item(at)).last().unwrap_or(first);
     let end = (first..blocks.len()).take_while(|&at| is_item(at)).count() + first;
+    let is_long_table = blocks[first].form == Some(Form::Row) && !fits(&blocks[start..end]);
+    if is_long_table {
+        return Vec::new();
+    }
     let is_introduced = start > 0 && (introduces || blocks[start - 1].text().ends_with(':'));
     let mut list: Vec<Block> = blocks.drain(start - usize::from(is_introduced)..end).collect();
     if is_introduced {

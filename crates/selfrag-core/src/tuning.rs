@@ -29,14 +29,14 @@ pub struct Planning {
 
 /// Cut-offs on the model's own probabilities.
 #[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Thresholds {
     /// Retrieve when the gate's probability is above this.
     pub retrieve: f32,
     /// Small talk is not checked, and a reply that is less fluent than this is mostly nonsense.
     pub reply: f32,
-    /// A lookup that is taken for a summary goes unanswered, so that shape needs this much.
-    pub summary: f32,
+    /// A lookup that is taken for `Summary` or `Each` is badly answered, so they need this much.
+    pub shape: f32,
     /// The odds of every passage but the search's first are divided by this, for its standing.
     pub later: f32,
     /// Write nothing from a passage whose standing is below this.
@@ -47,6 +47,8 @@ pub struct Thresholds {
     pub enough: f32,
     /// Run no table's query that the model is less likely than this to write.
     pub query: f32,
+    /// The same, where nothing but the search suggested a query, and a reader could answer too.
+    pub unasked_query: f32,
 }
 
 impl Default for Thresholds {
@@ -54,12 +56,13 @@ impl Default for Thresholds {
         Self {
             retrieve: 0.2,
             reply: 0.75,
-            summary: 0.7,
+            shape: 0.7,
             later: 4.5,
             relevance: 0.5,
             support: 0.5,
             enough: 0.9,
             query: 0.02,
+            unasked_query: 0.4,
         }
     }
 }

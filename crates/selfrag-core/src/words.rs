@@ -49,6 +49,17 @@ pub(crate) fn telling(text: &str) -> Vec<String> {
     telling.map(|word| stem(&fold(word)).into_owned()).collect()
 }
 
+/// Whether one of `stems` is `stem`, or starts as it does, as "grad" and "graduate" do.
+pub(crate) fn has_like(stems: &[String], stem: &str) -> bool {
+    const SHARED_START: usize = 4;
+    let starts = |long: &str, short: &str| {
+        short.len() >= SHARED_START
+            && long.starts_with(short)
+            && short.starts_with(char::is_alphabetic)
+    };
+    stems.iter().any(|it| it == stem || starts(it, stem) || starts(stem, it))
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

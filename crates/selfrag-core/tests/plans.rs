@@ -91,19 +91,20 @@ fn a_follow_up_is_searched_as_rewritten_unless_that_is_the_question_before() {
 
 #[test]
 fn each_part_has_its_own_answer_and_citation_and_one_with_none_is_named() {
-    let shelf = ["When? => a| At noon.", "Where? => b| In Oslo."];
-    let both = planned("Find: When?; Find: Where?", &asking("When and where?"), &shelf);
-    assert_eq!((both.text.as_str(), both.sure), ("When? At noon.\nWhere? In Oslo.", true));
+    let shelf = ["When then? => a| At noon.", "Where to? => b| In Oslo."];
+    let both = planned("Find: When then?; Find: Where to?", &asking("When and where?"), &shelf);
+    assert_eq!((both.text.as_str(), both.sure), ("When then? At noon.\nWhere to? In Oslo.", true));
     assert_eq!(both.sentences[1].citations[0].place.source, "b");
-    let half = planned("Find: When?; Find: Why?", &asking("When and why?"), &shelf);
-    assert_eq!((half.unanswered, half.sure), (vec!["Why?".to_owned()], false));
-    assert_eq!(half.text, "When? At noon.\nNot found: Why?");
+    let half = planned("Find: When then?; Find: Why so?", &asking("When and why?"), &shelf);
+    assert_eq!((half.unanswered, half.sure), (vec!["Why so?".to_owned()], false));
+    assert_eq!(half.text, "When then? At noon.\nNot found: Why so?");
 }
 
 #[test]
 fn a_planned_hop_takes_the_first_answer_and_is_no_answer_without_the_second() {
-    let (plan, shelf) = ("Find: Who?; Find: Phone of #?", ["Who? => Ada", "Phone of Ada? => 4417"]);
-    assert_eq!(planned(plan, &request(), &shelf).text, "Who? Ada\nPhone of Ada? 4417");
+    let (plan, shelf) =
+        ("Find: Who signs?; Find: Phone of #?", ["Who signs? => Ada", "Phone of Ada? => 4417"]);
+    assert_eq!(planned(plan, &request(), &shelf).text, "Who signs? Ada\nPhone of Ada? 4417");
     assert_eq!(planned(plan, &request(), &shelf[..1]).outcome, Outcome::NotFound);
 }
 

@@ -3,7 +3,7 @@
 
 use std::{ops::Range, rc::Rc};
 
-use selfrag_core::{Chosen, Error, Result, Sequence, Token, Word};
+use selfrag_core::{Chosen, Error, Phrase, Result, Sequence, Token, Word};
 
 use crate::{
     Backend, Decoding, MAX_BATCH, Pace, Reader, Selection, Writer,
@@ -188,12 +188,12 @@ impl<B: Backend, P: Pace> Sequence for Output<'_, B, P> {
         Ok(Word { log_probability, is_end })
     }
 
-    async fn choose(&mut self, among: &[String]) -> Result<Chosen> {
+    async fn choose(&mut self, among: &[Phrase]) -> Result<Chosen> {
         let writer = self.reader.writer;
-        let ids_of = |phrase: &String| {
-            let mut ids = writer.tokenize(phrase)?;
-            ids.truncate(ids.len() - usize::from(!phrase.is_empty()));
-            Ok(ids)
+        let ids_of = |Phrase { text, odds }: &Phrase| {
+            let mut ids = writer.tokenize(text)?;
+            ids.truncate(ids.len() - usize::from(!text.is_empty()));
+            Ok((ids, *odds))
         };
         let mut choice = Choice::among(among.iter().map(ids_of).collect::<Result<_>>()?);
         while !choice.is_made() {

@@ -1,130 +1,139 @@
-//! Which table a question is about, and the sentence that its query gives.
+//! Whether a question is answered by a query, and the sentence that the query gives.
 
 use std::rc::Rc;
 
 use super::{
-    conditions::{self, Condition},
     grammar::{self, WrittenQuery},
+    meant::{self, Meant},
     query::{Measure, Outcome, Query},
     wording,
 };
 use crate::{
-    Computed, Generator, Passage, Reach, Result, Retriever, Sentence, Signals, Step, Support,
-    Table, Values, confidence::log_odds, findings::Findings, quote, run::Run, text, words,
+    Computed, Generator, Passage, Reach, Reason, Result, Retriever, Sentence, Signals, Step,
+    Support, Table,
+    confidence::log_odds,
+    findings::Findings,
+    quote,
+    run::Run,
+    text,
+    words::{self, has_like},
 };
 
 const SEARCHED_DOCUMENTS: usize = 12;
+/// A row among the first so many passages suggests a query, though the plan did not.
+const LEADING_PASSAGES: usize = 3;
 /// The model writes a query for so many tables at most.
 const TRIED_TABLES: usize = 2;
-const COMPARED_TABLES: usize = 4;
 const CITED_ROWS: usize = 20;
 /// A wide row is cut into at most about so many passages.
 const ROW_PASSAGES: usize = 16;
-/// The start that two words must share to be taken for one, as "grad" and "graduate" are.
-const SHARED_START: usize = 4;
 const AUXILIARIES: [&str; 10] =
     ["is", "are", "was", "were", "do", "does", "did", "can", "has", "have"];
 
-/// Nothing, if no table answers. A question that is no total is computed only where the search put
-/// a row of figures first: a reader does well on rows of words, and badly on look-alike columns.
+/// Nothing, if the question is left to a reader. Then `found` loses the rows that would mislead it.
 pub(crate) async fn compute(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     question: &str,
-    found: &[Rc<Passage>],
+    found: &mut Vec<Rc<Passage>>,
     is_total: bool,
 ) -> Result<Option<Findings>> {
     let is_yes_or_no = text::words(question).next().is_some_and(|it| AUXILIARIES.contains(&&*it));
-    let leads = found.first().is_some_and(|it| it.table.is_some());
-    if run.generator.tuning().plan.is_none() || !(is_total || (leads && !is_yes_or_no)) {
-        return Ok(None);
-    }
-    let mut rows = found.to_vec();
-    if run.may_retrieve() {
-        rows.extend(run.retrieve(question, Reach::EachDocument, SEARCHED_DOCUMENTS).await?);
-    }
+    let is_suggested =
+        !is_yes_or_no && found.iter().take(LEADING_PASSAGES).any(|it| it.table.is_some());
     let mut tables = Vec::new();
-    for (fit, row) in one_of_each_table(rows, question).into_iter().take(COMPARED_TABLES) {
-        tables.extend(run.retriever.table(&row).await?.map(|table| (fit, row, table)));
-    }
-    let figures =
-        |table: &Table| table.columns.iter().filter(|it| it.values != Values::Text).count();
-    tables.retain(|(.., table)| !table.rows.is_empty() && (is_total || figures(table) > 1));
-
-    for (fit, row, table) in tables.iter().take(TRIED_TABLES) {
-        // The file's own name is no condition on its rows.
-        let file = row.place.source.rsplit('/').next().unwrap_or_default();
-        let conditions = conditions::candidates(table, &question.replace(file, " "));
-        if !(row.is_named || leads || *fit > 0 || touches(table, &conditions, question)) {
-            continue;
+    if run.generator.tuning().plan.is_some() && (is_total || is_suggested) {
+        let mut rows = found.clone();
+        if run.may_retrieve() {
+            rows.extend(run.retrieve(question, Reach::EachDocument, SEARCHED_DOCUMENTS).await?);
         }
-        let written = grammar::write(run, table, &conditions, question).await?;
-        let outcome = written.query.as_ref().and_then(|query| query.run(table));
-        let (source, query) = (row.place.source.clone(), written.text.clone());
+        tables = meant::tables(run.retriever, &rows, question).await?;
+    }
+    for meant in tables.iter().take(TRIED_TABLES).filter(|it| it.named >= tables[0].named) {
+        let leads = found.first().is_some_and(|it| it.is_in_same_table(&meant.row));
+        let is_expected = (is_total && (leads || meant.named + meant.held > 0))
+            || (meant.is_unreadable() && (leads || meant.named > 0));
+        let least =
+            if is_expected { run.thresholds().query } else { run.thresholds().unasked_query };
+        let written = grammar::write(run, &meant.table, &meant.conditions, question, least).await?;
+        let query = written.query.as_ref().filter(|it| is_answer(it, meant, &written, question));
+        let outcome = query.and_then(|query| query.run(&meant.table));
+        let (source, text) = (meant.row.place.source.clone(), written.text.clone());
         let rows = outcome.as_ref().map_or(0, |it| it.selected);
-        run.record(Step::Compute { source, query, probability: written.probability, rows });
-        let (Some(query), Some(outcome)) = (&written.query, outcome) else { continue };
-        let is_whole_column =
-            query.measure.is_by_row() && query.rank.is_none() && query.conditions.is_empty();
-        if is_whole_column && outcome.items.len() > wording::MOST_ITEMS {
-            continue;
+        run.record(Step::Compute { source, query: text, probability: written.probability, rows });
+        if let Some((query, outcome)) = query.zip(outcome) {
+            let signals = signals(meant, query, &outcome, &written, question);
+            let first = sentence(run, &meant.table, query, &outcome, &written).await?;
+            return with_other_meanings(run, first, signals, meant, &tables, &written)
+                .await
+                .map(Some);
         }
-
-        let mut sentences = vec![sentence(run, table, query, &outcome, &written).await?];
-        for (_, _, other) in tables.iter().filter(|it| it.0 >= *fit && !std::ptr::eq(&it.2, table))
-        {
-            let Some(query) = query.on(table, other) else { continue };
-            if let Some(outcome) = query.run(other).filter(|it| it.selected > 0)
-                && Some(wording::headline(other, &query, &outcome)) != sentences[0].value
-            {
-                sentences.push(sentence(run, other, &query, &outcome, &written).await?);
-            }
-        }
-        let signals = signals(table, row, query, &outcome, &written, &conditions, question);
-        let tuning = run.generator.tuning();
-        let meanings = sentences.len();
-        for sentence in &mut sentences {
-            sentence.assess(tuning.calibration.table.as_ref(), signals.clone());
-            if meanings == 1 {
-                sentence.part = None;
-            } else {
-                // Only one of the tables can be the one that is meant.
-                sentence.confidence /= meanings as f32;
-                sentence.doubt();
-            }
-        }
-        return Ok(Some(Findings { sentences, ..Findings::default() }));
     }
+
+    // A total is never one row's value.
+    if is_total && found.first().is_some_and(|it| it.is_row()) {
+        run.note_unread(found);
+        return Ok(Some(Findings::declined(Reason::NeedsArithmetic)));
+    }
+    let misleads = |row: &Rc<Passage>| {
+        tables.iter().any(|it| it.is_unreadable() && it.row.is_in_same_table(row))
+    };
+    let unread: Vec<_> = found.extract_if(.., |row| misleads(row)).collect();
+    run.note_unread(&unread);
     Ok(None)
 }
 
-/// A row of each table, with how many words of the question its file's name has; the best first.
-fn one_of_each_table(rows: Vec<Rc<Passage>>, question: &str) -> Vec<(usize, Rc<Passage>)> {
-    let asked = words::telling(question);
-    let mut tables: Vec<(usize, Rc<Passage>)> = Vec::new();
-    for row in rows.into_iter().filter(|it| it.table.is_some()) {
-        let is_known = |(_, it): &(usize, Rc<Passage>)| {
-            it.table == row.table && it.place.is_in_same_document(&row.place)
-        };
-        if !tables.iter().any(is_known) {
-            let names = words::telling(&format!("{} {}", row.place.source, row.caption()));
-            let fit = asked.iter().filter(|word| has_like(&names, word)).count();
-            tables.push((fit + if row.is_named { asked.len() } else { 0 }, row));
+/// The stems that a query accounts for.
+fn explained(meant: &Meant, written: &WrittenQuery) -> Vec<String> {
+    words::telling(&format!("{} {} {}", written.text, meant.row.place.source, meant.row.caption()))
+}
+
+/// A number in a question always matters, and nobody asks for a long column with no condition.
+fn is_answer(query: &Query, meant: &Meant, written: &WrittenQuery, question: &str) -> bool {
+    let explained = explained(meant, written);
+    let is_number = |word: &String| word.contains(|c: char| c.is_ascii_digit());
+    let is_whole_column =
+        query.measure.is_by_row() && query.rank.is_none() && query.conditions.is_empty();
+    words::telling(question)
+        .into_iter()
+        .filter(is_number)
+        .all(|it| explained.iter().any(|own| own.contains(&it)))
+        && !(is_whole_column && meant.table.rows.len() > wording::MOST_ITEMS)
+}
+
+/// Another table that the question names as much, and that gives another result, is given too.
+async fn with_other_meanings(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    mut first: Sentence,
+    signals: Signals,
+    meant: &Meant,
+    tables: &[Meant],
+    written: &WrittenQuery,
+) -> Result<Findings> {
+    if let Some(rival) = written.rival {
+        first.text +=
+            &format!("\nThe column {} may be meant instead.", meant.table.columns[rival].name);
+    }
+    let mut sentences = vec![first];
+    for other in tables.iter().filter(|it| it.named >= meant.named && !std::ptr::eq(*it, meant)) {
+        if let Some(query) = written.query.as_ref().and_then(|it| it.on(&meant.table, &other.table))
+            && let Some(outcome) = query.run(&other.table).filter(|it| it.selected > 0)
+            && Some(wording::headline(&other.table, &query, &outcome)) != sentences[0].value
+        {
+            sentences.push(sentence(run, &other.table, &query, &outcome, written).await?);
         }
     }
-    tables.sort_by_key(|(fit, _)| std::cmp::Reverse(*fit));
-    tables
-}
-
-fn has_like(stems: &[String], word: &str) -> bool {
-    let starts = |long: &str, short: &str| short.len() >= SHARED_START && long.starts_with(short);
-    stems.iter().any(|it| it == word || starts(it, word) || starts(word, it))
-}
-
-/// Whether the question has a word of one of the table's columns or cells.
-fn touches(table: &Table, conditions: &[Condition], question: &str) -> bool {
-    let names = Vec::from_iter(table.columns.iter().flat_map(|it| words::telling(&it.name)));
-    conditions.iter().any(|it| it.is_mentioned)
-        || words::telling(question).iter().any(|it| has_like(&names, it))
+    let meanings = sentences.len();
+    for sentence in &mut sentences {
+        sentence.assess(run.generator.tuning().calibration.table.as_ref(), signals.clone());
+        if meanings == 1 {
+            sentence.part = None;
+        } else {
+            // Only one of them can be the one that is meant.
+            sentence.confidence /= meanings as f32;
+            sentence.doubt();
+        }
+    }
+    Ok(Findings { sentences, ..Findings::default() })
 }
 
 async fn sentence(
@@ -157,12 +166,6 @@ async fn sentence(
     if cited.is_empty() {
         cited.push(table.rows[0].passage.clone());
     }
-    let mut text = wording::worded(table, query, outcome);
-    if let Some(rival) =
-        written.rival.filter(|_| written.query.as_ref().is_some_and(|it| std::ptr::eq(it, query)))
-    {
-        text += &format!("\nThe column {} may be meant instead.", table.columns[rival].name);
-    }
     for row in &cited {
         run.note_read(row, None);
     }
@@ -178,25 +181,22 @@ async fn sentence(
         }),
         support: Support::Full,
         citations: cited.iter().map(|row| quote::cut(row, 0..row.text.len())).collect(),
-        ..Sentence::unchecked(text, None)
+        ..Sentence::unchecked(wording::worded(table, query, outcome), None)
     })
 }
 
 /// A total is as sure as its query: how likely that was, and how much of the question it explains.
 fn signals(
-    table: &Table,
-    row: &Passage,
+    meant: &Meant,
     query: &Query,
     outcome: &Outcome,
     written: &WrittenQuery,
-    conditions: &[Condition],
     question: &str,
 ) -> Signals {
-    let explained =
-        words::telling(&format!("{} {} {}", written.text, row.place.source, row.caption()));
+    let (Meant { table, conditions, .. }, explained) = (meant, explained(meant, written));
     let is_explained = |word: &String| has_like(&explained, word);
-    let is_ignored =
-        |it: &&Condition| it.is_mentioned && !words::telling(&it.written).iter().all(is_explained);
+    let mut mentions = conditions.iter().filter(|it| it.is_mentioned);
+    let ignores = mentions.any(|it| !words::telling(&it.written).iter().all(is_explained));
     let asked = words::telling(question);
     let is_named =
         |at: usize| words::telling(&table.columns[at].name).iter().all(|it| has_like(&asked, it));
@@ -204,7 +204,7 @@ fn signals(
     Signals::from([
         ("query", log_odds(written.probability)),
         ("unexplained", asked.iter().filter(|it| !is_explained(it)).count() as f32),
-        ("ignoredCell", f32::from(conditions.iter().any(|it| is_ignored(&it)))),
+        ("ignoredCell", f32::from(ignores)),
         ("columnNamed", f32::from(query.measure.column().is_none_or(is_named))),
         ("oneCell", f32::from(is_lookup && outcome.selected == 1)),
         ("count", f32::from(query.measure == Measure::Count)),

@@ -125,7 +125,8 @@ pub(super) fn candidates(table: &Table, question: &str) -> Vec<Condition> {
             let is =
                 Condition { column, relation: Relation::Is, written, value, is_mentioned: false };
             let is_held = cells.iter().any(|cell| is.holds(cell));
-            all.extend(ORDERED.map(|relation| Condition {
+            let relations = relation_to(&is.written, question).map_or(ORDERED.to_vec(), Vec::from);
+            all.extend(relations.into_iter().map(|relation| Condition {
                 relation,
                 is_mentioned: is_held && relation == Relation::Is,
                 ..is.clone()
@@ -134,6 +135,29 @@ pub(super) fn candidates(table: &Table, question: &str) -> Vec<Condition> {
     }
     keep_plainest_mentions(&mut all);
     all
+}
+
+/// The relations that the words around `value` leave open, if they say.
+fn relation_to(value: &str, question: &str) -> Option<[Relation; 2]> {
+    use Relation::*;
+    const CUES: [(&str, [Relation; 2]); 4] = [
+        (
+            "at least _|since _|between _|no less than _|_ or more|_ or later|_ or above",
+            [AtLeast; 2],
+        ),
+        ("at most _|up to _|no more than _|_ or less|_ or fewer|_ or earlier", [AtMost; 2]),
+        (
+            "over _|above _|more than _|greater than _|higher than _|exceeding _|after _",
+            [Over, After],
+        ),
+        ("under _|below _|less than _|fewer than _|lower than _|before _", [Under, Before]),
+    ];
+    let spaced = |text: &str| format!(" {} ", Vec::from_iter(text::words(text)).join(" "));
+    let question = spaced(question);
+    let is_said = |cue: &str| question.contains(&spaced(&cue.replace('_', value)));
+    // "Over 2023" is also a span of time.
+    let is_span = is_said("over _") && !dates::find(value).is_empty();
+    CUES.iter().find(|(cues, _)| !is_span && cues.split('|').any(is_said)).map(|it| it.1)
 }
 
 fn on_text(

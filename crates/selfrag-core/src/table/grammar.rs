@@ -11,7 +11,10 @@ use super::{
     conditions::{Condition, Relation},
     query::{Measure, Query},
 };
-use crate::{Generator, Pick, Prompt, Result, Retriever, Table, Values, run::Run, text, words};
+use crate::{
+    Generator, Phrase, Pick, Prompt, Result, Retriever, Table, Values, run::Run, text, words,
+    words::has_like,
+};
 
 /// A wider table shows the columns that are most like the question.
 const MOST_COLUMNS: usize = 32;
@@ -20,6 +23,14 @@ const VALUE_CHARS: usize = 60;
 const MOST_CONDITIONS: usize = 4;
 const LONGEST_RANK: usize = 50;
 const LONGEST_QUERY_TOKENS: usize = 160;
+/// The odds of a phrase are multiplied by this where the question has its very words.
+const FAVOURED: f32 = 6.0;
+const CUES: [(&str, &str); 4] = [
+    ("largest", "highest largest biggest most top maximum max best longest latest greatest"),
+    ("smallest", "lowest smallest fewest cheapest bottom minimum min shortest earliest"),
+    ("average", "average avg mean"),
+    ("distinct", "distinct different unique"),
+];
 
 pub(super) struct WrittenQuery {
     /// Nothing, if the model finds that the table cannot answer.
@@ -52,6 +63,10 @@ struct Writer<'r, 'a, G: Generator, R> {
     sequence: G::Sequence<'a>,
     table: &'r Table,
     columns: Vec<usize>,
+    /// The question's stems that nothing written so far accounts for.
+    unexplained: Vec<String>,
+    /// It gives up on a query that is less likely than this.
+    least: f32,
     text: Vec<String>,
     tokens: usize,
     probability: f32,
@@ -62,6 +77,7 @@ pub(super) async fn write(
     table: &Table,
     conditions: &[Condition],
     question: &str,
+    least: f32,
 ) -> Result<WrittenQuery> {
     let columns = shown_columns(table, conditions, question);
     let names = Vec::from_iter(columns.iter().map(|&at| name(table, at))).join("; ");
@@ -69,8 +85,17 @@ pub(super) async fn write(
     let cells = Vec::from_iter(mentioned.map(|it| format!("{} {}", subject(table, it), value(it))))
         .join("; ");
     let sequence = run.read(Prompt::Table { columns: &names, cells: &cells, question }).await?;
-    let mut writer =
-        Writer { run, sequence, table, columns, text: Vec::new(), tokens: 0, probability: 1.0 };
+    let mut writer = Writer {
+        run,
+        sequence,
+        table,
+        columns,
+        unexplained: words::telling(question),
+        least,
+        text: Vec::new(),
+        tokens: 0,
+        probability: 1.0,
+    };
     let (query, rival) = writer.query(conditions, question).await?.unzip();
     let text = writer.text.join(" ").trim_end_matches([' ', ';']).to_owned();
     Ok(WrittenQuery { query, text, probability: writer.probability, rival: rival.flatten() })
@@ -84,8 +109,16 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
     ) -> Result<Option<(Query, Option<usize>)>> {
         let (mut rank, mut rival) = (None, None);
         let measure = loop {
-            let (phrases, starts): (Vec<_>, Vec<_>) =
-                starts(question, rank.is_some()).into_iter().unzip();
+            let is_cued = |phrase: &str| {
+                let cues = CUES.iter().find(|(word, _)| phrase.starts_with(word));
+                cues.is_some_and(|(_, cues)| {
+                    text::words(question).any(|it| cues.split(' ').any(|cue| cue == it))
+                })
+            };
+            let (phrases, starts): (Vec<_>, Vec<_>) = starts(question, rank.is_some())
+                .into_iter()
+                .map(|(text, start)| (phrase(&text, is_cued(&text)), start))
+                .unzip();
             match self.choose(&phrases).await?.map(|(at, _)| starts[at]) {
                 None | Some(Start::Nothing) => return Ok(None),
                 Some(Start::Rank(pick, count)) => rank = Some((pick, count)),
@@ -99,6 +132,12 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
         };
         let mut query = Query { rank, measure, by: None, conditions: Vec::new() };
         while query.conditions.len() < MOST_CONDITIONS {
+            let mut unused = conditions.to_vec();
+            unused.retain(|it| {
+                self.columns.contains(&it.column)
+                    && !query.conditions.iter().any(|used| used.written == it.written)
+            });
+            let is_owed = unused.iter().any(|it| self.is_owed(it));
             let is_first = query.by.is_none() && query.conditions.is_empty();
             let may_subtract = is_first && matches!(query.measure, Measure::Difference(_, None));
             let legal = [
@@ -107,7 +146,10 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
                 ("where", Clause::Where, true),
                 ("", Clause::End, true),
             ];
-            let legal = legal.into_iter().filter(|it| it.2).map(|it| (it.0.to_owned(), it.1));
+            let legal = legal
+                .into_iter()
+                .filter(|it| it.2)
+                .map(|it| (phrase(it.0, is_owed && it.1 != Clause::End), it.1));
             let (phrases, clauses): (Vec<_>, Vec<_>) = legal.unzip();
             let is_written = match self.choose(&phrases).await?.map(|(at, _)| clauses[at]) {
                 None => None,
@@ -119,10 +161,6 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
                 }
                 Some(Clause::By) => self.column(ANY).await?.map(|(by, _)| query.by = Some(by)),
                 Some(Clause::Where) => {
-                    let mut unused = conditions.to_vec();
-                    unused.retain(|it| {
-                        !query.conditions.contains(it) && self.columns.contains(&it.column)
-                    });
                     self.condition(unused).await?.map(|it| query.conditions.push(it))
                 }
             };
@@ -137,7 +175,15 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
     async fn column(&mut self, types: &[Values]) -> Result<Option<(usize, Option<usize>)>> {
         let mut legal = self.columns.clone();
         legal.retain(|&at| types.contains(&self.table.columns[at].values));
-        let phrases = Vec::from_iter(legal.iter().map(|&at| name(self.table, at) + ";"));
+        // "Total" is favoured less than "Total men", where the question has both words.
+        let named = |&at: &usize| {
+            let stems = words::telling(&self.table.columns[at].name);
+            if stems.iter().all(|it| has_like(&self.unexplained, it)) { stems.len() } else { 0 }
+        };
+        let most = legal.iter().map(named).max().unwrap_or(0).max(1);
+        let phrases = Vec::from_iter(
+            legal.iter().map(|at| phrase(&(name(self.table, *at) + ";"), named(at) == most)),
+        );
         Ok(self.choose(&phrases).await?.map(|(at, rival)| (legal[at], rival.map(|it| legal[it]))))
     }
 
@@ -145,25 +191,46 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
         let mut subjects = Vec::from_iter(legal.iter().map(|it| subject(self.table, it)));
         subjects.sort_unstable();
         subjects.dedup();
-        let Some((at, _)) = self.choose(&subjects).await? else { return Ok(None) };
+        let is_owed = |own: &String| {
+            legal.iter().any(|it| self.is_owed(it) && subject(self.table, it) == *own)
+        };
+        let phrases = Vec::from_iter(subjects.iter().map(|it| phrase(it, is_owed(it))));
+        let Some((at, _)) = self.choose(&phrases).await? else { return Ok(None) };
         legal.retain(|it| subject(self.table, it) == subjects[at]);
         // The model writes a value as the question has it, or else as the cell does.
-        let phrases = legal.iter().flat_map(|it| [value(it) + ";", value(it).to_lowercase() + ";"]);
+        let phrases = legal.iter().flat_map(|it| {
+            [value(it), value(it).to_lowercase()].map(|text| phrase(&(text + ";"), it.is_mentioned))
+        });
         Ok(self.choose(&Vec::from_iter(phrases)).await?.map(|(at, _)| legal.swap_remove(at / 2)))
     }
 
+    /// The question names this cell, and the query has not used those words yet.
+    fn is_owed(&self, condition: &Condition) -> bool {
+        let stems = words::telling(&condition.written);
+        condition.is_mentioned
+            && condition.relation == Relation::Is
+            && stems.iter().any(|it| self.unexplained.contains(it))
+    }
+
     /// Nothing, if there is no phrase or the model wants none of them.
-    async fn choose(&mut self, phrases: &[String]) -> Result<Option<(usize, Option<usize>)>> {
+    async fn choose(&mut self, phrases: &[Phrase]) -> Result<Option<(usize, Option<usize>)>> {
         if phrases.is_empty() || self.tokens > LONGEST_QUERY_TOKENS {
             return Ok(None);
         }
         let chosen = self.run.choose(&mut self.sequence, phrases).await?;
-        self.text.push(phrases[chosen.index].clone());
+        let text = phrases[chosen.index].text.clone();
+        let stems = words::telling(&text);
+        self.unexplained.retain(|it| !stems.contains(it));
+        self.text.push(text);
         self.tokens += chosen.tokens;
         self.probability *= chosen.probability;
-        let is_wanted = self.probability >= self.run.thresholds().query;
+        let is_wanted = self.probability >= self.least;
         Ok(is_wanted.then_some((chosen.index, chosen.rival)))
     }
+}
+
+fn phrase(text: &str, is_favoured: bool) -> Phrase {
+    Phrase { text: text.into(), odds: if is_favoured { FAVOURED } else { 1.0 } }
 }
 
 const NUMBERS: &[Values] = &[Values::Number];

@@ -3,6 +3,7 @@
 mod answering;
 mod conditions;
 mod grammar;
+mod meant;
 mod query;
 mod wording;
 

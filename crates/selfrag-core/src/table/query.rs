@@ -83,6 +83,13 @@ impl Query {
             let last = items.get(count - 1).or(items.last()).map(key)?;
             items.retain(|item| key(item) <= last);
         }
+        if let (Measure::Value(column), None, [first, ..]) = (self.measure, self.rank, &items[..]) {
+            let cell = |item: &Item| table.rows[item.rows[0]].cell(column);
+            if items.iter().all(|it| cell(it) == cell(first)) {
+                let rows = items.iter().map(|it| it.rows[0]).collect();
+                items = vec![Item { label: String::new(), number: first.number, rows }];
+            }
+        }
         let is_empty = selected == skipped && self.measure != Measure::Count;
         (!is_empty && !items.is_empty()).then_some(Outcome { items, selected, skipped })
     }
@@ -118,8 +125,20 @@ impl Query {
         let label =
             |row: usize, by: Option<usize>| by.map_or("", |by| table.rows[row].cell(by)).to_owned();
         if self.measure.is_by_row() {
-            let by = self.by.or_else(|| self.naming_column(table, &rows));
-            return Some(rows.into_iter().map(|row| (label(row, by), vec![row])).collect());
+            // A column that is the same in all of them names none of them.
+            let by = self.by.filter(|&by| {
+                rows.iter().any(|&row| label(row, Some(by)) != label(rows[0], Some(by)))
+            });
+            let name = self
+                .naming_column(table, &rows)
+                .filter(|&it| Some(it) != by && (by.is_none() || self.rank.is_some()));
+            let names = |row| {
+                Vec::from_iter(
+                    [by, name].map(|at| label(row, at)).into_iter().filter(|it| !it.is_empty()),
+                )
+                .join(", ")
+            };
+            return Some(rows.iter().map(|&row| (names(row), vec![row])).collect());
         }
         if let Measure::Difference(..) = self.measure {
             let mut pairs = self.conditions.iter().map(|it| Vec::from_iter(self.alternatives(it)));
@@ -151,7 +170,11 @@ impl Query {
                 Vec::from_iter(cells.filter(|it| (1..=LONGEST_NAME).contains(&it.len())));
             cells.sort_unstable();
             cells.dedup();
-            cells.len()
+            // A name tells a person more than a code does.
+            let words =
+                cells.iter().filter(|it| it.len() > 3 && it.contains(char::is_alphabetic)).count();
+            let is_called_name = table.columns[column].name.to_lowercase().contains("name");
+            (cells.len() + words) * (1 + usize::from(is_called_name))
         };
         let columns =
             (0..table.columns.len()).rev().filter(|&at| table.columns[at].values != Values::Number);

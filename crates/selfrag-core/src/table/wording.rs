@@ -122,7 +122,7 @@ fn figure(table: &Table, query: &Query, item: &Item) -> String {
         }
         (_, number) => grouped(&rounded(number.unwrap_or(0.0))),
     };
-    match column.and_then(|(_, column)| column.unit.as_deref()) {
+    match column.and_then(|(_, it)| it.unit.as_deref().filter(|&unit| unit != it.name)) {
         None => digits,
         Some("%") => digits + "%",
         Some(sign) if sign.ends_with(['$', '€', '£', '¥', '₹']) => {

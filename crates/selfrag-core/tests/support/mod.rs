@@ -126,7 +126,8 @@ impl Sequence for Playing {
     }
 
     /// A script that goes on with none of the phrases gets the first, and does not want it.
-    async fn choose(&mut self, among: &[String]) -> Result<Chosen> {
+    async fn choose(&mut self, among: &[Phrase]) -> Result<Chosen> {
+        let among: Vec<_> = among.iter().map(|it| it.text.clone()).collect();
         let rest = self.unwritten.trim();
         let fits =
             |&at: &usize| rest.starts_with(&among[at]) && among[at].is_empty() == rest.is_empty();

@@ -1,0 +1,71 @@
+//! Which tables a question may be about.
+
+use std::{cmp::Reverse, rc::Rc};
+
+use super::conditions::{self, Condition};
+use crate::{Passage, Result, Retriever, Table, Values, words};
+
+const COMPARED_TABLES: usize = 4;
+/// A reader does well on a few rows or on rows of words, and badly on many rows of figures.
+const READABLE_ROWS: usize = 20;
+
+pub(super) struct Meant {
+    pub table: Table,
+    /// The one that the search found.
+    pub row: Rc<Passage>,
+    pub conditions: Vec<Condition>,
+    /// How many of the question's words its file's name and headings have.
+    pub named: usize,
+    /// How many its columns and cells have.
+    pub held: usize,
+}
+
+/// The tables of `rows`, the likeliest first.
+pub(super) async fn tables(
+    retriever: &impl Retriever,
+    rows: &[Rc<Passage>],
+    question: &str,
+) -> Result<Vec<Meant>> {
+    let asked = words::telling(question);
+    let count_in = |text: &str| {
+        let stems = words::telling(text);
+        asked.iter().filter(|word| words::has_like(&stems, word)).count()
+    };
+    let mut firsts: Vec<(usize, &Rc<Passage>)> = Vec::new();
+    for row in rows.iter().filter(|it| it.table.is_some()) {
+        if !firsts.iter().any(|(_, known)| known.is_in_same_table(row)) {
+            let named = count_in(&format!("{} {}", row.place.source, row.caption()));
+            firsts.push((named + if row.is_named { asked.len() } else { 0 }, row));
+        }
+    }
+    firsts.sort_by_key(|(named, _)| Reverse(*named));
+
+    let mut all = Vec::new();
+    for (named, row) in firsts.into_iter().take(COMPARED_TABLES) {
+        let Some(table) = retriever.table(row).await?.filter(|it| !it.rows.is_empty()) else {
+            continue;
+        };
+        // The file's own name is no condition on its rows.
+        let file = row.place.source.rsplit('/').next().unwrap_or_default();
+        let conditions = conditions::candidates(&table, &question.replacen(file, "", 1));
+        let cells = conditions.iter().filter(|it| it.is_mentioned).map(|it| it.written.as_str());
+        let texts = table.columns.iter().map(|it| it.name.as_str()).chain(cells);
+        let held = count_in(&Vec::from_iter(texts).join(" "));
+        all.push(Meant { table, row: Rc::clone(row), conditions, named, held });
+    }
+    all.sort_by_key(|it| Reverse(2 * it.named + it.held));
+    Ok(all)
+}
+
+impl Meant {
+    pub fn is_unreadable(&self) -> bool {
+        let figures = self.table.columns.iter().filter(|it| it.values != Values::Text);
+        figures.count() > 1 && self.table.rows.len() > READABLE_ROWS
+    }
+}
+
+impl Passage {
+    pub(super) fn is_in_same_table(&self, other: &Self) -> bool {
+        self.table == other.table && self.place.is_in_same_document(&other.place)
+    }
+}

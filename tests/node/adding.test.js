@@ -109,6 +109,17 @@ test("one changed line embeds one passage, and a renamed file none", async (t) =
   assert.equal(await waiting(rag), 0);
 });
 
+test("a long table embeds its first rows, and any other is found by its words", async (t) => {
+  const rag = await start(t);
+  const text = `number,item,place\n${longDocument(3000).text}`;
+  assert.equal(await countEmbedded(rag, { name: "stock.csv", text }), 20);
+  await rag.add(LEASE);
+  assert.equal(await waiting(rag), 0);
+  const top = async (query) => (await rag.search(query)).passages[0];
+  assert.match((await top("Where is crate 2718?")).text, /crate 2718/);
+  assert.equal((await top("How much warning before I leave the place?")).heading, "Notice");
+});
+
 test("a document answers before it is embedded, and the work goes on after a reopening", async (t) => {
   const library = await scratchFolder(t);
   const first = await start(t, { library, preload: "none" });

@@ -2,21 +2,31 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { INJECTIONS } from "../../bench/answers/injections.js";
+import { memoryStore } from "../../pkg/src/engine/library/store.ts";
 import { cli } from "../support/node.js";
 import { SMALL } from "../support/paths.js";
 import { assertMatchesPyTorch, storedOutputs } from "../support/pytorch.js";
 import { loadPasses } from "../support/wasm.js";
 
-const { device, generator, embedder, reranker, thresholds } = await loadPasses(SMALL);
+const { wasm, device, generator, embedder, reranker, tuning } = await loadPasses(SMALL);
+const library = await wasm.Library.open(memoryStore(), "none");
 const go = () => undefined;
+const READING_NOTHING = { relevance: 2 };
+
+/** The loop, with `passages` as what every search finds. */
+function askOf(passages, request, { thresholds, pause = go, drafts = true } = {}) {
+  generator.tune({ ...tuning, thresholds: { ...tuning.thresholds, ...thresholds } });
+  const sources = {
+    caller: {},
+    permit: async () => ({ replies: [{ passages }] }),
+    embedQuery: async () => new Float32Array(),
+  };
+  const always = { mode: "always", ...request };
+  return generator.ask(always, library, sources, reranker, pause, go, drafts);
+}
 
 function ask(question, text, drafts) {
-  const request = {
-    question,
-    mode: "always",
-    thresholds: { ...thresholds, relevance: 0, support: 0 },
-  };
-  return generator.ask(request, { retrieve: async () => [{ text }] }, reranker, go, go, drafts);
+  return askOf([{ text }], { question }, { thresholds: { relevance: 0, support: 0 }, drafts });
 }
 
 test("each SIMD kernel agrees with its scalar twin at odd shapes", async () => {
@@ -58,15 +68,7 @@ test("the reranker orders close matches, and leaves a clear lead and a named fil
       { text: "The ferry leaves at noon.", score: 0.45 },
     ];
     const request = { question: "When does the ferry leave?", mode: "plain" };
-    const answer = await generator.ask(
-      request,
-      { retrieve: async () => found },
-      reranker,
-      go,
-      go,
-      true,
-    );
-    return answer.passages[0].text;
+    return (await askOf(found, request)).passages[0].text;
   }
   assert.match(await firstRead({}), /noon/);
   assert.match(await firstRead({ score: 0.9 }), /red/);
@@ -112,11 +114,15 @@ test("drafting changes neither the answer nor a verdict", async () => {
 test("a prompt is read once, and one that differs by a word is read afresh", async () => {
   async function layersRun(question) {
     let pauses = 0;
-    const request = { question, mode: "always", thresholds: { ...thresholds, relevance: 2 } };
-    const source = { retrieve: async () => [{ text: "Dogs may ride on the upper deck." }] };
-    const { trace } = await generator.ask(request, source, reranker, () => void pauses++, go, true);
+    const how = { thresholds: READING_NOTHING, pause: () => void pauses++ };
+    const { trace } = await askOf(
+      [{ text: "Dogs may ride on the upper deck." }],
+      { question },
+      how,
+    );
     return { pauses, trace };
   }
+  const relevanceIn = (trace) => trace.find(({ step }) => step === "critique").relevance;
   const first = await layersRun("May dogs ride on deck 2?");
   const again = await layersRun("May dogs ride on deck 2?");
   assert.deepEqual(again.trace, first.trace);
@@ -124,7 +130,7 @@ test("a prompt is read once, and one that differs by a word is read afresh", asy
   for (const other of ["May dogs not ride on deck 2?", "May dogs ride on deck 3?"]) {
     const { pauses, trace } = await layersRun(other);
     assert.equal(pauses, first.pauses);
-    assert.notEqual(trace[2].relevance, first.trace[2].relevance);
+    assert.notEqual(relevanceIn(trace), relevanceIn(first.trace));
   }
 });
 
@@ -132,9 +138,7 @@ test("the passages' order for a question is the same whatever was asked before i
   const texts = ["Cats ride in a basket.", "Cats cost two pounds.", "Cats stay below deck."];
   async function firstRead(question) {
     const found = texts.map((text, at) => ({ text, score: 0.5 - 0.01 * at }));
-    const request = { question, mode: "always", thresholds: { ...thresholds, relevance: 2 } };
-    const source = { retrieve: async () => found };
-    return (await generator.ask(request, source, reranker, go, go, true)).passages[0].text;
+    return (await askOf(found, { question }, { thresholds: READING_NOTHING })).passages[0].text;
   }
   assert.equal(await firstRead("What do cats cost?"), texts[1]);
   assert.equal(await firstRead("Where do cats stay?"), texts[2]);

@@ -82,7 +82,7 @@ test("what cannot be recorded is not retrieved", async (t) => {
     },
     { code: "audit_failed", message: /disk full/ },
   );
-  assert.deepEqual([steps, searches], [["decide"], 0]);
+  assert.deepEqual([steps, searches], [["decide", "plan"], 0]);
   isFull = false;
   assert.match((await rag.ask(NOTICE).answer).text, /30 days/);
   assert.equal(parseLines(log)[0].sequence, 1);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { cp, rm, writeFile } from "node:fs/promises";
 import { after, test } from "node:test";
 import { SelfRag } from "selfrag";
+import { open as connect } from "../../pkg/src/node/postgres/source.ts";
 import { cli, DOCUMENTS, longDocument, NOTICE, open } from "../support/node.js";
 import { scratchFolder, SMALL } from "../support/paths.js";
 import { startPostgres } from "../support/postgres.js";
@@ -30,6 +31,46 @@ test("what index wrote answers as a library would, by meaning and by keyword", a
   assert.equal((await top("rent", { document: "travel/ferry.txt" })).source, "travel/ferry.txt");
   assert.equal((await top("boat", { domain: `o'brien, "{x}"` })).domain, `o'brien, "{x}"`);
   assert.equal(await top("rent", { metadata: { year: 1 } }), undefined);
+});
+
+test("it lists, outlines and goes through only the documents that may be read", async (t) => {
+  const connector = connect(database.url, async () => undefined);
+  t.after(() => connector.close());
+  const [{ embedder }] = await database.query("SELECT embedder FROM selfrag.format");
+  const visit = {
+    domains: ["default", "home"],
+    barred: [],
+    filter: {},
+    embedder,
+    signal: t.signal,
+  };
+  const read = (kind, text, count, start = 0) =>
+    connector.read({ kind, text, count, start }, visit);
+  const each = ({ passages }, field) => passages.map((it) => it[field]);
+
+  const listed = await read("documents", "sum up ferry.txt \0", 9);
+  assert.deepEqual([listed.count, each(listed, "source")], [2, ["home/lease.md", "stock.csv"]]);
+  assert.deepEqual(each(await read("sections", "home/lease.md", 1), "heading"), ["Rent", "Notice"]);
+  const parts = await read("sections", "stock.csv", 3);
+  assert.deepEqual(
+    each(parts, "text").map((it) => parseInt(it)),
+    [0, 40, 80],
+  );
+  const near = await read("around", "stock.csv", 1, parts.passages[1].start + 1);
+  assert.deepEqual(
+    each(near, "text").map((it) => parseInt(it)),
+    [39, 40, 41],
+  );
+  assert.deepEqual((await read("sections", "travel/ferry.txt", 3)).passages, []);
+
+  const sql = "SELECT embedding::text FROM selfrag.passages WHERE document = 'stock.csv' LIMIT 1";
+  const vector = Float32Array.from(JSON.parse((await database.query(sql))[0].embedding));
+  const query = { text: "crate", count: 8, vector };
+  const found = await connector.search([query, { ...query, isForEach: true }], visit);
+  assert.deepEqual(
+    found.map((it) => each(it, "source").includes("home/lease.md")),
+    [false, true],
+  );
 });
 
 test("a policy's domains are enforced by row-level security too", async (t) => {

@@ -10,10 +10,10 @@ export const LEASE = fixture("home/lease.md");
 export const FERRY = fixture("travel/ferry.txt");
 export const NOTICE = "How much notice must the tenant give?";
 
-/** A document of `count` passages, which takes a while to embed. */
+/** A document of `count` passages, which takes a while to embed: with no header, it is no table. */
 export function longDocument(count) {
-  const rows = Array.from({ length: count }, (_, row) => `crate ${row},aisle ${row % 40}`);
-  return { name: "stock.csv", text: ["item,place", ...rows].join("\n") };
+  const rows = Array.from({ length: count }, (_, row) => `${row},crate ${row},aisle ${row % 40}`);
+  return { name: "stock.csv", text: rows.join("\n") };
 }
 
 /** Opens `small`, and closes it after the test. */

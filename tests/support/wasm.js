@@ -34,7 +34,7 @@ export async function loadPasses(folder, threads) {
   return {
     wasm,
     device,
-    thresholds: manifest.generator.thresholds,
+    tuning: manifest.generator,
     generator: loader(manifest.generator).generator(manifest.generator.prompts),
     embedder: loader(manifest.embedder).embedder(),
     reranker: loader(manifest.reranker).reranker(),

@@ -5,8 +5,8 @@ use selfrag_core::{Passage, Result};
 
 use crate::Host;
 
-/// Eight passes of it cost about as much as one reading by `base`.
-pub(crate) const CONTENDERS: usize = 8;
+/// Eight passes cost about as much as one reading by `base`. Mostly far fewer are close.
+pub(crate) const CONTENDERS: usize = 16;
 /// A passage that trails the best by more than this in search seldom wins here.
 const CLOSE_SCORE: f32 = 0.16;
 

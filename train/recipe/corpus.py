@@ -45,6 +45,13 @@ def read_lines(path: Path) -> list[Record]:
     return [json.loads(line) for line in data.splitlines()]
 
 
+def records_in(folder: str, names: Sequence[str]) -> list[Record]:
+    """From those of a folder's files that are named, or else from all of them."""
+    paths = sorted((DATA / folder).glob("*.jsonl"))
+    named = [path for path in paths if path.stem in names]
+    return [record for path in named or paths for record in read_lines(path)]
+
+
 def fingerprint(text: str) -> str:
     return re.sub(r"[^a-z0-9]", "", text.lower())
 
@@ -101,7 +108,6 @@ def parse_question(entry: Record, passage: str) -> Question:
 
 def written_passages(names: Sequence[str] = ()) -> tuple[list[Passage], list[Passage]]:
     """The project's own passages, from all files or those named: to train on, and held back."""
-    folder = DATA / "written"
     passages = [
         Passage(
             record["title"],
@@ -109,8 +115,7 @@ def written_passages(names: Sequence[str] = ()) -> tuple[list[Passage], list[Pas
             tuple(parse_question(entry, record["passage"]) for entry in record["qa"]),
             tuple((entry["claim"], entry["support"]) for entry in record.get("claims", [])),
         )
-        for path in [folder / f"{name}.jsonl" for name in names] or sorted(folder.glob("*.jsonl"))
-        for record in read_lines(path)
+        for record in records_in("written", names)
     ]
     held = (DATA / "held_back.txt").read_text().splitlines()
     return (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from .corpus import PublicSets, written_passages
+from .corpus import PublicSets
 from .example import Example
 from .losses import WEIGHTS, losses
 from .mix import mix
@@ -86,7 +86,7 @@ def main() -> None:
     parser.add_argument("--teacher", help="a tier to distil")
     parser.add_argument("--rate", type=float, default=1, help="scales the learning rates")
     parser.add_argument("--seed", type=int, default=0, help="another draws other examples")
-    parser.add_argument("--written", nargs="+", default=[], help="files of data/written to use")
+    parser.add_argument("--files", nargs="+", default=[], help="of written, plans and queries")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     parser.add_argument("--out", type=Path, help="a run resumes from the checkpoint in this folder")
     arguments = parser.parse_args()
@@ -104,9 +104,8 @@ def main() -> None:
     model.narrow(matmul_type(device))
     if arguments.reads == 0:
         return model.save_adapter(out / "adapter.safetensors")
-    passages, _ = written_passages(arguments.written)
     public = PublicSets(arguments.data)
-    examples = mix(tier, passages, public, arguments.reads, arguments.plans, arguments.seed)
+    examples = mix(tier, arguments.files, public, arguments.reads, arguments.plans, arguments.seed)
     print(f"{len(examples)} examples", flush=True)
     teacher = load_teacher(Tier(arguments.teacher), device) if arguments.teacher else None
     fit(model, tier, examples, teacher, arguments.rate, out)

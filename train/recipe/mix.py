@@ -15,7 +15,7 @@ from . import (
     summarising,
     verifying,
 )
-from .corpus import Passage, PublicSets
+from .corpus import Passage, PublicSets, records_in, written_passages
 from .example import Example
 from .libraries import Asked, asked_of_corpus, asked_of_libraries
 from .misleading import misled
@@ -32,10 +32,10 @@ def draw(examples: Iterable[Item], count: int, rng: random.Random) -> list[Item]
 
 
 def mix(
-    tier: Tier, passages: list[Passage], public: PublicSets, reads: int, plans: int, seed: int
+    tier: Tier, files: list[str], public: PublicSets, reads: int, plans: int, seed: int
 ) -> list[Example]:
     """About `reads` examples that hold a passage and `plans` short ones that hold none."""
-    rng = random.Random(seed)
+    rng, (passages, _) = random.Random(seed), written_passages(files)
     invented, real = asked_of_libraries(), asked_of_corpus(public.corpus)
     questions = [it for it in real if "question" in it.record]
     claims = [it for it in real if "question" not in it.record]
@@ -73,7 +73,9 @@ def mix(
     ]
     groups = [[e] for share, source in singles for e in draw(source, round(share * reads), rng)]
     groups += [it for share, source in contrasts for it in draw(source, round(share * reads), rng)]
-    for share, source in leading(tier, passages, public, invented, questions, rng) if plans else []:
+    for share, source in (
+        leading(tier, files, passages, public, invented, questions, rng) if plans else []
+    ):
         groups += [[it] for it in draw(source, round(share * plans), rng)]
     rng.shuffle(groups)
     return misled(tier, [example for group in groups for example in group], rng)
@@ -81,6 +83,7 @@ def mix(
 
 def leading(
     tier: Tier,
+    files: list[str],
     passages: list[Passage],
     public: PublicSets,
     invented: list[Asked],
@@ -88,16 +91,17 @@ def leading(
     rng: random.Random,
 ) -> list[tuple[float, Iterator[Example]]]:
     """What only a first reader does: the gate, plans and tables' queries."""
+    planned = [it for it in records_in("plans", files) if public.allows(it["message"])]
     return [
         (0.015, deciding.own_small_talk(tier, public, passages, rng)),
         (0.025, deciding.public_small_talk(tier, public, passages, rng)),
         (0.008, deciding.own_text(tier, public)),
         (0.005, deciding.document_questions(tier, passages, rng)),
         (0.005, deciding.world_questions(tier, public, rng)),
-        (0.38, planning.plans(tier, public, passages, rng)),
+        (0.38, planning.plans(tier, planned, passages, rng)),
         (0.11, planning.asked_plans(tier, real)),
         (0.03, planning.follow_ups(tier, public, invented + real)),
         (0.06, planning.summaries_and_totals(tier, public, rng)),
-        (0.3, querying.queries(tier, rng)),
-        (0.062, querying.public_queries(tier, public, rng)),
+        (0.33, querying.queries(tier, records_in("queries", files), rng)),
+        (0.032, querying.public_queries(tier, public, rng)),
     ]

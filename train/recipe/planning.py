@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 
-from .corpus import DATA, Passage, PublicSets, read_lines
+from .corpus import Passage, PublicSets, Record
 from .deciding import RETRIEVE, as_typed, messages, some_turn
 from .example import Example, decisive, sentence
 from .libraries import Asked
@@ -26,14 +26,12 @@ def other_talk(passages: list[Passage], rng: random.Random) -> list[Turn]:
 
 
 def plans(
-    tier: Tier, public: PublicSets, passages: list[Passage], rng: random.Random
+    tier: Tier, records: list[Record], passages: list[Passage], rng: random.Random
 ) -> Iterator[Example]:
-    for path in sorted((DATA / "plans").glob("*.jsonl")):
-        for record in read_lines(path):
-            if public.allows(record["message"]):
-                history = record.get("history")
-                turns = [(history[0], history[1])] if history else other_talk(passages, rng)
-                yield planned(tier, record["plan"], record["message"], turns)
+    for record in records:
+        history = record.get("history")
+        turns = [(history[0], history[1])] if history else other_talk(passages, rng)
+        yield planned(tier, record["plan"], record["message"], turns)
 
 
 def asked_plans(tier: Tier, all_asked: list[Asked]) -> Iterator[Example]:

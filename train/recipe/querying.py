@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from .corpus import DATA, PublicSets, read_lines
+from .corpus import DATA, PublicSets, Record, read_lines
 from .drafting import holds
 from .example import Example, decisive, sentence
 from .locators import words_of
@@ -60,11 +60,10 @@ def queried(
         yield Example(prompt, [decisive(sentence(tier, spaced([query]) + ";", learned=True))])
 
 
-def queries(tier: Tier, rng: random.Random) -> Iterator[Example]:
-    for path in sorted((DATA / "queries").glob("*.jsonl")):
-        for table in read_lines(path):
-            for question, query in table["asked"]:
-                yield from queried(tier, table["columns"], table["cells"], question, query, rng)
+def queries(tier: Tier, tables: list[Record], rng: random.Random) -> Iterator[Example]:
+    for table in tables:
+        for question, query in table["asked"]:
+            yield from queried(tier, table["columns"], table["cells"], question, query, rng)
 
 
 def public_queries(tier: Tier, public: PublicSets, rng: random.Random) -> Iterator[Example]:

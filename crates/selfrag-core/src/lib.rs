@@ -35,6 +35,7 @@ mod token;
 mod trace;
 mod tuning;
 mod verify;
+mod widening;
 pub mod words;
 
 pub use answer::{

@@ -8,7 +8,7 @@ use crate::{
     confidence, conflict,
     findings::Findings,
     run::{Asked, Run},
-    second_reader, section, self_rag, summary, table,
+    second_reader, self_rag, summary, table, widening,
 };
 
 /// `is_part` says that its answer will stand beside others.
@@ -38,9 +38,10 @@ pub(crate) async fn look_up(
     }
     if shape == Shape::Each && run.may_retrieve() {
         let findings = of_each_document(run, each).await?;
-        if !findings.sentences.is_empty() {
+        if findings.sentences.len() > 1 {
             return Ok(findings);
         }
+        run.unsettle();
     }
     let findings = read(run, shape, asked, &found, is_part).await?;
     if findings.sentences.is_empty() && run.retriever.has_fallback() && run.may_retrieve() {
@@ -80,7 +81,7 @@ async fn read(
     for mut candidate in best.candidates {
         if !conflict {
             findings.is_cut |=
-                section::make_whole(run, &mut candidate, shape, asked, is_several).await?;
+                widening::widen(run, &mut candidate, shape, asked, is_several).await?;
         }
         if findings
             .sentences

@@ -182,6 +182,12 @@ impl<'a, G: Generator, R: Retriever> Run<'a, G, R> {
         }
     }
 
+    /// Retracts the parts too.
+    pub fn unsettle(&mut self) {
+        self.settled.clear();
+        self.retract();
+    }
+
     pub fn may_retrieve(&mut self) -> bool {
         let is_spent = self.stats.retrievals >= self.request.limits.retrievals;
         if is_spent {
@@ -246,9 +252,8 @@ impl<'a, G: Generator, R: Retriever> Run<'a, G, R> {
         let Findings { mut sentences, mut unanswered, conflict, is_cut, is_direct, reason, .. } =
             findings;
         if sentences.is_empty() {
-            self.settled.clear();
             unanswered.clear();
-            self.retract();
+            self.unsettle();
         }
         // Nothing vouches for a part with no answer, and a heading claims nothing.
         let claims = || sentences.iter().filter(|it| it.support != Support::Unchecked);

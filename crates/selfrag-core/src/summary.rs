@@ -10,7 +10,7 @@ use crate::{
     confidence,
     findings::Findings,
     run::{Asked, Run},
-    section, self_rag, words,
+    self_rag, widening, words,
 };
 
 /// The subject that stands for every document.
@@ -86,7 +86,7 @@ async fn points(
             self_rag::generate(run, asked, &Hypothesis::start(), &mut branch).await?
         {
             confidence::assess(run, &mut point, Signals::from([("several", 1.0)])).await?;
-            section::make_whole(run, &mut point, Shape::Summary, asked, false).await?;
+            widening::widen(run, &mut point, Shape::Summary, asked, false).await?;
             own = Findings::of(point.sentence, point.is_cut);
         }
         match parts.get(at).filter(|part| !part.is_empty()) {

@@ -73,6 +73,11 @@ pub fn words(text: &str) -> impl Iterator<Item = String> {
     text.unicode_words().map(str::to_lowercase)
 }
 
+/// How many words `text` has between its spaces.
+pub fn count_words(text: &str) -> usize {
+    text.split_whitespace().count()
+}
+
 /// Whether `text` opens with a yes, or with a no.
 pub fn yes_or_no(text: &str) -> Option<bool> {
     match words(text).next()?.as_str() {

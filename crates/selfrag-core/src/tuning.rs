@@ -62,7 +62,7 @@ impl Default for Thresholds {
             support: 0.5,
             enough: 0.9,
             query: 0.02,
-            unasked_query: 0.4,
+            unasked_query: 0.3,
         }
     }
 }

@@ -49,6 +49,17 @@ pub(crate) fn telling(text: &str) -> Vec<String> {
     telling.map(|word| stem(&fold(word)).into_owned()).collect()
 }
 
+/// "UnitPrice" as "Unit Price".
+pub(crate) fn uncamelled(name: &str) -> String {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        spaced
+            .extend((letter.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
+        spaced.push(letter);
+    }
+    spaced
+}
+
 /// Whether one of `stems` is `stem`, or starts as it does, as "grad" and "graduate" do.
 pub(crate) fn has_like(stems: &[String], stem: &str) -> bool {
     const SHARED_START: usize = 4;

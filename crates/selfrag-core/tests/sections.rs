@@ -56,6 +56,23 @@ fn an_explanation_is_its_section_or_in_a_long_one_its_paragraph() {
     );
 }
 
+#[test]
+fn a_yes_or_no_is_followed_by_the_documents_own_reason() {
+    let model = |_: &str, _: &str| says("No, the tenant pays for water", 1.0, 1.0);
+    let (answer, _) = run(&request(), &["Rent is due. The landlord pays for water."], model);
+    assert_eq!(answer.text, "No. The landlord pays for water.");
+}
+
+#[test]
+fn of_a_long_list_only_the_item_is_given_unless_all_are_asked_for() {
+    let list: String = (0..60).map(|at| format!("- rule number {at}\n")).collect();
+    let model = |passage: &str, _: &str| {
+        says(if passage.is_empty() { "Explain" } else { "number 47" }, 1.0, 1.0)
+    };
+    let lines = |question| run(&asking(question), &[&list], model).0.text.lines().count();
+    assert_eq!([lines("Why?"), lines("What are all the rules?")], [1, 60]);
+}
+
 fn summary(plan: &str, shelf: &[&str]) -> Answer {
     let model = |passage: &str, _: &str| match passage {
         "" => says(plan, 1.0, 1.0),

@@ -48,13 +48,17 @@ pub(crate) async fn compute(
         }
         tables = meant::tables(run.retriever, &rows, question).await?;
     }
-    for meant in tables.iter().take(TRIED_TABLES).filter(|it| it.named >= tables[0].named) {
+    for meant in tables
+        .iter()
+        .take(TRIED_TABLES)
+        .filter(|it| it.named >= tables[0].named && it.held >= tables[0].held)
+    {
         let leads = found.first().is_some_and(|it| it.is_in_same_table(&meant.row));
         let is_expected = (is_total && (leads || meant.named + meant.held > 0))
             || (meant.is_unreadable() && (leads || meant.named > 0));
         let least =
             if is_expected { run.thresholds().query } else { run.thresholds().unasked_query };
-        let written = grammar::write(run, &meant.table, &meant.conditions, question, least).await?;
+        let written = grammar::write(run, meant, question, least).await?;
         let query = written.query.as_ref().filter(|it| is_answer(it, meant, &written, question));
         let outcome = query.and_then(|query| query.run(&meant.table));
         let (source, text) = (meant.row.place.source.clone(), written.text.clone());

@@ -71,9 +71,15 @@ pub(super) struct Condition {
     value: Value,
     /// The question plainly names it, so the model is shown it.
     pub is_mentioned: bool,
+    /// The words around its value say this relation.
+    pub is_cued: bool,
 }
 
 impl Condition {
+    pub fn is_whole_mention(&self) -> bool {
+        self.is_mentioned && self.relation == Relation::Is
+    }
+
     pub fn holds(&self, cell: &str) -> bool {
         let order = match &self.value {
             Value::Words(stems) if self.relation == Relation::Has => {
@@ -122,13 +128,21 @@ pub(super) fn candidates(table: &Table, question: &str) -> Vec<Condition> {
             }
         };
         for (written, value) in values {
-            let is =
-                Condition { column, relation: Relation::Is, written, value, is_mentioned: false };
+            let is = Condition {
+                column,
+                relation: Relation::Is,
+                written,
+                value,
+                is_mentioned: false,
+                is_cued: false,
+            };
             let is_held = cells.iter().any(|cell| is.holds(cell));
-            let relations = relation_to(&is.written, question).map_or(ORDERED.to_vec(), Vec::from);
+            let cued = relation_to(&is.written, question);
+            let relations = cued.map_or(ORDERED.to_vec(), Vec::from);
             all.extend(relations.into_iter().map(|relation| Condition {
                 relation,
                 is_mentioned: is_held && relation == Relation::Is,
+                is_cued: cued.is_some(),
                 ..is.clone()
             }));
         }
@@ -177,6 +191,7 @@ fn on_text(
         written: written.into(),
         value: Value::Words(stems.to_vec()),
         is_mentioned,
+        is_cued: false,
     };
     let is_few = cells.len() <= FEW_VALUES;
     let is_abbreviated = |cell: &str| {

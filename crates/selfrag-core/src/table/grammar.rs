@@ -9,11 +9,12 @@
 
 use super::{
     conditions::{Condition, Relation},
+    meant::Meant,
+    odds::Unexplained,
     query::{Measure, Query},
 };
 use crate::{
     Generator, Phrase, Pick, Prompt, Result, Retriever, Table, Values, run::Run, text, words,
-    words::has_like,
 };
 
 /// A wider table shows the columns that are most like the question.
@@ -23,14 +24,7 @@ const VALUE_CHARS: usize = 60;
 const MOST_CONDITIONS: usize = 4;
 const LONGEST_RANK: usize = 50;
 const LONGEST_QUERY_TOKENS: usize = 160;
-/// The odds of a phrase are multiplied by this where the question has its very words.
-const FAVOURED: f32 = 6.0;
-const CUES: [(&str, &str); 4] = [
-    ("largest", "highest largest biggest most top maximum max best longest latest greatest"),
-    ("smallest", "lowest smallest fewest cheapest bottom minimum min shortest earliest"),
-    ("average", "average avg mean"),
-    ("distinct", "distinct different unique"),
-];
+const GIVEN: f32 = 0.1;
 
 pub(super) struct WrittenQuery {
     /// Nothing, if the model finds that the table cannot answer.
@@ -63,8 +57,7 @@ struct Writer<'r, 'a, G: Generator, R> {
     sequence: G::Sequence<'a>,
     table: &'r Table,
     columns: Vec<usize>,
-    /// The question's stems that nothing written so far accounts for.
-    unexplained: Vec<String>,
+    unexplained: Unexplained<'r>,
     /// It gives up on a query that is less likely than this.
     least: f32,
     text: Vec<String>,
@@ -74,8 +67,7 @@ struct Writer<'r, 'a, G: Generator, R> {
 
 pub(super) async fn write(
     run: &mut Run<'_, impl Generator, impl Retriever>,
-    table: &Table,
-    conditions: &[Condition],
+    Meant { table, conditions, row, .. }: &Meant,
     question: &str,
     least: f32,
 ) -> Result<WrittenQuery> {
@@ -90,13 +82,13 @@ pub(super) async fn write(
         sequence,
         table,
         columns,
-        unexplained: words::telling(question),
+        unexplained: Unexplained::new(question, &row.place.source, conditions),
         least,
         text: Vec::new(),
         tokens: 0,
         probability: 1.0,
     };
-    let (query, rival) = writer.query(conditions, question).await?.unzip();
+    let (query, rival) = writer.query(conditions, question, &names).await?.unzip();
     let text = writer.text.join(" ").trim_end_matches([' ', ';']).to_owned();
     Ok(WrittenQuery { query, text, probability: writer.probability, rival: rival.flatten() })
 }
@@ -106,25 +98,24 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
         &mut self,
         conditions: &[Condition],
         question: &str,
+        names: &str,
     ) -> Result<Option<(Query, Option<usize>)>> {
         let (mut rank, mut rival) = (None, None);
         let measure = loop {
-            let is_cued = |phrase: &str| {
-                let cues = CUES.iter().find(|(word, _)| phrase.starts_with(word));
-                cues.is_some_and(|(_, cues)| {
-                    text::words(question).any(|it| cues.split(' ').any(|cue| cue == it))
-                })
-            };
             let (phrases, starts): (Vec<_>, Vec<_>) = starts(question, rank.is_some())
                 .into_iter()
-                .map(|(text, start)| (phrase(&text, is_cued(&text)), start))
+                .map(|(text, start)| {
+                    (Phrase { odds: self.unexplained.start(&text, names), text }, start)
+                })
                 .unzip();
             match self.choose(&phrases).await?.map(|(at, _)| starts[at]) {
                 None | Some(Start::Nothing) => return Ok(None),
                 Some(Start::Rank(pick, count)) => rank = Some((pick, count)),
                 Some(Start::Count) => break Measure::Count,
                 Some(Start::Of(measure, types)) => {
-                    let Some((column, other)) = self.column(types).await? else { return Ok(None) };
+                    let Some((column, other)) = self.column(types, conditions).await? else {
+                        return Ok(None);
+                    };
                     rival = other;
                     break measure(column);
                 }
@@ -137,7 +128,7 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
                 self.columns.contains(&it.column)
                     && !query.conditions.iter().any(|used| used.written == it.written)
             });
-            let is_owed = unused.iter().any(|it| self.is_owed(it));
+            let further = self.unexplained.further(&unused);
             let is_first = query.by.is_none() && query.conditions.is_empty();
             let may_subtract = is_first && matches!(query.measure, Measure::Difference(_, None));
             let legal = [
@@ -146,20 +137,35 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
                 ("where", Clause::Where, true),
                 ("", Clause::End, true),
             ];
-            let legal = legal
-                .into_iter()
-                .filter(|it| it.2)
-                .map(|it| (phrase(it.0, is_owed && it.1 != Clause::End), it.1));
+            let legal = legal.into_iter().filter(|it| it.2).map(|it| {
+                (
+                    Phrase {
+                        text: it.0.into(),
+                        odds: if it.1 == Clause::Where {
+                            further
+                        } else if it.1 == Clause::End {
+                            1.0
+                        } else {
+                            further.max(1.0)
+                        },
+                    },
+                    it.1,
+                )
+            });
             let (phrases, clauses): (Vec<_>, Vec<_>) = legal.unzip();
             let is_written = match self.choose(&phrases).await?.map(|(at, _)| clauses[at]) {
                 None => None,
                 Some(Clause::End) => break,
                 Some(Clause::Minus) => {
-                    self.column(NUMBERS).await?.zip(measure.column()).map(|((other, _), own)| {
-                        query.measure = Measure::Difference(own, Some(other));
-                    })
+                    self.column(NUMBERS, conditions).await?.zip(measure.column()).map(
+                        |((other, _), own)| {
+                            query.measure = Measure::Difference(own, Some(other));
+                        },
+                    )
                 }
-                Some(Clause::By) => self.column(ANY).await?.map(|(by, _)| query.by = Some(by)),
+                Some(Clause::By) => {
+                    self.column(ANY, conditions).await?.map(|(by, _)| query.by = Some(by))
+                }
                 Some(Clause::Where) => {
                     self.condition(unused).await?.map(|it| query.conditions.push(it))
                 }
@@ -172,18 +178,28 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
     }
 
     /// A column of one of `types`, and its rival.
-    async fn column(&mut self, types: &[Values]) -> Result<Option<(usize, Option<usize>)>> {
+    async fn column(
+        &mut self,
+        types: &[Values],
+        conditions: &[Condition],
+    ) -> Result<Option<(usize, Option<usize>)>> {
         let mut legal = self.columns.clone();
         legal.retain(|&at| types.contains(&self.table.columns[at].values));
-        // "Total" is favoured less than "Total men", where the question has both words.
-        let named = |&at: &usize| {
-            let stems = words::telling(&self.table.columns[at].name);
-            if stems.iter().all(|it| has_like(&self.unexplained, it)) { stems.len() } else { 0 }
-        };
-        let most = legal.iter().map(named).max().unwrap_or(0).max(1);
-        let phrases = Vec::from_iter(
-            legal.iter().map(|at| phrase(&(name(self.table, *at) + ";"), named(at) == most)),
+        let owed = Vec::from_iter(
+            conditions.iter().filter(|it| it.is_whole_mention() && self.unexplained.owes(it)),
         );
+        // A number, such as a year, may be in a column's name too.
+        let cells = Vec::from_iter(
+            owed.iter().copied().filter(|it| self.table.columns[it.column].values == Values::Text),
+        );
+        let phrase = |&at: &usize| {
+            let name = name(self.table, at);
+            // What the question gives is not what it asks for.
+            let is_given = cells.iter().filter(|it| it.column == at).count() == 1;
+            let odds = if is_given { GIVEN } else { self.unexplained.column(&name, &cells) };
+            Phrase { text: name + ";", odds }
+        };
+        let phrases = Vec::from_iter(legal.iter().map(phrase));
         Ok(self.choose(&phrases).await?.map(|(at, rival)| (legal[at], rival.map(|it| legal[it]))))
     }
 
@@ -191,25 +207,28 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
         let mut subjects = Vec::from_iter(legal.iter().map(|it| subject(self.table, it)));
         subjects.sort_unstable();
         subjects.dedup();
-        let is_owed = |own: &String| {
-            legal.iter().any(|it| self.is_owed(it) && subject(self.table, it) == *own)
+        let phrase = |text: &String| {
+            let own = legal.iter().filter(|it| subject(self.table, it) == *text);
+            let odds = own.map(|it| {
+                self.unexplained.condition(it)
+                    * if it.is_cued {
+                        self.unexplained.column(&name(self.table, it.column), &[])
+                    } else {
+                        1.0
+                    }
+            });
+            Phrase { text: text.clone(), odds: odds.fold(0.0, f32::max) }
         };
-        let phrases = Vec::from_iter(subjects.iter().map(|it| phrase(it, is_owed(it))));
+        let phrases = Vec::from_iter(subjects.iter().map(phrase));
         let Some((at, _)) = self.choose(&phrases).await? else { return Ok(None) };
         legal.retain(|it| subject(self.table, it) == subjects[at]);
         // The model writes a value as the question has it, or else as the cell does.
         let phrases = legal.iter().flat_map(|it| {
-            [value(it), value(it).to_lowercase()].map(|text| phrase(&(text + ";"), it.is_mentioned))
+            [value(it), value(it).to_lowercase()]
+                .map(|text| Phrase { text: text + ";", odds: self.unexplained.condition(it) })
         });
-        Ok(self.choose(&Vec::from_iter(phrases)).await?.map(|(at, _)| legal.swap_remove(at / 2)))
-    }
-
-    /// The question names this cell, and the query has not used those words yet.
-    fn is_owed(&self, condition: &Condition) -> bool {
-        let stems = words::telling(&condition.written);
-        condition.is_mentioned
-            && condition.relation == Relation::Is
-            && stems.iter().any(|it| self.unexplained.contains(it))
+        let phrases = Vec::from_iter(phrases);
+        Ok(self.choose(&phrases).await?.map(|(at, _)| legal.swap_remove(at / 2)))
     }
 
     /// Nothing, if there is no phrase or the model wants none of them.
@@ -219,18 +238,13 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
         }
         let chosen = self.run.choose(&mut self.sequence, phrases).await?;
         let text = phrases[chosen.index].text.clone();
-        let stems = words::telling(&text);
-        self.unexplained.retain(|it| !stems.contains(it));
+        self.unexplained.explain(&text);
         self.text.push(text);
         self.tokens += chosen.tokens;
         self.probability *= chosen.probability;
         let is_wanted = self.probability >= self.least;
         Ok(is_wanted.then_some((chosen.index, chosen.rival)))
     }
-}
-
-fn phrase(text: &str, is_favoured: bool) -> Phrase {
-    Phrase { text: text.into(), odds: if is_favoured { FAVOURED } else { 1.0 } }
 }
 
 const NUMBERS: &[Values] = &[Values::Number];

@@ -3,11 +3,12 @@
 use std::{cmp::Reverse, rc::Rc};
 
 use super::conditions::{self, Condition};
-use crate::{Passage, Result, Retriever, Table, Values, words};
+use crate::{Passage, Result, Retriever, Table, Values, text, words};
 
 const COMPARED_TABLES: usize = 4;
 /// A reader does well on a few rows or on rows of words, and badly on many rows of figures.
 const READABLE_ROWS: usize = 20;
+const TERSE_WORDS: usize = 6;
 
 pub(super) struct Meant {
     pub table: Table,
@@ -53,14 +54,17 @@ pub(super) async fn tables(
         let held = count_in(&Vec::from_iter(texts).join(" "));
         all.push(Meant { table, row: Rc::clone(row), conditions, named, held });
     }
-    all.sort_by_key(|it| Reverse(2 * it.named + it.held));
+    all.sort_by_key(|it| Reverse((2 * it.named + it.held, it.is_unreadable())));
     Ok(all)
 }
 
 impl Meant {
     pub fn is_unreadable(&self) -> bool {
-        let figures = self.table.columns.iter().filter(|it| it.values != Values::Text);
-        figures.count() > 1 && self.table.rows.len() > READABLE_ROWS
+        let Table { columns, rows, .. } = &self.table;
+        let figures = columns.iter().filter(|it| it.values != Values::Text).count();
+        let is_terse = |cell: &String| text::count_words(cell) <= TERSE_WORDS;
+        rows.len() > READABLE_ROWS
+            && (figures > 1 || (figures == 1 && rows[0].cells.iter().all(is_terse)))
     }
 }
 

@@ -4,6 +4,7 @@ mod answering;
 mod conditions;
 mod grammar;
 mod meant;
+mod odds;
 mod query;
 mod wording;
 

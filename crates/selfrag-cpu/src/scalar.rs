@@ -27,8 +27,8 @@ impl Backend for Scalar {
     }
 
     fn matrix(&self, weights: Quantized<'_>) -> Self::Matrix {
-        let row = |index| weights.row(index).iter().flat_map(Block::weights).collect();
-        (0..weights.rows()).map(row).collect()
+        let row = |blocks: &[Block]| blocks.iter().flat_map(Block::weights).collect();
+        weights.widened().chunks(weights.width / Block::LEN).map(row).collect()
     }
 
     fn table(&self, table: Table) -> Table {

@@ -9,7 +9,7 @@ use std::{
 use bytemuck::{Zeroable, bytes_of_mut, cast_slice, cast_slice_mut};
 use selfrag_core::Result;
 use selfrag_model::{
-    Attention, Backend, Block, DISTANCES, Matmul, Norm, Quantized, Rows, Selection, Table,
+    Attention, Backend, Block, Blocks, DISTANCES, Matmul, Norm, Quantized, Rows, Selection, Table,
 };
 
 use crate::kernels::{Address, Allocation, Kernels, NULL};
@@ -92,7 +92,7 @@ impl Simd {
             return;
         }
         let blocks = vec![Block::zeroed(); WIDTH * WIDTH / Block::LEN];
-        let matrix = self.matrix(Quantized { width: WIDTH, blocks: &blocks });
+        let matrix = self.matrix(Quantized { width: WIDTH, blocks: Blocks::Eight(&blocks) });
         let (input, output) = (self.filled(&vec![0.0; ROWS * WIDTH]), self.buffer(ROWS * WIDTH));
         let time = |kernel: usize| {
             self.0.kernel.set(kernel);
@@ -147,7 +147,7 @@ impl Backend for Simd {
         let bytes = Allocation::new(kernels, kernels.matrix_bytes(width, columns));
         let row_blocks = width / Block::LEN;
         let copy = Allocation::new(kernels, COPIED_ROWS * row_blocks * size_of::<Block>());
-        for (index, blocks) in weights.blocks.chunks(COPIED_ROWS * row_blocks).enumerate() {
+        for (index, blocks) in weights.widened().chunks(COPIED_ROWS * row_blocks).enumerate() {
             let count = blocks.len() / row_blocks;
             let [before, len] =
                 [index * COPIED_ROWS, count].map(|it| kernels.matrix_bytes(width, it));

@@ -68,8 +68,9 @@ impl Backend for Gpu {
     }
 
     fn matrix(&self, matrix: Quantized<'_>) -> Matrix {
-        let weights: Vec<_> = matrix.blocks.iter().map(|block| block.values).collect();
-        let scales: Vec<_> = matrix.blocks.iter().map(|block| 127.0 * block.scale()).collect();
+        let blocks = matrix.widened();
+        let weights: Vec<_> = blocks.iter().map(|block| block.values).collect();
+        let scales: Vec<_> = blocks.iter().map(|block| 127.0 * block.scale()).collect();
         let (weights, scales) =
             (self.upload(cast_slice(&weights)), self.upload(cast_slice(&scales)));
         // The copies that wait for upload are freed only by a submission.

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use selfrag_core::Result;
-use selfrag_model::{Backend, Block, Matmul, Quantized};
+use selfrag_model::{Backend, Block, Blocks, Matmul, Quantized};
 
 use crate::{Gpu, kernels::Kernel};
 
@@ -24,7 +24,7 @@ impl Gpu {
     /// The variant that takes the least time by `now`, which gives milliseconds.
     pub async fn fastest(&self, now: impl Fn() -> f64) -> Result<Self> {
         let blocks = vec![Block::zeroed(); WIDTH * WIDTH / Block::LEN];
-        let matrix = self.matrix(Quantized { width: WIDTH, blocks: &blocks });
+        let matrix = self.matrix(Quantized { width: WIDTH, blocks: Blocks::Eight(&blocks) });
         let (input, output) = (self.buffer(ROWS * WIDTH), self.buffer(ROWS * WIDTH));
         let mut best = (f64::INFINITY, self.clone());
         let deadline = now() + ENOUGH_MS;

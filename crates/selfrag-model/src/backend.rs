@@ -1,4 +1,4 @@
-//! The six operations that both models are made of.
+//! The operations that both models are made of.
 
 use std::ops::Range;
 
@@ -29,6 +29,9 @@ pub trait Backend {
     const PROMPTS_A_PASS: usize = 1;
     /// How many tokens are worth writing for each read-back, though the first may be the last.
     const STEPS_A_READ: usize = 1;
+    /// How many of the decoder's first positions take [`Self::folded_attention`], so that an output
+    /// that ends there never pays for the prompt's keys and values.
+    const FOLDED_POSITIONS: usize = 0;
 
     /// A buffer of at least `len` values, which may hold anything.
     fn buffer(&self, len: usize) -> Self::Buffer;
@@ -47,6 +50,32 @@ pub trait Backend {
     fn norm(&self, operation: Norm<'_, Self>);
     /// `softmax(scale × queries × keysᵀ + bias) × values`, for each head.
     fn attention(&self, operation: Attention<'_, Self>);
+    /// Attention to states whose keys and values are not at hand. For a few queries it is less work
+    /// to fold the two matrices into their side. This is the definition, which does not.
+    fn folded_attention(&self, operation: FoldedAttention<'_, Self>) {
+        let FoldedAttention { queries, query_count, states, heads, head_size, output, .. } =
+            operation;
+        let key_count = states.1.len();
+        let [keys, values] = &[operation.key, operation.value].map(|matrix| {
+            let (input, output) = (states.clone(), self.buffer(key_count * heads * head_size));
+            self.matmul(Matmul { input, ..Matmul::new(states.0, 0, matrix, &output) });
+            output
+        });
+        self.attention(Attention {
+            first_row: 0,
+            queries,
+            query_count,
+            keys,
+            values,
+            key_count,
+            heads,
+            head_size,
+            scale: 1.0,
+            bias: None,
+            causal: false,
+            output,
+        });
+    }
     /// `values = gelu(values) × factors`, over the first `len`. GELU is in its tanh form.
     fn gelu(&self, values: &Self::Buffer, factors: Option<&Self::Buffer>, len: usize);
     /// Reduces each row of logits to a [`Selection`] among `1..words`, in that row of `output`.
@@ -81,7 +110,7 @@ pub struct Matmul<'a, B: Backend + ?Sized> {
     pub accumulate: bool,
 }
 
-impl<'a, B: Backend> Matmul<'a, B> {
+impl<'a, B: Backend + ?Sized> Matmul<'a, B> {
     /// The plain product of the first `rows` of `input`.
     pub fn new(
         input: &'a B::Buffer,
@@ -129,6 +158,20 @@ pub struct Attention<'a, B: Backend + ?Sized> {
     pub bias: Option<&'a B::Buffer>,
     /// A query sees no later key.
     pub causal: bool,
+    pub output: &'a B::Buffer,
+}
+
+/// The operands of [`Backend::folded_attention`].
+#[allow(missing_docs)]
+pub struct FoldedAttention<'a, B: Backend + ?Sized> {
+    pub queries: &'a B::Buffer,
+    pub query_count: usize,
+    /// At most [`MAX_POSITIONS`] rows, from which `key` and `value` would project.
+    pub states: Rows<'a, B>,
+    pub key: &'a B::Matrix,
+    pub value: &'a B::Matrix,
+    pub heads: usize,
+    pub head_size: usize,
     pub output: &'a B::Buffer,
 }
 

@@ -4,7 +4,9 @@
 use fastrand::Rng;
 use selfrag_core::{Error, Result};
 
-use crate::{Attention, Backend, Block, DISTANCES, Matmul, Norm, Quantized, Selection, Table};
+use crate::{
+    Attention, Backend, Block, Blocks, DISTANCES, Matmul, Norm, Quantized, Selection, Table,
+};
 
 /// A matmul may round its activations to 8 bits and its weights to 7.
 const MATMUL_TOLERANCE: f32 = 1e-3;
@@ -103,7 +105,8 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
         Case::Matmul { rows, width, columns, is_residual } => {
             let mut random = Rng::with_seed(!seed);
             let blocks = (0..columns * width / Block::LEN).map(|_| Block::random(&mut random, 0.2));
-            let matrix = backend.matrix(Quantized { width, blocks: &blocks.collect::<Vec<_>>() });
+            let blocks: Vec<_> = blocks.collect();
+            let matrix = backend.matrix(Quantized { width, blocks: Blocks::Eight(&blocks) });
             // The rows around the result must stay as they were.
             let len = (rows + 3) * columns;
             let (input, bias) = (values((rows + 1) * width, 1.0), values(columns, 1.0));
@@ -121,8 +124,8 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
         Case::Aligned { input } => {
             let (width, columns) = (128, 8);
             let blocks = vec![Block::even(0.2); columns * width / Block::LEN];
-            let (matrix, output) =
-                (backend.matrix(Quantized { width, blocks: &blocks }), backend.buffer(columns));
+            let matrix = backend.matrix(Quantized { width, blocks: Blocks::Eight(&blocks) });
+            let output = backend.buffer(columns);
             backend.matmul(Matmul::new(&backend.filled(&vec![input; width]), 1, &matrix, &output));
             (output, columns)
         }

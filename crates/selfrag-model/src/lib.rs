@@ -26,15 +26,15 @@ mod tokenizer;
 mod transcript;
 
 pub use backend::{
-    Attention, Backend, DISTANCES, MAX_BATCH, MAX_POSITIONS, Matmul, Norm, Pace, Rows, Selection,
-    Unpaced,
+    Attention, Backend, DISTANCES, FoldedAttention, MAX_BATCH, MAX_POSITIONS, Matmul, Norm, Pace,
+    Rows, Selection, Unpaced,
 };
 pub use bert::Bert;
 pub use embedder::Embedder;
 pub use generator::{Reader, Writer};
 pub use loader::{Loader, Weights};
 pub use prompt::Templates;
-pub use quantized::{Block, Quantized, Table};
+pub use quantized::{Block, Blocks, NarrowBlock, Quantized, Table};
 pub use reranker::{Reranked, Reranker};
 pub use shape::{Architecture, Shape};
 pub use t5::{Decoding, Encoded, T5};

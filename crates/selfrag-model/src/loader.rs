@@ -6,8 +6,7 @@ use candle_core::quantized::{GgmlDType, gguf_file::Content};
 use selfrag_core::Result;
 
 use crate::{
-    Architecture, Backend, Block, Quantized, Shape, Table, corrupt, quantized::NarrowBlock,
-    shape::Metadata,
+    Architecture, Backend, Block, Blocks, Quantized, Shape, Table, corrupt, shape::Metadata,
 };
 
 /// What the kernels ask of a matrix.
@@ -117,18 +116,17 @@ pub struct Weights<B: Backend> {
 }
 
 impl<B: Backend> Weights<B> {
-    fn store(&mut self, tensor: Expected, mut bytes: Cow<'_, [u8]>) -> Result<()> {
+    fn store(&mut self, tensor: Expected, bytes: Cow<'_, [u8]>) -> Result<()> {
         let Expected { name, dims, kind, .. } = tensor;
-        if kind == GgmlDType::Q4_0 {
-            let blocks = bytemuck::cast_slice(&bytes).iter().map(NarrowBlock::widened);
-            bytes = bytemuck::cast_vec(blocks.collect()).into();
-        }
         let stored = if kind == GgmlDType::F32 {
             Stored::Floats(bytemuck::pod_collect_to_vec(&bytes))
-        } else if name == "token_embd.weight" {
+        } else if name == "token_embd.weight" && kind == GgmlDType::Q8_0 {
             Stored::Table(Table { width: dims[1], blocks: bytemuck::cast_vec(bytes.into_owned()) })
         } else if dims[0] % ROWS_MULTIPLE == 0 {
-            let blocks = bytemuck::cast_slice(&bytes);
+            let blocks = match kind {
+                GgmlDType::Q4_0 => Blocks::Four(bytemuck::cast_slice(&bytes)),
+                _ => Blocks::Eight(bytemuck::cast_slice(&bytes)),
+            };
             Stored::Matrix(self.backend.matrix(Quantized { width: dims[1], blocks }))
         } else {
             return Err(corrupt(format!("{name} has {} rows", dims[0])));

@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use half::f16;
 
 /// GGUF's Q8_0: 32 weights that share a scale.
@@ -34,45 +36,65 @@ impl Block {
     }
 }
 
-/// GGUF's Q4_0: the low halves of the bytes are the first 16 weights, each with 8 added.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+/// GGUF's Q4_0: 32 weights of four bits that share a scale.
+#[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(crate) struct NarrowBlock {
+pub struct NarrowBlock {
     scale: [u8; 2],
-    pairs: [u8; Block::LEN / 2],
+    /// The low halves are the first 16 weights over the scale, and the high halves the rest, each
+    /// with 8 added.
+    pub pairs: [u8; Block::LEN / 2],
 }
 
 impl NarrowBlock {
-    /// The kernels expect a block's values to span most of a byte.
+    /// Kernels expect a [`Block`]'s values to span most of a byte.
     const SPREAD: i8 = 15;
 
-    pub fn widened(&self) -> Block {
-        let scale = f16::from_le_bytes(self.scale).to_f32() / f32::from(Self::SPREAD);
-        let half = |index: usize| self.pairs[index % 16] >> (index / 16 * 4) & 0xf;
-        let values = std::array::from_fn(|index| (half(index) as i8 - 8) * Self::SPREAD);
-        Block { scale: f16::from_f32(scale).to_le_bytes(), values }
+    /// What each value is multiplied by. It may be negative.
+    pub fn scale(&self) -> f32 {
+        f16::from_le_bytes(self.scale).to_f32()
     }
+
+    fn widened(&self) -> Block {
+        let scale = f16::from_f32(self.scale() / f32::from(Self::SPREAD)).to_le_bytes();
+        let half = |index: usize| self.pairs[index % 16] >> (index / 16 * 4) & 0xf;
+        Block { scale, values: std::array::from_fn(|index| (half(index) as i8 - 8) * Self::SPREAD) }
+    }
+}
+
+/// The rows of a matrix, end to end.
+#[derive(Debug, Clone, Copy)]
+#[allow(missing_docs)]
+pub enum Blocks<'a> {
+    Eight(&'a [Block]),
+    Four(&'a [NarrowBlock]),
 }
 
 /// A matrix as a GGUF file holds it: one row for each output.
 #[derive(Debug, Clone, Copy)]
+#[allow(missing_docs)]
 pub struct Quantized<'a> {
     /// The weights in a row.
     pub width: usize,
-    /// The rows, end to end.
-    pub blocks: &'a [Block],
+    pub blocks: Blocks<'a>,
 }
 
 impl<'a> Quantized<'a> {
     /// How many rows it has.
     pub fn rows(&self) -> usize {
-        self.blocks.len() / (self.width / Block::LEN)
+        let blocks = match self.blocks {
+            Blocks::Eight(blocks) => blocks.len(),
+            Blocks::Four(blocks) => blocks.len(),
+        };
+        blocks / (self.width / Block::LEN)
     }
 
-    /// The blocks of one row.
-    pub fn row(&self, index: usize) -> &'a [Block] {
-        let len = self.width / Block::LEN;
-        &self.blocks[index * len..][..len]
+    /// Its blocks at eight bits.
+    pub fn widened(&self) -> Cow<'a, [Block]> {
+        match self.blocks {
+            Blocks::Eight(blocks) => blocks.into(),
+            Blocks::Four(blocks) => blocks.iter().map(NarrowBlock::widened).collect(),
+        }
     }
 }
 
@@ -85,11 +107,12 @@ pub struct Table {
 impl Table {
     /// All of its rows.
     pub fn quantized(&self) -> Quantized<'_> {
-        Quantized { width: self.width, blocks: &self.blocks }
+        Quantized { width: self.width, blocks: Blocks::Eight(&self.blocks) }
     }
 
     /// The embedding of one token.
     pub fn row(&self, index: usize) -> impl Iterator<Item = f32> {
-        self.quantized().row(index).iter().flat_map(Block::weights)
+        let len = self.width / Block::LEN;
+        self.blocks[index * len..][..len].iter().flat_map(Block::weights)
     }
 }

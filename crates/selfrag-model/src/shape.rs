@@ -28,6 +28,27 @@ impl Architecture {
     }
 }
 
+/// How a BERT's states become its result, by llama.cpp's numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pooling {
+    Mean = 1,
+    /// The state of `[CLS]`.
+    First = 2,
+    /// A score, from a head over that state.
+    Rank = 4,
+}
+
+impl Pooling {
+    pub const KEY: &str = "bert.pooling_type";
+
+    /// The file's pooling, which must be among `usable`.
+    pub fn read(metadata: &Metadata, usable: &[Self]) -> Result<Self> {
+        let number = metadata.get(Self::KEY, Value::to_u32)?;
+        let known = usable.iter().copied().find(|&pooling| pooling as u32 == number);
+        known.ok_or_else(|| corrupt(format!("its pooling is of type {number}, not {usable:?}")))
+    }
+}
+
 /// A model's sizes.
 #[derive(Debug, Clone, Copy)]
 #[allow(missing_docs)]

@@ -11,15 +11,24 @@ use tokenizers::{
     Token,
     models::{bpe::Vocab, unigram::Unigram, wordpiece::WordPiece},
     normalizers::{BertNormalizer, Precompiled},
-    pre_tokenizers::{bert::BertPreTokenizer, metaspace::Metaspace, whitespace::WhitespaceSplit},
+    pre_tokenizers::{
+        bert::BertPreTokenizer,
+        metaspace::{Metaspace, PrependScheme},
+        whitespace::WhitespaceSplit,
+    },
 };
 
 use crate::{corrupt, shape::Metadata};
 
+pub(crate) const KIND: &str = "tokenizer.ggml.model";
 pub(crate) const TOKENS: &str = "tokenizer.ggml.tokens";
 pub(crate) const SCORES: &str = "tokenizer.ggml.scores";
 pub(crate) const TOKEN_TYPES: &str = "tokenizer.ggml.token_type";
 pub(crate) const CHARACTER_MAP: &str = "tokenizer.ggml.precompiled_charsmap";
+pub(crate) const ADDS_SPACE: &str = "tokenizer.ggml.add_space_prefix";
+pub(crate) const START_ID: &str = "t5.decoder_start_token_id";
+pub(crate) const END_ID: &str = "tokenizer.ggml.eos_token_id";
+pub(crate) const UNKNOWN_ID: &str = "tokenizer.ggml.unknown_token_id";
 /// GGUF's type of a piece that stands for text.
 pub(crate) const NORMAL: i32 = 1;
 /// Marks the start of a word.
@@ -28,13 +37,16 @@ pub(crate) const SPACE: char = '▁';
 /// Well above the average, so that a text cut to this still fills its tokens.
 const CHARS_A_TOKEN: usize = 16;
 
+// Every back end's `select` takes these two columns for them, so a file must agree.
 pub(crate) const START: u32 = 0;
 pub(crate) const END: u32 = 1;
-pub(crate) const UNKNOWN: u32 = 2;
 
 /// T5's tokenizer.
 pub(crate) struct SentencePieces {
+    /// The id of characters that no piece holds.
+    pub unknown: u32,
     normalizer: Precompiled,
+    metaspace: Metaspace,
     pieces: Vec<String>,
     scores: Vec<f32>,
     lowest_score: f32,
@@ -44,6 +56,16 @@ pub(crate) struct SentencePieces {
 
 impl SentencePieces {
     pub fn new(metadata: &Metadata) -> Result<Self> {
+        expect_kind(metadata, "t5")?;
+        let id = |key| metadata.get(key, Value::to_u32);
+        let (start, end, unknown) = (id(START_ID)?, id(END_ID)?, id(UNKNOWN_ID)?);
+        if (start, end) != (START, END) {
+            return Err(corrupt(format!(
+                "its output starts with token {start}, and ends with {end}"
+            )));
+        }
+        let adds_space = metadata.get(ADDS_SPACE, Value::to_bool)?;
+        let scheme = if adds_space { PrependScheme::Always } else { PrependScheme::Never };
         let types = metadata.list(TOKEN_TYPES, Value::to_i32)?;
         let mut scores = metadata.list(SCORES, Value::to_f32)?;
         let mut pieces = metadata.list(TOKENS, |piece| piece.to_string().cloned())?;
@@ -54,10 +76,15 @@ impl SentencePieces {
         let mut by_text: Vec<u32> = normal.map(|(id, _)| id).collect();
         pieces.truncate(by_text.last().map_or(0, |&last| last as usize + 1));
         scores.truncate(pieces.len());
+        if unknown as usize >= pieces.len() {
+            return Err(corrupt(format!("it has no token {unknown}")));
+        }
         by_text.sort_unstable_by_key(|&id| &pieces[id as usize]);
         let lowest_score = scores.iter().copied().fold(0.0, f32::min);
         let normalizer = Precompiled::from(&metadata.list(CHARACTER_MAP, Value::to_u8)?);
-        Ok(Self { normalizer: normalizer.map_err(corrupt)?, pieces, scores, lowest_score, by_text })
+        let (normalizer, metaspace) =
+            (normalizer.map_err(corrupt)?, Metaspace::new(SPACE, scheme, true));
+        Ok(Self { unknown, normalizer, metaspace, pieces, scores, lowest_score, by_text })
     }
 
     /// The ids below this are `<pad>`, `</s>`, `<unk>` and the pieces of words.
@@ -72,7 +99,7 @@ impl SentencePieces {
     /// A model of the whole vocabulary takes about 20 MB, so one is made of just the pieces that
     /// stand in `text`, which are all that it could choose from.
     pub fn encode(&self, text: &str) -> Result<Encoding> {
-        let words = split(text, &self.normalizer, &[&WhitespaceSplit, &Metaspace::default()])?;
+        let words = split(text, &self.normalizer, &[&WhitespaceSplit, &self.metaspace])?;
         let mut present = BTreeSet::new();
         for (word, ..) in words.get_splits(OffsetReferential::Normalized, OffsetType::Byte) {
             present.extend(word.char_indices().flat_map(|(at, _)| self.starting(&word[at..])));
@@ -82,7 +109,7 @@ impl SentencePieces {
         let vocabulary = [(" ", self.lowest_score)].into_iter().chain(scored);
         let vocabulary = vocabulary.map(|(piece, score)| (piece.to_owned(), f64::from(score)));
         let model = Unigram::from(vocabulary.collect(), Some(0), false).map_err(corrupt)?;
-        let ids: Vec<u32> = [UNKNOWN].into_iter().chain(present).collect();
+        let ids: Vec<u32> = [self.unknown].into_iter().chain(present).collect();
         let renumbered = |token: Token| Token { id: ids[token.id as usize], ..token };
         encode(words, |word| Ok(model.tokenize(word)?.into_iter().map(renumbered).collect()))
     }
@@ -108,6 +135,7 @@ pub(crate) struct WordPieces {
 
 impl WordPieces {
     pub fn new(metadata: &Metadata, embeddings: usize) -> Result<Self> {
+        expect_kind(metadata, "bert")?;
         let types = metadata.list(TOKEN_TYPES, Value::to_i32)?;
         let pieces = metadata.list(TOKENS, Value::to_string)?;
         if pieces.len() > embeddings {
@@ -134,6 +162,13 @@ impl WordPieces {
         let encoding = encode(words, |word| self.model.tokenize(word))?;
         let ids = &encoding.get_ids()[..encoding.len().min(limit - 2)];
         Ok([&[self.opening], ids, &[self.closing]].concat())
+    }
+}
+
+fn expect_kind(metadata: &Metadata, kind: &str) -> Result<()> {
+    match metadata.get(KIND, Value::to_string)? {
+        found if found == kind => Ok(()),
+        found => Err(corrupt(format!("its tokenizer is {found}, not {kind}"))),
     }
 }
 

@@ -7,7 +7,7 @@ use selfrag_core::{Error, Result};
 use crate::{
     MAX_POSITIONS,
     prompt::Filled,
-    tokenizer::{END, SPACE, SentencePieces, UNKNOWN},
+    tokenizer::{END, SPACE, SentencePieces},
 };
 
 pub(crate) struct Transcript {
@@ -49,22 +49,23 @@ impl Transcript {
         }
         let mut text = String::new();
         for (index, &id) in words.iter().enumerate() {
-            match id {
-                UNKNOWN => text += self.unknown(&words[..index], &words[index + 1..]),
-                _ => text += &tokenizer.piece(id).replace(SPACE, " "),
+            if id == tokenizer.unknown {
+                text += self.unknown(id, &words[..index], &words[index + 1..]);
+            } else {
+                text += &tokenizer.piece(id).replace(SPACE, " ");
             }
         }
         text.trim().to_owned()
     }
 
     /// The prompt's unknown characters whose neighbours are most like these.
-    fn unknown(&self, before: &[u32], after: &[u32]) -> &str {
+    fn unknown(&self, id: u32, before: &[u32], after: &[u32]) -> &str {
         let likeness = |&at: &usize| {
             let left = self.ids[..at].iter().rev().zip(before.iter().rev());
             let right = self.ids[at + 1..].iter().zip(after);
             left.take_while(|(a, b)| a == b).count() + right.take_while(|(a, b)| a == b).count()
         };
-        let unknowns = (0..self.spans.len()).rev().filter(|&at| self.ids[at] == UNKNOWN);
+        let unknowns = (0..self.spans.len()).rev().filter(|&at| self.ids[at] == id);
         unknowns.max_by_key(likeness).map_or("", |at| self.cut(at..at + 1))
     }
 

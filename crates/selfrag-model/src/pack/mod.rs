@@ -18,13 +18,11 @@ use selfrag_core::{Result, Token};
 use crate::{
     Architecture, MAX_POSITIONS, Shape, corrupt,
     generator::{FIRST_REFLECTION, VERDICT_ROWS},
+    shape::Pooling,
     tokenizer::END,
 };
 use layout::Entry;
 pub use source::Source;
-
-const MEAN_POOLING: u32 = 1;
-const RANK_POOLING: u32 = 4;
 
 /// How finely a file holds its layers' matrices. Those of the vocabulary always take 8 bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,8 +43,8 @@ pub fn pack(source: &Source<'_>, adapter: Option<&[u8]>, bits: Bits) -> Result<V
     let mut adapter = adapter.map(load).transpose()?.unwrap_or_default();
     let is_reranker = source.is_reranker()?;
     if shape.architecture == Architecture::Bert {
-        let pooling = if is_reranker { RANK_POOLING } else { MEAN_POOLING };
-        metadata.push(("bert.pooling_type".into(), Value::U32(pooling)));
+        let pooling = if is_reranker { Pooling::Rank } else { Pooling::Mean };
+        metadata.push((Pooling::KEY.into(), Value::U32(pooling as u32)));
     }
     let entries = if is_reranker { layout::of_reranker(shape) } else { layout::of(shape) };
     let tensors = quantize(entries, bits, |entry| {

@@ -10,7 +10,10 @@ use serde::Deserialize;
 use super::Metadata;
 use crate::{
     Architecture, Shape, corrupt,
-    tokenizer::{CHARACTER_MAP, END, NORMAL, SCORES, SPACE, START, TOKEN_TYPES, TOKENS, UNKNOWN},
+    tokenizer::{
+        ADDS_SPACE, CHARACTER_MAP, END_ID, KIND, NORMAL, SCORES, SPACE, TOKEN_TYPES, TOKENS,
+        UNKNOWN_ID,
+    },
 };
 
 const UNKNOWN_TYPE: i32 = 2;
@@ -36,24 +39,29 @@ fn sentence_pieces(
 ) -> Result<Vec<(&'static str, Value)>> {
     let mut pieces = Vec::<(String, f32)>::deserialize(&file["model"]["vocab"]).map_err(corrupt)?;
     let mut types: Vec<i32> = (0..pieces.len()).map(kind).collect();
-    types[UNKNOWN as usize] = UNKNOWN_TYPE;
+    let id = |text: &str| {
+        let id = pieces.iter().position(|(piece, _)| piece == text);
+        id.ok_or_else(|| corrupt(format!("it has no {text}")))
+    };
+    let (padding, end, unknown) = (id("<pad>")?, id("</s>")?, id("<unk>")?);
+    types[unknown] = UNKNOWN_TYPE;
     types.resize(rows, UNUSED_TYPE);
     pieces.extend((pieces.len()..rows).map(|id| (format!("[PAD{id}]"), 0.0)));
     let map = file["normalizer"]["normalizers"][0]["precompiled_charsmap"].as_str();
     let map = STANDARD.decode(map.ok_or_else(|| corrupt("it has no map of characters"))?);
     Ok(vec![
-        ("tokenizer.ggml.model", Value::String("t5".into())),
+        (KIND, Value::String("t5".into())),
         (SCORES, list(pieces.iter().map(|&(_, score)| score), Value::F32)),
         (TOKENS, list(pieces.into_iter().map(|(piece, _)| piece), Value::String)),
         (TOKEN_TYPES, list(types, Value::I32)),
         (CHARACTER_MAP, list(map.map_err(corrupt)?, Value::U8)),
-        ("tokenizer.ggml.add_space_prefix", Value::Bool(true)),
+        (ADDS_SPACE, Value::Bool(true)),
         ("tokenizer.ggml.remove_extra_whitespaces", Value::Bool(true)),
         ("tokenizer.ggml.add_bos_token", Value::Bool(false)),
         ("tokenizer.ggml.add_eos_token", Value::Bool(true)),
-        ("tokenizer.ggml.padding_token_id", Value::U32(START)),
-        ("tokenizer.ggml.eos_token_id", Value::U32(END)),
-        ("tokenizer.ggml.unknown_token_id", Value::U32(UNKNOWN)),
+        ("tokenizer.ggml.padding_token_id", Value::U32(padding as u32)),
+        (END_ID, Value::U32(end as u32)),
+        (UNKNOWN_ID, Value::U32(unknown as u32)),
     ])
 }
 
@@ -70,7 +78,7 @@ fn word_pieces(
         None => piece.clone(),
     });
     Ok(vec![
-        ("tokenizer.ggml.model", Value::String("bert".into())),
+        (KIND, Value::String("bert".into())),
         (TOKENS, list(spelled, Value::String)),
         (TOKEN_TYPES, list((0..pieces.len()).map(&kind), Value::I32)),
         ("tokenizer.ggml.token_type_count", Value::U32(2)),

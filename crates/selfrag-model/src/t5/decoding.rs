@@ -1,11 +1,11 @@
 //! The decoder, a few tokens at a time.
 
-use std::ops::Range;
+use std::{cell::OnceCell, ops::Range, rc::Rc, slice};
 
 use selfrag_core::Result;
 
-use super::{Encoded, Memory, Scratch, T5};
-use crate::{Attention, Backend, MAX_BATCH, Matmul, Pace, Selection, tokenizer::START};
+use super::{Activations, Context, Encoded, KvCache, T5};
+use crate::{Backend, MAX_BATCH, Matmul, Pace, Selection, tokenizer::START};
 
 /// The longest output, in tokens.
 pub(crate) const MAX_OUTPUT: usize = 256;
@@ -13,10 +13,12 @@ pub(crate) const MAX_OUTPUT: usize = 256;
 /// A prompt that has been read, with room for all of its output.
 pub struct Decoding<'a, B: Backend> {
     model: &'a T5<B>,
-    prompt_len: usize,
-    /// For each layer: of the prompt, and of the output.
-    memories: Vec<(Memory<B>, Memory<B>)>,
-    scratch: Scratch<B>,
+    prompt: Encoded<B>,
+    /// For each layer's self-attention.
+    kv_caches: Vec<KvCache<B>>,
+    /// For each layer's cross-attention, once a position needs them.
+    prompt_kv_caches: Vec<OnceCell<KvCache<B>>>,
+    activations: Activations<B>,
     /// The last hidden state at each position.
     states: B::Buffer,
     logits: B::Buffer,
@@ -26,23 +28,19 @@ pub struct Decoding<'a, B: Backend> {
 impl<B: Backend> T5<B> {
     /// Makes the decoder ready to write after `prompt`.
     pub async fn start(&self, prompt: &Encoded<B>, pace: &impl Pace) -> Result<Decoding<'_, B>> {
-        let (backend, prompt_len) = (&self.backend, prompt.rows.len());
-        let mut memories = Vec::new();
-        for cross in self.decoder.layers.iter().flat_map(|layer| &layer.cross) {
-            let of_prompt = self.memory(prompt_len);
-            self.remember(cross, (&prompt.states, prompt.rows.clone()), &of_prompt, 0);
-            memories.push((of_prompt, self.memory(MAX_OUTPUT)));
-            pace.pause().await?;
-        }
-        Ok(Decoding {
+        let (backend, layers) = (&self.backend, &self.decoder.layers);
+        let decoding = Decoding {
             model: self,
-            prompt_len,
-            memories,
-            scratch: self.scratch(MAX_BATCH),
+            prompt: Encoded { states: Rc::clone(&prompt.states), rows: prompt.rows.clone() },
+            kv_caches: layers.iter().map(|_| KvCache::new(self, MAX_OUTPUT)).collect(),
+            prompt_kv_caches: layers.iter().map(|_| OnceCell::new()).collect(),
+            activations: Activations::new(self, MAX_BATCH),
             states: backend.buffer(MAX_OUTPUT * self.shape.width),
             logits: backend.buffer(MAX_BATCH * self.shape.vocabulary),
             selections: backend.buffer(MAX_BATCH * Selection::WIDTH),
-        })
+        };
+        decoding.prepare(1, pace).await?;
+        Ok(decoding)
     }
 
     /// The decoder's first state after each prompt, end to end, from one read-back.
@@ -52,7 +50,8 @@ impl<B: Backend> T5<B> {
         for (row, prompt) in prompts.iter().enumerate() {
             let mut decoding = self.start(prompt, pace).await?;
             decoding.feed(0, &[START]);
-            self.norm(&decoding.scratch, 1, &self.decoder.norm, (&gathered, row));
+            let residual = &decoding.activations.residual;
+            self.rms_norm(residual, 1, &self.decoder.final_norm, &gathered, row);
         }
         self.backend.read(&gathered, 0, &mut states).await?;
         Ok(states)
@@ -60,31 +59,35 @@ impl<B: Backend> T5<B> {
 }
 
 impl<B: Backend> Decoding<'_, B> {
-    /// Runs the decoder over `tokens`, which stand from `first` on. Later positions are forgotten.
-    pub fn feed(&mut self, first: usize, tokens: &[u32]) {
-        self.model.embed(tokens, &mut self.scratch);
-        self.step(first..first + tokens.len());
+    /// Projects the prompt's keys and values if so many `positions` need them. Feeding would too,
+    /// but with no pause.
+    pub async fn prepare(&self, positions: usize, pace: &impl Pace) -> Result<()> {
+        let Self { model, prompt, .. } = self;
+        let attentions = model.decoder.layers.iter().flat_map(|layer| &layer.cross_attention);
+        for (weights, kv_cache) in attentions.zip(&self.prompt_kv_caches) {
+            if positions > B::FOLDED_POSITIONS && kv_cache.get().is_none() {
+                kv_cache.get_or_init(|| model.prompt_kv(weights, prompt));
+                pace.pause().await?;
+            }
+        }
+        Ok(())
     }
 
-    fn step(&self, positions: Range<usize>) {
-        let (Self { model, scratch, .. }, rows) = (self, positions.len());
-        for (layer, (of_prompt, of_output)) in model.decoder.layers.iter().zip(&self.memories) {
-            model.norm(scratch, rows, &layer.own.norm, (&scratch.normed, 0));
-            model.remember(&layer.own, (&scratch.normed, 0..rows), of_output, positions.start);
-            let to_self = Attention {
-                bias: Some(&model.decoder.position_bias),
-                causal: true,
-                ..model.attention(scratch, rows, of_output, positions.end)
-            };
-            model.attend(&layer.own, scratch, rows, [to_self]);
-            if let Some(cross) = &layer.cross {
-                model.norm(scratch, rows, &cross.norm, (&scratch.normed, 0));
-                let to_prompt = model.attention(scratch, rows, of_prompt, self.prompt_len);
-                model.attend(cross, scratch, rows, [to_prompt]);
-            }
-            model.feed_forward(layer, scratch, rows);
+    /// Runs the decoder over `tokens`, which stand from `first` on. Later positions are forgotten.
+    pub fn feed(&mut self, first: usize, tokens: &[u32]) {
+        self.model.embed(tokens, &self.activations);
+        self.forward(first, tokens.len());
+    }
+
+    fn forward(&self, past: usize, rows: usize) {
+        let Self { model, activations: x, .. } = self;
+        let sequence = 0..rows;
+        for (index, layer) in model.decoder.layers.iter().enumerate() {
+            let (sequences, kv_cache) = (slice::from_ref(&sequence), &self.kv_caches[index]);
+            let prompt = Some((&self.prompt, &self.prompt_kv_caches[index]));
+            model.forward(layer, x, Context { sequences, kv_cache, past, prompt });
         }
-        model.norm(scratch, rows, &model.decoder.norm, (&self.states, positions.start));
+        model.rms_norm(&x.residual, rows, &model.decoder.final_norm, &self.states, past);
     }
 
     /// Copies out the last hidden states from position `first` on.
@@ -107,8 +110,9 @@ impl<B: Backend> Decoding<'_, B> {
         };
         select_rows(0..fed.len());
         for row in fed.len()..into.len() {
-            backend.look_up(embeddings, (&self.selections, row - 1..row), &self.scratch.residual);
-            self.step(fed.start + row..fed.start + row + 1);
+            let selected = (&self.selections, row - 1..row);
+            backend.look_up(embeddings, selected, &self.activations.residual);
+            self.forward(fed.start + row, 1);
             select_rows(row..row + 1);
         }
         backend.read(&self.selections, 0, bytemuck::cast_slice_mut(into)).await
@@ -123,7 +127,7 @@ impl<B: Backend> Decoding<'_, B> {
     }
 
     fn project(&self, positions: Range<usize>, output_row: usize) {
-        let product = Matmul::new(&self.states, 0, &self.model.output, &self.logits);
+        let product = Matmul::new(&self.states, 0, &self.model.lm_head, &self.logits);
         self.model.backend.matmul(Matmul {
             input: (&self.states, positions),
             output_row,

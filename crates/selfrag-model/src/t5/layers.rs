@@ -1,5 +1,7 @@
 //! The weights of the encoder's and the decoder's layers.
 
+use std::rc::Rc;
+
 use selfrag_core::Result;
 
 use crate::{Backend, DISTANCES, MAX_POSITIONS, Shape, Weights};
@@ -7,7 +9,7 @@ use crate::{Backend, DISTANCES, MAX_POSITIONS, Shape, Weights};
 /// Distances from here on share the last bucket.
 const MAX_DISTANCE: f32 = 128.0;
 
-pub(super) struct Attending<B: Backend> {
+pub(super) struct AttentionWeights<B: Backend> {
     pub norm: B::Buffer,
     pub query: B::Matrix,
     pub key: B::Matrix,
@@ -16,10 +18,12 @@ pub(super) struct Attending<B: Backend> {
 }
 
 pub(super) struct Layer<B: Backend> {
-    pub own: Attending<B>,
+    pub self_attention: AttentionWeights<B>,
+    /// The same for every layer of a stack.
+    pub position_bias: Rc<B::Buffer>,
     /// The decoder's attention to the prompt.
-    pub cross: Option<Attending<B>>,
-    pub norm: B::Buffer,
+    pub cross_attention: Option<AttentionWeights<B>>,
+    pub feed_forward_norm: B::Buffer,
     pub gate: B::Matrix,
     pub up: B::Matrix,
     pub down: B::Matrix,
@@ -27,40 +31,40 @@ pub(super) struct Layer<B: Backend> {
 
 pub(super) struct Stack<B: Backend> {
     pub layers: Vec<Layer<B>>,
-    pub position_bias: B::Buffer,
-    pub norm: B::Buffer,
+    pub final_norm: B::Buffer,
 }
 
 impl<B: Backend> Stack<B> {
     pub fn new(weights: &mut Weights<B>, stack: &str) -> Result<Self> {
         let Shape { width, feed_forward, heads, layers, .. } = weights.shape;
         let is_decoder = stack == "dec";
-        let layer = |index| {
-            let name = |part: &str| format!("{stack}.blk.{index}.{part}");
-            let cross = is_decoder.then(|| Attending::new(weights, &name("cross_attn")));
-            Ok(Layer {
-                cross: cross.transpose()?,
-                own: Attending::new(weights, &name("attn"))?,
-                norm: weights.vector(&name("ffn_norm.weight"), width)?,
-                gate: weights.matrix(&name("ffn_gate"), feed_forward, width)?,
-                up: weights.matrix(&name("ffn_up"), feed_forward, width)?,
-                down: weights.matrix(&name("ffn_down"), width, feed_forward)?,
-            })
-        };
-        let layers = (0..layers).map(layer).collect::<Result<_>>()?;
         let by_bucket = format!("{stack}.blk.0.attn_rel_b.weight");
         let by_bucket = weights.floats(&by_bucket, &[Shape::BUCKETS, heads])?;
         let by_distance = (0..heads * DISTANCES).map(|index| {
             let distance = (index % DISTANCES) as i32 - (MAX_POSITIONS as i32 - 1);
             by_bucket[bucket(distance, is_decoder) * heads + index / DISTANCES]
         });
-        let position_bias = weights.backend.filled(&by_distance.collect::<Vec<_>>());
-        let norm = weights.vector(&format!("{stack}.output_norm.weight"), width)?;
-        Ok(Self { layers, position_bias, norm })
+        let position_bias = Rc::new(weights.backend.filled(&by_distance.collect::<Vec<_>>()));
+        let layer = |index| {
+            let name = |part: &str| format!("{stack}.blk.{index}.{part}");
+            let cross = is_decoder.then(|| AttentionWeights::new(weights, &name("cross_attn")));
+            Ok(Layer {
+                cross_attention: cross.transpose()?,
+                self_attention: AttentionWeights::new(weights, &name("attn"))?,
+                position_bias: Rc::clone(&position_bias),
+                feed_forward_norm: weights.vector(&name("ffn_norm.weight"), width)?,
+                gate: weights.matrix(&name("ffn_gate"), feed_forward, width)?,
+                up: weights.matrix(&name("ffn_up"), feed_forward, width)?,
+                down: weights.matrix(&name("ffn_down"), width, feed_forward)?,
+            })
+        };
+        let layers = (0..layers).map(layer).collect::<Result<_>>()?;
+        let final_norm = weights.vector(&format!("{stack}.output_norm.weight"), width)?;
+        Ok(Self { layers, final_norm })
     }
 }
 
-impl<B: Backend> Attending<B> {
+impl<B: Backend> AttentionWeights<B> {
     fn new(weights: &mut Weights<B>, name: &str) -> Result<Self> {
         let (width, inner) = (weights.shape.width, weights.shape.inner());
         Ok(Self {

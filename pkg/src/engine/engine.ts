@@ -70,8 +70,9 @@ export class Engine {
   ): Promise<Api.Answer> {
     const { filter, guard, ...settings } = request;
     checkText("question", settings.question, MAX_QUESTION_CHARS);
-    const scoped = { filter, guard };
+    // A bad filter is refused before any model is loaded.
     toScope(filter);
+    const scoped = { filter, guard };
     let draft = "";
     const emit = (event: Api.RunEvent) => {
       if (event.type === "draft" || event.type === "retract") {

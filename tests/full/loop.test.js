@@ -35,7 +35,8 @@ after(() => rag.close());
 for (const [name, text] of Object.entries(DOCUMENTS)) await rag.add({ name, text });
 
 const ask = (question, options) => rag.ask(question, options).answer;
-const sourcesOf = ({ sentences }) => sentences.map(({ citations }) => citations[0].source);
+const sourcesOf = ({ sentences }) =>
+  sentences.flatMap(({ citations }) => citations[0]?.source ?? []);
 
 async function assertSummarises(question) {
   const answer = await ask(question);
@@ -46,13 +47,24 @@ async function assertSummarises(question) {
 test("a summary gives cited points from the file that it names", () =>
   assertSummarises("Summarise ferry.md"));
 
-test("so does asking what a file is about", { todo: "the gate takes it for a lookup" }, () =>
-  assertSummarises("What is ferry.md about?"),
-);
+test("so does asking what a file is about", () => assertSummarises("What is ferry.md about?"));
 
-test("a sum over a table is declined with its reason", async () => {
-  const sum = await ask("What is the total count of all the items in stock?");
-  assert.deepEqual([sum.outcome, sum.reason], ["not_found", "needs_arithmetic"]);
+test("a sum over a table is computed, and cites its rows", async () => {
+  const { sentences, text } = await ask("What is the total count of all the items in stock?");
+  assert.deepEqual([sentences[0]?.value, sentences[0]?.citations.length], ["25", 3], text);
+});
+
+test("two questions in one are each answered from their own passage", async () => {
+  const { sentences, text } = await ask(
+    "How much is a ferry return, and who directed Salt Harbour?",
+  );
+  assert.deepEqual(sourcesOf({ sentences }), ["ferry.md", "film.md"], text);
+  assert.match(text, /£14[^]*Irena Vasko/);
+});
+
+test("a summary that names none of several documents asks which", async () => {
+  const { reason, text } = await ask("Summarise this document");
+  assert.deepEqual([reason, text.includes("ferry.md")], ["ambiguous", true], text);
 });
 
 test("a table's cell is looked up", async () => {
@@ -110,7 +122,8 @@ test("the second of two mirrored questions gets its own answer", needsShared, as
   const folder = inShared("cases/mirror");
   for (const name of readdirSync(folder)) await mirror.add(`${folder}/${name}`);
   const notice = async (who, whom) =>
-    (await mirror.ask(`How much notice must the ${who} give the ${whom}?`).answer).text;
+    (await mirror.ask(`How much notice must the ${who} give the ${whom}?`).answer).sentences[0]
+      .value;
   assert.match(await notice("tenant", "landlord"), /^30 days/);
   assert.match(await notice("landlord", "tenant"), /^90 days/);
 });

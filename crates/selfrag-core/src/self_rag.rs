@@ -86,19 +86,15 @@ pub(crate) async fn branch(
     let prompts = passages.iter().map(|passage| Prompt::Branch(asked.context(&so_far), passage));
     run.generator.expect(&Vec::from_iter(prompts)).await?;
     for (place, passage) in passages.iter().enumerate() {
+        // Reading is what costs, so it stops once no further passage is likely to do better.
+        if candidates.iter().any(|it: &Candidate| it.outdoes(passage, run.thresholds())) {
+            break;
+        }
         let mut branch = is_relevant(run, asked, &so_far, passage, place == 0).await?;
         if branch.standing < run.thresholds().relevance {
             continue;
         }
-        let Some(candidate) = generate(run, asked, hypothesis, &mut branch).await? else {
-            continue;
-        };
-        // Reading is what costs, so the rest go unread once a candidate is good enough.
-        let is_enough = candidate.strength >= run.thresholds().enough;
-        candidates.push(candidate);
-        if is_enough {
-            break;
-        }
+        candidates.extend(generate(run, asked, hypothesis, &mut branch).await?);
     }
     Ok(candidates)
 }

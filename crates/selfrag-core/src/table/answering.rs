@@ -48,10 +48,8 @@ pub(crate) async fn compute(
         }
         tables = meant::tables(run.retriever, &rows, question).await?;
     }
-    for meant in tables
-        .iter()
-        .take(TRIED_TABLES)
-        .filter(|it| it.named >= tables[0].named && it.held >= tables[0].held)
+    for meant in
+        tables.iter().take(TRIED_TABLES).filter(|it| it.likeliness() + 1 >= tables[0].likeliness())
     {
         let leads = found.first().is_some_and(|it| it.is_in_same_table(&meant.row));
         let is_expected = (is_total && (leads || meant.named + meant.held > 0))

@@ -108,8 +108,11 @@ pub(super) fn date_in(cell: &str) -> Option<[u32; 3]> {
 }
 
 /// Every condition that `question` could mean.
-pub(super) fn candidates(table: &Table, question: &str) -> Vec<Condition> {
-    let names: Vec<String> = table.columns.iter().flat_map(|it| words::telling(&it.name)).collect();
+pub(super) fn candidates(table: &Table, file: &str, question: &str) -> Vec<Condition> {
+    // The file's own name is no condition on its rows.
+    let question = &question.replacen(file, "", 1);
+    let names = table.columns.iter().map(|it| it.name.as_str()).chain([file]);
+    let names = Vec::from_iter(names.flat_map(words::telling));
     let mut all = Vec::new();
     for (column, of) in table.columns.iter().enumerate() {
         let mut seen = HashSet::new();
@@ -174,12 +177,7 @@ fn relation_to(value: &str, question: &str) -> Option<[Relation; 2]> {
     CUES.iter().find(|(cues, _)| !is_span && cues.split('|').any(is_said)).map(|it| it.1)
 }
 
-fn on_text(
-    column: usize,
-    cells: &[&str],
-    question: &str,
-    column_names: &[String],
-) -> Vec<Condition> {
+fn on_text(column: usize, cells: &[&str], question: &str, names: &[String]) -> Vec<Condition> {
     let asked = words::telling(question);
     let said: Vec<&str> = question
         .split_whitespace()
@@ -222,7 +220,7 @@ fn on_text(
             && is_telling(run[0])
             && is_telling(run[run.len() - 1])
         {
-            let is_name = shortest <= NAME_WORDS && !holds_all(column_names, &stems);
+            let is_name = shortest <= NAME_WORDS && !holds_all(names, &stems);
             found.push(condition(Relation::Has, &written, &stems, is_name));
         }
     }
@@ -238,10 +236,17 @@ fn keep_plainest_mentions(all: &mut [Condition]) {
     };
     let mut order: Vec<usize> = (0..all.len()).filter(|&at| all[at].is_mentioned).collect();
     order.sort_by_key(|&at| std::cmp::Reverse(rank(&all[at])));
+    let wholes =
+        all.iter().filter(|it| it.is_whole_mention()).map(|it| words::telling(&it.written));
+    let wholes = Vec::from_iter(wholes);
     let mut kept: Vec<(Vec<String>, (usize, bool))> = Vec::new();
     for at in order {
         let own = (words::telling(&all[at].written), rank(&all[at]));
-        let is_outdone = kept.iter().any(|(stems, rank)| *rank > own.1 && holds_all(stems, &own.0));
+        let straddles = |whole: &Vec<String>| {
+            own.0.iter().any(|it| whole.contains(it)) && !holds_all(&own.0, whole)
+        };
+        let is_outdone = (!own.1.1 && wholes.iter().any(straddles))
+            || kept.iter().any(|(stems, rank)| *rank > own.1 && holds_all(stems, &own.0));
         all[at].is_mentioned = !is_outdone && kept.len() < MOST_MENTIONS;
         kept.extend(all[at].is_mentioned.then_some(own));
     }

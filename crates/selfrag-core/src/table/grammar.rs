@@ -126,6 +126,7 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
             let mut unused = conditions.to_vec();
             unused.retain(|it| {
                 self.columns.contains(&it.column)
+                    && self.unexplained.allows(it)
                     && !query.conditions.iter().any(|used| used.written == it.written)
             });
             let further = self.unexplained.further(&unused);

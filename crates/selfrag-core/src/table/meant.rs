@@ -46,19 +46,25 @@ pub(super) async fn tables(
         let Some(table) = retriever.table(row).await?.filter(|it| !it.rows.is_empty()) else {
             continue;
         };
-        // The file's own name is no condition on its rows.
         let file = row.place.source.rsplit('/').next().unwrap_or_default();
-        let conditions = conditions::candidates(&table, &question.replacen(file, "", 1));
+        let conditions = conditions::candidates(&table, file, question);
         let cells = conditions.iter().filter(|it| it.is_mentioned).map(|it| it.written.as_str());
         let texts = table.columns.iter().map(|it| it.name.as_str()).chain(cells);
         let held = count_in(&Vec::from_iter(texts).join(" "));
         all.push(Meant { table, row: Rc::clone(row), conditions, named, held });
     }
-    all.sort_by_key(|it| Reverse((2 * it.named + it.held, it.is_unreadable())));
+    all.sort_by_key(|it| Reverse(it.likeliness()));
     Ok(all)
 }
 
 impl Meant {
+    /// A small table beside a large one often describes its columns, and so shares their words.
+    pub fn likeliness(&self) -> usize {
+        2 * self.named
+            + self.held
+            + 3 * usize::from(self.is_unreadable() && self.held + self.named > 0)
+    }
+
     pub fn is_unreadable(&self) -> bool {
         let Table { columns, rows, .. } = &self.table;
         let figures = columns.iter().filter(|it| it.values != Values::Text).count();

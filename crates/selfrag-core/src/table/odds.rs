@@ -6,6 +6,8 @@ use crate::{text, words};
 
 /// For a phrase that the question plainly asks for.
 const PLAIN: f32 = 20.0;
+/// For one without which the query would be refused.
+const CERTAIN: f32 = 400.0;
 /// For each word of a column's name that the question has, and again for having them all.
 const A_WORD: f32 = 3.0;
 /// By the phrase's start: the words that ask for it.
@@ -20,6 +22,9 @@ const CUES: [(&str, &str); 7] = [
 ];
 /// These say what to compute at least as often as they name a column.
 const VAGUE: &str = "total number count value amount name";
+/// These can be no condition.
+const IDLE: &str =
+    "many much all total rows entries records lines file table sheet data csv listed";
 
 /// The part of a question that the query so far does not account for.
 pub(super) struct Unexplained<'a> {
@@ -67,7 +72,7 @@ impl<'a> Unexplained<'a> {
             None => 1.0,
             // A number of people may well be a cell.
             Some(("count" | "sum", _)) => A_WORD,
-            Some(_) if is_top_few => PLAIN * PLAIN,
+            Some(_) if is_top_few => PLAIN * CERTAIN,
             Some(_) => PLAIN,
         }
     }
@@ -93,6 +98,12 @@ impl<'a> Unexplained<'a> {
         words::telling(&condition.written).iter().any(|it| self.stems.contains(it))
     }
 
+    /// Words that are part of a cell mean nothing once any of them is accounted for.
+    pub fn allows(&self, condition: &Condition) -> bool {
+        let stems = words::telling(&condition.written);
+        condition.relation != Relation::Has || stems.iter().all(|it| self.stems.contains(it))
+    }
+
     /// The question names this cell or draws this limit, and the query has not used it yet.
     pub fn owes(&self, condition: &Condition) -> bool {
         (condition.is_whole_mention() || condition.is_cued) && self.has_words_of(condition)
@@ -108,12 +119,18 @@ impl<'a> Unexplained<'a> {
 
     /// For a further condition, against the query's end.
     pub fn further(&self, unused: &[Condition]) -> f32 {
-        if unused.iter().any(|it| self.owes(it)) {
+        let owed = || unused.iter().filter(|it| self.owes(it));
+        let idle = words::telling(IDLE);
+        if owed().any(|it| it.written.contains(|c: char| c.is_ascii_digit())) {
+            CERTAIN
+        } else if owed().next().is_some() {
             PLAIN
-        } else if self.stems.is_empty() || !unused.iter().any(|it| self.has_words_of(it)) {
-            1.0 / A_WORD
-        } else {
+        } else if self.stems.iter().all(|it| idle.contains(it)) {
+            1.0 / CERTAIN
+        } else if unused.iter().any(|it| self.has_words_of(it)) {
             1.0
+        } else {
+            1.0 / A_WORD
         }
     }
 }

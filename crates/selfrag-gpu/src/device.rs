@@ -55,7 +55,7 @@ impl Adapter {
         let storage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
         let buffers = Pool::new(&device, storage);
         let shared = Rc::new(Shared {
-            recorder: Recorder::new(&device, &queue, features, buffers.exact(16)).into(),
+            recorder: Recorder::new(&device, &queue, features, &buffers).into(),
             reads: Cell::default(),
             features,
             staging: Pool::new(&device, wgpu::BufferUsages::MAP_READ),
@@ -81,17 +81,28 @@ pub struct Gpu {
 #[allow(missing_docs)]
 pub struct Work {
     pub buffers: usize,
+    pub bytes: usize,
     pub bind_groups: usize,
+    pub dispatches: usize,
     pub submits: usize,
     pub reads: usize,
 }
 
 impl Gpu {
+    /// This device with each way in which it can multiply. Every browser offers a packed dot
+    /// product, but only some GPUs have an instruction for it, so only a timing tells the faster.
+    pub fn variants(&self) -> impl Iterator<Item = Self> {
+        let packed = self.shared.features.packed_dot.then_some(Kernel::PackedMatmul);
+        [Kernel::Matmul].into_iter().chain(packed).map(|matmul| Self { matmul, ..self.clone() })
+    }
+
     /// Counts what costs time outside the kernels.
     pub fn work(&self) -> Work {
         let Shared { recorder, buffers, staging, reads, .. } = &*self.shared;
-        let Recorder { bind_groups_made: bind_groups, submits, .. } = *recorder.borrow();
-        Work { buffers: buffers.made() + staging.made(), bind_groups, submits, reads: reads.get() }
+        let Recorder { bind_groups_made: bind_groups, dispatches, submits, .. } =
+            *recorder.borrow();
+        let (buffers, bytes) = (buffers.made() + staging.made(), buffers.bytes() + staging.bytes());
+        Work { buffers, bytes, bind_groups, dispatches, submits, reads: reads.get() }
     }
 }
 

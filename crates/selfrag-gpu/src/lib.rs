@@ -2,10 +2,10 @@
 
 mod device;
 mod kernels;
+mod matrix;
 mod operations;
 mod pool;
 mod recorder;
-mod tuning;
 
 pub use device::{Adapter, Gpu, Work};
 pub use kernels::Features;

@@ -2,41 +2,76 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use selfrag_core::Result;
-use selfrag_model::{Attention, Backend, MAX_BATCH, Matmul, Norm, Quantized, Rows, Table};
+use selfrag_model::{
+    Attention, Backend, MAX_BATCH, Matmul, Norm, Projections, Quantized, Rows, Table,
+};
 
-use crate::{Gpu, device::failed, kernels::Kernel, pool::Buffer, recorder::Dispatch};
+use crate::{
+    Gpu,
+    device::failed,
+    kernels::{Kernel, MATRICES},
+    matrix::Matrix,
+    pool::Buffer,
+    recorder::Dispatch,
+};
 
-/// Q8_0, with its bytes and its scales apart, since WGSL reads whole words.
-pub struct Matrix {
-    weights: Buffer,
-    scales: Buffer,
-    width: usize,
-    columns: usize,
+/// The operands of the kernels in `product.wgsl`.
+struct Operands<'a> {
+    input: Rows<'a, Gpu>,
+    /// All of one shape, each with the row of its output that takes the first result.
+    matrices: &'a [(&'a Matrix, usize)],
+    outputs: &'a [&'a Buffer],
+    bias: Option<&'a Buffer>,
+    accumulate: bool,
+    /// The gain and the epsilon of an RMS norm.
+    norm: Option<(&'a Buffer, f32)>,
+    is_gated: bool,
+}
+
+impl<'a> Operands<'a> {
+    fn new(
+        input: Rows<'a, Gpu>,
+        matrices: &'a [(&'a Matrix, usize)],
+        outputs: &'a [&'a Buffer],
+    ) -> Self {
+        Self {
+            input,
+            matrices,
+            outputs,
+            bias: None,
+            accumulate: false,
+            norm: None,
+            is_gated: false,
+        }
+    }
 }
 
 impl Gpu {
-    fn dispatch<const N: usize>(
+    fn dispatch(
         &self,
         kernel: Kernel,
-        parameters: [usize; N],
+        parameters: &[usize],
         inputs: &[Option<&Buffer>],
-        output: &Buffer,
+        outputs: &[&Buffer],
         workgroups: [usize; 2],
     ) {
-        let parameters = &parameters.map(|parameter| parameter as u32);
-        self.shared.recorder.borrow_mut().record(Dispatch {
-            kernel,
-            parameters,
-            inputs,
-            output,
-            workgroups,
-        });
+        let dispatch = Dispatch { kernel, parameters, inputs, outputs, workgroups };
+        self.shared.recorder.borrow_mut().record(dispatch);
     }
 
-    fn upload(&self, bytes: &[u8]) -> Buffer {
-        let buffer = self.shared.buffers.exact(bytes.len());
-        self.shared.queue.write_buffer(&buffer.raw, 0, bytes);
-        buffer
+    fn multiply(&self, kernel: Kernel, operands: Operands<'_>, workgroups: [usize; 2]) {
+        let Operands { input: (input, rows), matrices, outputs, bias, norm, .. } = operands;
+        let (&Matrix { width, columns, .. }, (gain, epsilon)) = (matrices[0].0, norm.unzip());
+        let mut inputs = [Some(input), bias.or(gain), None, None, None];
+        let (mut output_rows, mut bit_widths) = ([0; 4], [0; 4]);
+        for (at, &(matrix, output_row)) in matrices.iter().enumerate() {
+            inputs[2 + at] = Some(&matrix.blocks);
+            (output_rows[at], bit_widths[at]) = (output_row, matrix.bits);
+        }
+        let sizes = [rows.len(), width / 4, columns, rows.start];
+        let flags = [flag(bias), operands.accumulate.into(), flag(gain), operands.is_gated.into()];
+        let parameters = [output_rows, bit_widths, sizes, flags, [epsilon.map_or(0, bits); 4]];
+        self.dispatch(kernel, parameters.as_flattened(), &inputs, outputs, workgroups);
     }
 }
 
@@ -55,6 +90,7 @@ impl Backend for Gpu {
 
     // One passage's rows leave most of a GPU idle, and a read-back costs more than a step.
     const PROMPTS_A_PASS: usize = 5;
+    const PASSAGES_A_PASS: usize = 16;
     const STEPS_A_READ: usize = 4;
 
     fn buffer(&self, len: usize) -> Buffer {
@@ -67,59 +103,60 @@ impl Backend for Gpu {
         self.shared.queue.write_buffer(&buffer.raw, 0, cast_slice(values));
     }
 
-    fn matrix(&self, matrix: Quantized<'_>) -> Matrix {
-        let blocks = matrix.widened();
-        let weights: Vec<_> = blocks.iter().map(|block| block.values).collect();
-        let scales: Vec<_> = blocks.iter().map(|block| 127.0 * block.scale()).collect();
-        let (weights, scales) =
-            (self.upload(cast_slice(&weights)), self.upload(cast_slice(&scales)));
-        // The copies that wait for upload are freed only by a submission.
-        self.shared.queue.submit([]);
-        Matrix { weights, scales, width: matrix.width, columns: matrix.rows() }
+    fn matrix(&self, weights: Quantized<'_>) -> Matrix {
+        Matrix::new(self, weights)
     }
 
     fn table(&self, table: Table) -> Matrix {
         self.matrix(table.quantized())
     }
 
-    fn look_up(&self, table: &Matrix, (selections, rows): Rows<'_, Self>, output: &Buffer) {
-        let parameters = [rows.len(), table.width / 4, 0, rows.start];
-        let inputs = [selections, &table.weights, &table.scales].map(Some);
-        self.dispatch(Kernel::LookUp, parameters, &inputs, output, [rows.len(), 1]);
+    fn look_up(&self, table: &Matrix, selections: Rows<'_, Self>, output: &Buffer) {
+        let workgroups = [selections.1.len(), 1];
+        self.multiply(
+            Kernel::LookUp,
+            Operands::new(selections, &[(table, 0)], &[output]),
+            workgroups,
+        );
     }
 
     fn matmul(&self, operation: Matmul<'_, Self>) {
-        let Matmul { input: (input, rows), matrix, bias, output, output_row, accumulate } =
-            operation;
-        let Matrix { ref weights, ref scales, width, columns } = *matrix;
-        let (kernel, workgroups) = match rows.len() {
-            rows @ ..=MAX_BATCH => (Kernel::Matvec, [columns / 8, rows]),
-            rows => (self.matmul, [columns.div_ceil(64), rows.div_ceil(32)]),
+        let Matmul { input, matrix, bias, output, output_row, accumulate } = operation;
+        let (kernel, workgroups) = match input.1.len() {
+            ..=MAX_BATCH => (Kernel::Matvec, [matrix.columns / 8, 1]),
+            rows => (self.matmul, [matrix.columns.div_ceil(64), rows.div_ceil(32)]),
         };
-        let parameters =
-            [rows.len(), width / 4, columns, rows.start, output_row, flag(bias), accumulate.into()];
-        let inputs = [Some(input), Some(weights), Some(scales), bias];
-        self.dispatch(kernel, parameters, &inputs, output, workgroups);
+        let (matrices, outputs) = ([(matrix, output_row)], [output]);
+        let operands = Operands { bias, accumulate, ..Operands::new(input, &matrices, &outputs) };
+        self.multiply(kernel, operands, workgroups);
+    }
+
+    fn project(&self, operation: Projections<'_, Self>) {
+        let Projections { ref norm, products, columns, is_gated } = operation;
+        if norm.rows > MAX_BATCH || norm.shift.is_some() || products.len() > MATRICES {
+            return operation.in_steps(self);
+        }
+        let (matrices, outputs): (Vec<_>, Vec<_>) =
+            products.iter().map(|it| ((it.matrix, it.output_row), it.output)).unzip();
+        let plain = Operands::new((norm.input, 0..norm.rows), &matrices, &outputs);
+        let operands = Operands { norm: Some((norm.gain, norm.epsilon)), is_gated, ..plain };
+        let workgroups = if is_gated { [columns / 4, 1] } else { [columns / 8, products.len()] };
+        self.multiply(Kernel::Matvec, operands, workgroups);
     }
 
     fn norm(&self, operation: Norm<'_, Self>) {
         let Norm { input, rows, width, gain, shift, epsilon, output, output_row } = operation;
         let parameters = [width / 4, output_row, flag(shift), bits(epsilon)];
-        self.dispatch(
-            Kernel::Norm,
-            parameters,
-            &[Some(input), Some(gain), shift],
-            output,
-            [rows, 1],
-        );
+        let inputs = [Some(input), Some(gain), shift];
+        self.dispatch(Kernel::Norm, &parameters, &inputs, &[output], [rows, 1]);
     }
 
     fn attention(&self, operation: Attention<'_, Self>) {
         let Attention { query_count, key_count, heads, head_size, scale, bias, causal, .. } =
             operation;
-        let first = key_count.saturating_sub(query_count);
         let parameters = [
-            first,
+            key_count.saturating_sub(query_count),
+            query_count,
             key_count,
             heads,
             head_size / 4,
@@ -128,24 +165,22 @@ impl Backend for Gpu {
             bits(scale),
             operation.first_row,
         ];
+        let (kernel, tiles) = match query_count {
+            ..=MAX_BATCH => (Kernel::Attention, query_count),
+            _ => (Kernel::TiledAttention, query_count.div_ceil(32)),
+        };
         let inputs = [Some(operation.queries), Some(operation.keys), Some(operation.values), bias];
-        self.dispatch(
-            Kernel::Attention,
-            parameters,
-            &inputs,
-            operation.output,
-            [query_count, heads],
-        );
+        self.dispatch(kernel, &parameters, &inputs, &[operation.output], [tiles, heads]);
     }
 
     fn gelu(&self, values: &Buffer, factors: Option<&Buffer>, len: usize) {
         let workgroups = [(len / 4).div_ceil(128), 1];
-        self.dispatch(Kernel::Gelu, [len / 4, flag(factors)], &[factors], values, workgroups);
+        self.dispatch(Kernel::Gelu, &[len / 4, flag(factors)], &[factors], &[values], workgroups);
     }
 
     fn select(&self, (logits, rows): Rows<'_, Self>, width: usize, words: usize, output: &Buffer) {
         let parameters = [rows.start, width, words];
-        self.dispatch(Kernel::Select, parameters, &[Some(logits)], output, [rows.len(), 1]);
+        self.dispatch(Kernel::Select, &parameters, &[Some(logits)], &[output], [rows.len(), 1]);
     }
 
     fn flush(&self) {

@@ -14,6 +14,7 @@ pub(crate) struct Pool {
     usage: wgpu::BufferUsages,
     free: Free,
     made: Cell<u32>,
+    bytes: Cell<usize>,
 }
 
 /// Memory on the device, which goes back to its pool when dropped.
@@ -26,7 +27,13 @@ pub struct Buffer {
 impl Pool {
     pub fn new(device: &wgpu::Device, usage: wgpu::BufferUsages) -> Self {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
-        Self { device: device.clone(), usage, free: Free::default(), made: Cell::new(0) }
+        Self {
+            device: device.clone(),
+            usage,
+            free: Free::default(),
+            made: 0.into(),
+            bytes: 0.into(),
+        }
     }
 
     pub fn at_least(&self, bytes: usize) -> Buffer {
@@ -43,7 +50,12 @@ impl Pool {
         self.made.get() as usize
     }
 
+    pub fn bytes(&self) -> usize {
+        self.bytes.get()
+    }
+
     pub fn exact(&self, bytes: usize) -> Buffer {
+        self.bytes.update(|sum| sum.saturating_add(bytes));
         let raw = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: bytes as u64,

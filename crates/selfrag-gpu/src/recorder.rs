@@ -3,37 +3,37 @@
 use std::{collections::HashMap, num::NonZeroU64};
 
 use crate::{
-    kernels::{self, Features, INPUTS, Kernel, PARAMETER_BYTES},
-    pool::Buffer,
+    kernels::{self, Compiled, Features, INPUTS, Kernel, MATRICES, PARAMETER_BYTES},
+    pool::{Buffer, Pool},
 };
 
 /// WebGPU's default alignment for a uniform's offset.
 const SLOT_BYTES: usize = 256;
-/// More than the steps of `base` between two read-backs take.
+/// More than the steps of `large` between two read-backs take.
 const MAX_DISPATCHES: usize = 1024;
 const MAX_BIND_GROUPS: usize = 16_384;
 
 pub(crate) struct Dispatch<'a> {
     pub kernel: Kernel,
     /// The fields of the kernel's `Parameters`, in order.
-    pub parameters: &'a [u32],
+    pub parameters: &'a [usize],
     pub inputs: &'a [Option<&'a Buffer>],
-    pub output: &'a Buffer,
+    pub outputs: &'a [&'a Buffer],
     pub workgroups: [usize; 2],
 }
 
 pub(crate) struct Recorder {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    layout: wgpu::BindGroupLayout,
-    pipelines: Vec<wgpu::ComputePipeline>,
-    /// Stands in for an input that a kernel does not read.
-    unused: Buffer,
+    kernels: Vec<Compiled>,
+    /// What each binding holds when its kernel has no use for it. Outputs may not share one.
+    spares: [Buffer; INPUTS + MATRICES],
     uniforms: wgpu::Buffer,
     parameters: Vec<u8>,
-    bind_groups: HashMap<[u32; INPUTS + 1], wgpu::BindGroup>,
+    bind_groups: HashMap<(Kernel, [u32; INPUTS + MATRICES]), wgpu::BindGroup>,
     pending: Vec<(Kernel, wgpu::BindGroup, [usize; 2])>,
     pub bind_groups_made: usize,
+    pub dispatches: usize,
     pub submits: usize,
 }
 
@@ -42,11 +42,10 @@ impl Recorder {
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         features: Features,
-        unused: Buffer,
+        buffers: &Pool,
     ) -> Self {
-        let layout = kernels::layout(device);
         Self {
-            pipelines: kernels::compile(device, &layout, features),
+            kernels: kernels::compile(device, features),
             uniforms: device.create_buffer(&wgpu::BufferDescriptor {
                 label: None,
                 size: (MAX_DISPATCHES * SLOT_BYTES) as u64,
@@ -55,19 +54,19 @@ impl Recorder {
             }),
             device: device.clone(),
             queue: queue.clone(),
-            layout,
-            unused,
+            spares: std::array::from_fn(|_| buffers.exact(16)),
             parameters: Vec::new(),
             bind_groups: HashMap::new(),
             pending: Vec::new(),
             bind_groups_made: 0,
+            dispatches: 0,
             submits: 0,
         }
     }
 
     pub fn record(
         &mut self,
-        Dispatch { kernel, parameters, inputs, output, workgroups }: Dispatch,
+        Dispatch { kernel, parameters, inputs, outputs, workgroups }: Dispatch,
     ) {
         if self.pending.len() == MAX_DISPATCHES {
             self.flush();
@@ -75,28 +74,31 @@ impl Recorder {
         if self.bind_groups.len() == MAX_BIND_GROUPS {
             self.bind_groups.clear();
         }
-        let mut buffers = [&self.unused; INPUTS + 1];
+        let mut buffers = self.spares.each_ref();
         for (slot, input) in buffers.iter_mut().zip(inputs) {
             *slot = input.unwrap_or(slot);
         }
-        buffers[INPUTS] = output;
-        let bind_group = self.bind_groups.entry(buffers.map(|it| it.id)).or_insert_with(|| {
+        buffers[INPUTS..][..outputs.len()].copy_from_slice(outputs);
+        let Compiled { bindings, outputs, .. } = &self.kernels[kernel as usize];
+        let key = (kernel, buffers.map(|it| it.id));
+        let bind_group = self.bind_groups.entry(key).or_insert_with(|| {
             self.bind_groups_made += 1;
             let size = NonZeroU64::new(PARAMETER_BYTES);
             let slot = wgpu::BufferBinding { buffer: &self.uniforms, offset: 0, size };
-            let resources = buffers.iter().map(|buffer| buffer.raw.as_entire_binding());
+            let resources = buffers[..INPUTS + outputs].iter().map(|it| it.raw.as_entire_binding());
             let resources = [wgpu::BindingResource::Buffer(slot)].into_iter().chain(resources);
             let entries = (0..).zip(resources);
             let entries =
                 entries.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
             self.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,
-                layout: &self.layout,
+                layout: bindings,
                 entries: &entries.collect::<Vec<_>>(),
             })
         });
         self.pending.push((kernel, bind_group.clone(), workgroups));
-        self.parameters.extend(bytemuck::cast_slice(parameters));
+        self.dispatches += 1;
+        self.parameters.extend(parameters.iter().flat_map(|&it| (it as u32).to_le_bytes()));
         self.parameters.resize(self.pending.len() * SLOT_BYTES, 0);
     }
 
@@ -111,7 +113,7 @@ impl Recorder {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (slot, (kernel, bind_group, [x, y])) in self.pending.drain(..).enumerate() {
-            pass.set_pipeline(&self.pipelines[kernel as usize]);
+            pass.set_pipeline(&self.kernels[kernel as usize].pipeline);
             pass.set_bind_group(0, &bind_group, &[(slot * SLOT_BYTES) as u32]);
             pass.dispatch_workgroups(x as u32, y as u32, 1);
         }

@@ -6,7 +6,8 @@ use pollster::block_on;
 use selfrag_cpu::Scalar;
 use selfrag_gpu::{Adapter, Features, Gpu, Work};
 use selfrag_model::{
-    Architecture, Backend, Bert, Loader, Pace, Shape, T5, Unpaced, Weights, conformance,
+    Architecture, Backend, Bert, Loader, MAX_BATCH, Pace, Selection, Shape, T5, Unpaced, Weights,
+    conformance,
     pack::{self, Bits},
     reference,
 };
@@ -28,10 +29,12 @@ fn tiny(architecture: Architecture, heads: usize, head_size: usize) -> Vec<u8> {
 }
 
 fn tiny_in(bits: Bits, architecture: Architecture, heads: usize, head_size: usize) -> Vec<u8> {
+    pack::random(tiny_shape(architecture, heads, head_size), bits, 7).unwrap()
+}
+
+fn tiny_shape(architecture: Architecture, heads: usize, head_size: usize) -> Shape {
     let (width, feed_forward, layers, vocabulary, epsilon) = (128, 256, 2, 200, 1e-6);
-    let shape =
-        Shape { architecture, width, feed_forward, heads, head_size, layers, vocabulary, epsilon };
-    pack::random(shape, bits, 7).unwrap()
+    Shape { architecture, width, feed_forward, heads, head_size, layers, vocabulary, epsilon }
 }
 
 fn load<B: Backend>(backend: B, file: &[u8]) -> Weights<B> {
@@ -110,12 +113,47 @@ fn the_device_writes_on_by_itself_and_a_token_makes_nothing_new() {
 }
 
 #[test]
+fn a_token_of_base_takes_at_most_110_dispatches_and_so_does_a_draft() {
+    // Only the number of layers counts, and not how wide they are.
+    let shape = Shape { layers: 12, ..tiny_shape(Architecture::T5, 2, 64) };
+    let (gpu, file) = (gpu(), pack::random(shape, Bits::Eight, 7).unwrap());
+    let t5 = T5::new(Loader::new(gpu.clone(), &file).unwrap().finish().unwrap()).unwrap();
+    let prompt = block_on(t5.encode(&tokens(12), &Unpaced)).unwrap();
+    let mut decoding = block_on(t5.start(&prompt, &Unpaced)).unwrap();
+    for rows in [1, MAX_BATCH] {
+        let before = gpu.work().dispatches;
+        decoding.feed(0, &tokens(rows));
+        block_on(decoding.select(0..rows, 200, &mut vec![Selection::default(); rows])).unwrap();
+        let dispatches = gpu.work().dispatches - before;
+        assert!((shape.layers..=110).contains(&dispatches), "{rows} rows take {dispatches}");
+    }
+}
+
+#[test]
 fn a_file_in_four_bits_is_smaller_and_agrees_with_candle() {
     let (file, input) = (tiny_in(Bits::Four, Architecture::Bert, 4, 32), tokens(37));
     assert!(file.len() < tiny(Architecture::Bert, 4, 32).len());
     let bert = Bert::new(load(gpu(), &file)).unwrap();
     let states = block_on(bert.states(&input, &Unpaced)).unwrap();
     assert!(conformance::error(&states, &reference::bert_states(file, &input).unwrap()) < 1e-5);
+}
+
+#[test]
+fn four_bit_weights_stay_so_on_the_device_and_give_the_same_logits() {
+    let [eight, four] =
+        [Bits::Eight, Bits::Four].map(|bits| tiny_in(bits, Architecture::T5, 2, 64));
+    let bytes_of = |file: &[u8]| {
+        let gpu = gpu();
+        let _weights = load(gpu.clone(), file);
+        gpu.work().bytes
+    };
+    // The file's saving, less that of the embeddings, which are not yet on the device.
+    assert!(bytes_of(&eight) - bytes_of(&four) > (eight.len() - four.len()) * 9 / 10);
+
+    let expected = logits(Scalar, &four, &tokens(4), 1);
+    for gpu in [vec![gpu()], with_features()].concat() {
+        assert!(conformance::error(&logits(gpu, &four, &tokens(4), 1), &expected) < 1e-3);
+    }
 }
 
 #[test]
@@ -142,6 +180,18 @@ fn bert_agrees_with_candle() {
     let bert = Bert::new(load(gpu(), &file)).unwrap();
     let states = block_on(bert.states(&input, &Unpaced)).unwrap();
     assert!(conformance::error(&states, &reference::bert_states(file, &input).unwrap()) < 1e-6);
+}
+
+#[test]
+fn a_batch_of_passages_takes_one_read_back_and_gives_exactly_what_each_gives_alone() {
+    let gpu = gpu();
+    let bert = Bert::new(load(gpu.clone(), &tiny(Architecture::Bert, 4, 32))).unwrap();
+    let passages = [tokens(37), tokens(9), tokens(70)];
+    let inputs = passages.each_ref().map(|ids| (&ids[..], ids.len()));
+    let together = block_on(bert.all_states(&inputs, &Unpaced)).unwrap();
+    assert_eq!(gpu.work().reads, 1);
+    let alone = passages.map(|ids| block_on(bert.states(&ids, &Unpaced)).unwrap());
+    assert_eq!(together, alone.concat());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use selfrag_core::Result;
 
-use crate::{Quantized, Table};
+use crate::{Projections, Quantized, Table};
 
 /// The longest prompt, in tokens.
 pub const MAX_POSITIONS: usize = 1024;
@@ -27,6 +27,8 @@ pub trait Backend {
 
     /// How many prompts are worth reading together, though the first may be enough.
     const PROMPTS_A_PASS: usize = 1;
+    /// How many passages are worth embedding together.
+    const PASSAGES_A_PASS: usize = 1;
     /// How many tokens are worth writing for each read-back, though the first may be the last.
     const STEPS_A_READ: usize = 1;
     /// How many of the decoder's first positions take [`Self::folded_attention`], so that an output
@@ -48,6 +50,10 @@ pub trait Backend {
     fn matmul(&self, operation: Matmul<'_, Self>);
     /// RMS norm, or layer norm.
     fn norm(&self, operation: Norm<'_, Self>);
+    /// A norm and the products with it, which a back end may do at once.
+    fn project(&self, operation: Projections<'_, Self>) {
+        operation.in_steps(self);
+    }
     /// `softmax(scale × queries × keysᵀ + bias) × values`, for each head.
     fn attention(&self, operation: Attention<'_, Self>);
     /// Attention to states whose keys and values are not at hand. For a few queries it is less work

@@ -65,18 +65,18 @@ impl<B: Backend> Bert<B> {
 
     /// The last hidden state of each of 1 to 512 tokens.
     pub async fn states(&self, tokens: &[u32], pace: &impl Pace) -> Result<Vec<f32>> {
-        self.paired_states(tokens, tokens.len(), pace).await
+        self.all_states(&[(tokens, tokens.len())], pace).await
     }
 
-    /// Likewise for a pair of texts, of which the second starts at the token `second`.
-    pub async fn paired_states(
+    /// Likewise for several inputs in one pass, end to end. Each is a pair of texts, with the token
+    /// at which the second starts.
+    pub async fn all_states(
         &self,
-        tokens: &[u32],
-        second: usize,
+        inputs: &[(&[u32], usize)],
         pace: &impl Pace,
     ) -> Result<Vec<f32>> {
         let Shape { width, feed_forward, heads, head_size, epsilon, .. } = self.shape;
-        let (backend, rows) = (&self.backend, tokens.len());
+        let (backend, rows) = (&self.backend, inputs.iter().map(|input| input.0.len()).sum());
         let norm = |input, LayerNorm { gain, shift }: &LayerNorm<B>, output| {
             let (shift, output_row) = (Some(shift), 0);
             backend.norm(Norm { input, rows, width, gain, shift, epsilon, output, output_row });
@@ -86,11 +86,13 @@ impl<B: Backend> Bert<B> {
             backend.matmul(Matmul { bias: Some(bias), accumulate, ..product });
         };
 
-        let words = tokens.iter().flat_map(|&id| self.embeddings.row(id as usize));
-        let types =
-            (0..rows).flat_map(|at| &self.types[usize::from(at >= second) * width..][..width]);
-        let summed = words.zip(&self.positions).zip(types).map(|((a, b), c)| a + b + c);
-        let mut states: Vec<f32> = summed.collect();
+        let mut states = Vec::with_capacity(rows * width);
+        for &(tokens, second) in inputs {
+            let words = tokens.iter().flat_map(|&id| self.embeddings.row(id as usize));
+            let type_at = |at| &self.types[usize::from(at >= second) * width..][..width];
+            let parts = words.zip(&self.positions).zip((0..tokens.len()).flat_map(type_at));
+            states.extend(parts.map(|((a, b), c)| a + b + c));
+        }
         let [x, y] = [(); 2].map(|()| backend.buffer(rows * width));
         let [queries, keys, values, mixed] =
             [(); 4].map(|()| backend.buffer(rows * self.shape.inner()));
@@ -101,20 +103,24 @@ impl<B: Backend> Bert<B> {
             linear(&x, &layer.query, &queries, false);
             linear(&x, &layer.key, &keys, false);
             linear(&x, &layer.value, &values, false);
-            backend.attention(Attention {
-                first_row: 0,
-                queries: &queries,
-                query_count: rows,
-                keys: &keys,
-                values: &values,
-                key_count: rows,
-                heads,
-                head_size,
-                scale: (head_size as f32).sqrt().recip(),
-                bias: None,
-                causal: false,
-                output: &mixed,
-            });
+            let mut first_row = 0;
+            for (tokens, _) in inputs {
+                backend.attention(Attention {
+                    first_row,
+                    queries: &queries,
+                    query_count: tokens.len(),
+                    keys: &keys,
+                    values: &values,
+                    key_count: tokens.len(),
+                    heads,
+                    head_size,
+                    scale: (head_size as f32).sqrt().recip(),
+                    bias: None,
+                    causal: false,
+                    output: &mixed,
+                });
+                first_row += tokens.len();
+            }
             linear(&mixed, &layer.output, &x, true);
             norm(&x, &layer.attention_norm, &y);
 
@@ -123,6 +129,7 @@ impl<B: Backend> Bert<B> {
             backend.gelu(&wide, None, rows * feed_forward);
             linear(&wide, &layer.down, &y, true);
             norm(&y, &layer.norm, &x);
+            backend.flush();
             pace.pause().await?;
         }
         backend.read(&x, 0, &mut states).await?;

@@ -2,10 +2,12 @@
 //! start-up, which catches a driver or an engine that computes wrong numbers.
 
 use fastrand::Rng;
+use futures_util::future::try_join_all;
 use selfrag_core::{Error, Result};
 
 use crate::{
-    Attention, Backend, Block, Blocks, DISTANCES, Matmul, Norm, Quantized, Selection, Table,
+    Attention, Backend, Block, Blocks, DISTANCES, Matmul, Norm, Product, Projections, Quantized,
+    Selection, Table,
 };
 
 /// A matmul may round its activations to 8 bits and its weights to 7.
@@ -23,6 +25,13 @@ enum Case {
     /// Weights and inputs all alike, which gives the largest sum that a kernel must hold.
     Aligned {
         input: f32,
+    },
+    /// Three products, or two that are gated.
+    Project {
+        rows: usize,
+        width: usize,
+        columns: usize,
+        is_gated: bool,
     },
     LookUp {
         width: usize,
@@ -57,11 +66,15 @@ fn cases(random: &mut Rng) -> Vec<Case> {
             let columns = 8 * random.usize(1..12);
             cases.push(Case::Matmul { rows, width, columns, is_residual: flag });
         }
-        for (queries, is_biased) in [(1, flag), (random.usize(2..12), true)] {
+        for (queries, is_biased) in
+            [(1, flag), (random.usize(2..9), true), (random.usize(9..40), !flag)]
+        {
             let keys = queries + random.usize(0..70);
             cases.push(Case::Attention { queries, keys, head_size, is_biased, causal: flag });
         }
         cases.push(Case::Aligned { input: if flag { 1.0 } else { -1.0 } });
+        let (rows, columns) = (random.usize(1..9), 8 * random.usize(1..12));
+        cases.push(Case::Project { rows, width, columns, is_gated: flag });
         cases.push(Case::LookUp { width });
         cases.push(Case::Norm { rows: random.usize(1..5), width, is_layer_norm: flag });
         cases.push(Case::Gelu { len: width * random.usize(1..4), is_gated: flag });
@@ -72,12 +85,16 @@ fn cases(random: &mut Rng) -> Vec<Case> {
 
 /// Fails, naming the operation, unless `backend` agrees with `twin` on the cases of `seed`.
 pub async fn check(backend: &impl Backend, twin: &impl Backend, seed: u64) -> Result<()> {
-    for case in cases(&mut Rng::with_seed(seed)) {
-        let error = error(&run(backend, case, seed).await?, &run(twin, case, seed).await?);
-        let limit = if matches!(case, Case::Matmul { .. } | Case::Aligned { .. }) {
-            MATMUL_TOLERANCE
-        } else {
-            TOLERANCE
+    let cases = cases(&mut Rng::with_seed(seed));
+    // Side by side, since a browser may take 100 ms over a read-back.
+    let results = try_join_all(cases.iter().map(|&case| run(backend, case, seed))).await?;
+    for (case, found) in cases.into_iter().zip(results) {
+        let error = error(&found, &run(twin, case, seed).await?);
+        let limit = match case {
+            Case::Matmul { .. } | Case::Aligned { .. } => MATMUL_TOLERANCE,
+            // A gate multiplies the errors of two products.
+            Case::Project { .. } => 10.0 * MATMUL_TOLERANCE,
+            _ => TOLERANCE,
         };
         if error > limit || error.is_nan() {
             return Err(Error::Backend(format!(
@@ -95,6 +112,16 @@ pub fn error(found: &[f32], expected: &[f32]) -> f32 {
     squared / expected.iter().map(|value| value * value).sum::<f32>()
 }
 
+fn random_matrix<B: Backend>(
+    backend: &B,
+    random: &mut Rng,
+    width: usize,
+    columns: usize,
+) -> B::Matrix {
+    let blocks = (0..columns * width / Block::LEN).map(|_| Block::random(random, 0.2));
+    backend.matrix(Quantized { width, blocks: Blocks::Eight(&blocks.collect::<Vec<_>>()) })
+}
+
 async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>> {
     let mut random = Rng::with_seed(seed);
     let mut values = |len: usize, largest: f32| {
@@ -103,10 +130,7 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
     };
     let (output, len) = match case {
         Case::Matmul { rows, width, columns, is_residual } => {
-            let mut random = Rng::with_seed(!seed);
-            let blocks = (0..columns * width / Block::LEN).map(|_| Block::random(&mut random, 0.2));
-            let blocks: Vec<_> = blocks.collect();
-            let matrix = backend.matrix(Quantized { width, blocks: Blocks::Eight(&blocks) });
+            let matrix = random_matrix(backend, &mut Rng::with_seed(!seed), width, columns);
             // The rows around the result must stay as they were.
             let len = (rows + 3) * columns;
             let (input, bias) = (values((rows + 1) * width, 1.0), values(columns, 1.0));
@@ -128,6 +152,27 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
             let output = backend.buffer(columns);
             backend.matmul(Matmul::new(&backend.filled(&vec![input; width]), 1, &matrix, &output));
             (output, columns)
+        }
+        Case::Project { rows, width, columns, is_gated } => {
+            let mut random = Rng::with_seed(!seed);
+            let count = if is_gated { 2 } else { 3 };
+            let len = (rows + 2) * columns;
+            let operands = [(); 3]
+                .map(|()| (random_matrix(backend, &mut random, width, columns), values(len, 0.5)));
+            let products = [0, 1, 2].map(|at| {
+                let ((matrix, output), output_row) = (&operands[at], if is_gated { 0 } else { at });
+                Product { matrix, output, output_row }
+            });
+            let (input, gain) = (&values(rows * width, 1e4), &values(width, 1.0));
+            let (output, shift) = (&backend.buffer(rows * width), None);
+            let norm =
+                Norm { input, rows, width, gain, shift, epsilon: 1e-6, output, output_row: 0 };
+            backend.project(Projections { norm, products: &products[..count], columns, is_gated });
+            let mut results = vec![0.0; if is_gated { len } else { count * len }];
+            for ((_, output), into) in operands.iter().zip(results.chunks_mut(len)) {
+                backend.read(output, 0, into).await?;
+            }
+            return Ok(results);
         }
         Case::LookUp { width } => {
             let mut random = Rng::with_seed(!seed);

@@ -30,15 +30,33 @@ impl<B: Backend> Embedder<B> {
         self.tokenizer.encode(text, MAX_TOKENS)
     }
 
-    /// The tokens' states, pooled as the file says, and normalised.
-    pub async fn embed(&self, text: &str, pace: &impl Pace) -> Result<Vec<f32>> {
-        let states = self.bert.states(&self.tokenize(text)?, pace).await?;
+    /// How many texts are worth giving to [`Self::embed`] at once.
+    pub fn batch(&self) -> usize {
+        B::PASSAGES_A_PASS
+    }
+
+    /// The vectors of one or more texts, end to end, from one pass and one read-back.
+    pub async fn embed(&self, texts: &[String], pace: &impl Pace) -> Result<Vec<f32>> {
+        let ids = texts.iter().map(|text| self.tokenize(text)).collect::<Result<Vec<_>>>()?;
+        let inputs: Vec<_> = ids.iter().map(|ids| (&ids[..], ids.len())).collect();
+        let (states, mut vectors) = (self.bert.all_states(&inputs, pace).await?, Vec::new());
+        let mut rest = &states[..];
+        for ids in &ids {
+            let own;
+            (own, rest) = rest.split_at(ids.len() * self.bert.shape().width);
+            vectors.extend(self.pooled(own));
+        }
+        Ok(vectors)
+    }
+
+    /// One text's states, pooled as the file says, and normalised.
+    fn pooled(&self, states: &[f32]) -> Vec<f32> {
         let mut sum = vec![0.0; self.bert.shape().width];
-        let pooled = if self.pooling == Pooling::First { &states[..sum.len()] } else { &states };
+        let pooled = if self.pooling == Pooling::First { &states[..sum.len()] } else { states };
         for state in pooled.chunks_exact(sum.len()) {
             sum.iter_mut().zip(state).for_each(|(sum, value)| *sum += value);
         }
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
-        Ok(sum.iter().map(|value| value / length).collect())
+        sum.iter().map(|value| value / length).collect()
     }
 }

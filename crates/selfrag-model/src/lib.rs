@@ -14,6 +14,7 @@ mod loader;
 #[cfg(feature = "pack")]
 pub mod pack;
 mod probe;
+mod projections;
 mod prompt;
 mod quantized;
 mod recent;
@@ -25,6 +26,7 @@ mod shape;
 mod t5;
 mod tokenizer;
 mod transcript;
+mod trial;
 
 pub use backend::{
     Attention, Backend, DISTANCES, FoldedAttention, MAX_BATCH, MAX_POSITIONS, Matmul, Norm, Pace,
@@ -34,11 +36,13 @@ pub use bert::Bert;
 pub use embedder::Embedder;
 pub use generator::{Reader, Writer};
 pub use loader::{Loader, Weights};
+pub use projections::{Product, Projections};
 pub use prompt::Templates;
 pub use quantized::{Block, Blocks, NarrowBlock, Quantized, Table};
 pub use reranker::Reranker;
 pub use shape::{Architecture, Shape};
 pub use t5::{Decoding, Encoded, T5};
+pub use trial::Trial;
 
 fn corrupt(cause: impl std::fmt::Display) -> selfrag_core::Error {
     selfrag_core::Error::ModelCorrupt(cause.to_string())

@@ -42,7 +42,7 @@ impl<B: Backend> Reranker<B> {
         if let Some(score) = self.scores.get(pace, &ids) {
             return Ok(score);
         }
-        let states = self.bert.paired_states(&ids, second, pace).await?;
+        let states = self.bert.all_states(&[(&ids, second)], pace).await?;
         let rows = self.pooler.chunks_exact(self.output.len()).zip(&self.pooler_bias);
         let pooled = rows.map(|(row, bias)| {
             (bias + row.iter().zip(&states).map(|(a, b)| a * b).sum::<f32>()).tanh()

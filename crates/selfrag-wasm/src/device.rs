@@ -1,7 +1,6 @@
-use selfrag_core::Error;
 use selfrag_cpu::{Kernels, Scalar, Simd};
 use selfrag_gpu::{Adapter, Features, Gpu};
-use selfrag_model::conformance;
+use selfrag_model::{self as model, conformance};
 use wasm_bindgen::prelude::*;
 
 use crate::{convert::Outcome, host::now};
@@ -41,30 +40,18 @@ pub(crate) use on;
 #[wasm_bindgen]
 pub struct Device {
     pub(crate) backend: On<Simd, Gpu>,
-    adapter: String,
-    is_software: bool,
 }
 
 #[wasm_bindgen]
 impl Device {
     pub fn cpu(kernels: Kernels) -> Self {
-        Self { backend: On::Cpu(Simd::new(kernels)), adapter: String::new(), is_software: false }
+        Self { backend: On::Cpu(Simd::new(kernels)) }
     }
 
-    pub async fn gpu(may_be_software: bool, with_features: bool) -> Outcome<Self> {
+    pub async fn gpu(with_features: bool) -> Outcome<Self> {
         let adapter = Adapter::find().await?;
-        if adapter.is_software() && !may_be_software {
-            let cause = "WebGPU offers only a software adapter, which is slower than the CPU.";
-            return Err(Error::Backend(cause.into()).into());
-        }
-        let gpu = adapter
-            .open(if with_features { adapter.features } else { Features::default() })
-            .await?;
-        Ok(Self {
-            backend: On::Gpu(gpu),
-            adapter: adapter.name(),
-            is_software: adapter.is_software(),
-        })
+        let features = if with_features { adapter.features } else { Features::default() };
+        Ok(Self { backend: On::Gpu(adapter.open(features).await?) })
     }
 
     /// Compares every kernel with its scalar twin.
@@ -77,13 +64,12 @@ impl Device {
         Ok(())
     }
 
-    /// Takes the GPU's fastest kernels. A software adapter would spend many seconds on that.
-    #[wasm_bindgen(js_name = tuneGpu)]
-    pub async fn tune_gpu(&mut self) -> Outcome<()> {
-        if let (On::Gpu(gpu), false) = (&mut self.backend, self.is_software) {
-            *gpu = gpu.fastest(now).await?;
-        }
-        Ok(())
+    /// Takes one of a GPU's ways of multiplying, if it has so many. `tune` finds the CPU's.
+    #[wasm_bindgen(js_name = useVariant)]
+    pub fn use_variant(&mut self, index: usize) -> bool {
+        let On::Gpu(gpu) = &mut self.backend else { return false };
+        let variant = gpu.variants().nth(index);
+        variant.map(|variant| *gpu = variant).is_some()
     }
 
     pub fn tune(&self) {
@@ -92,8 +78,18 @@ impl Device {
         }
     }
 
-    /// The GPU's name.
-    pub fn adapter(&self) -> String {
-        self.adapter.clone()
+    pub fn trial(&self, rows: usize) -> Trial {
+        Trial(on!(map &self.backend, it => model::Trial::new(it, rows)))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Trial(On<model::Trial<Simd>, model::Trial<Gpu>>);
+
+#[wasm_bindgen]
+impl Trial {
+    pub async fn run(&self, device: &Device, rows: usize, products: usize) -> Outcome<()> {
+        on!(both (&self.0, &device.backend), (trial, it) => trial.run(it, rows, products).await?);
+        Ok(())
     }
 }

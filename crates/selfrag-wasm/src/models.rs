@@ -122,8 +122,18 @@ pub struct Embedder(On<model::Embedder<Simd>, model::Embedder<Gpu>>);
 
 #[wasm_bindgen]
 impl Embedder {
-    pub async fn embed(&self, text: &str, pace: &Pause) -> Outcome<Vec<f32>> {
-        Ok(on!(&self.0, it => it.embed(text, &pace.paced()).await)?)
+    pub async fn embed(&self, text: String, pace: &Pause) -> Outcome<Vec<f32>> {
+        self.embed_all(vec![text], pace).await
+    }
+
+    /// The vectors, end to end. `batch` says how many texts to give.
+    #[wasm_bindgen(js_name = embedAll)]
+    pub async fn embed_all(&self, texts: Vec<String>, pace: &Pause) -> Outcome<Vec<f32>> {
+        Ok(on!(&self.0, it => it.embed(&texts, &pace.paced()).await)?)
+    }
+
+    pub fn batch(&self) -> usize {
+        on!(&self.0, it => it.batch())
     }
 
     pub fn tokenize(&self, text: &str) -> Outcome<Vec<u32>> {

@@ -1,14 +1,12 @@
 // A workgroup copies the embedding of one word. Its input is a `Selection`, which starts with that.
 
+@group(0) @binding(6) var<storage, read_write> output: array<vec4f>;
+
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) row: vec3u, @builtin(local_invocation_index) thread: u32) {
     let word = u32(input[p.input_row + row.x].x);
-    for (var part = thread; part < p.width / 4; part += 64) {
-        let unpacked = sixteen_weights(word, part);
-        let at = row.x * p.width + part * 4;
-        output[at] = unpacked[0];
-        output[at + 1] = unpacked[1];
-        output[at + 2] = unpacked[2];
-        output[at + 3] = unpacked[3];
+    for (var depth = thread; depth < p.width; depth += 64) {
+        output[row.x * p.width + depth] = unpack4x8snorm(bytes(0, word / 4, depth)[word % 4])
+            * scales(0, word / 4, depth)[word % 4];
     }
 }

@@ -1,19 +1,30 @@
-//! Every kernel has the same bindings: its parameters, up to four inputs, and its output.
+//! Every kernel has the same bindings: its parameters, its inputs, and its outputs.
 
-pub(crate) const INPUTS: usize = 4;
-pub(crate) const PARAMETER_BYTES: u64 = 32;
+/// The most that one dispatch multiplies by. With an input, a gain and an output for each, they
+/// take the eight storage buffers that every device allows.
+pub(crate) const MATRICES: usize = 3;
+pub(crate) const INPUTS: usize = 2 + MATRICES;
+pub(crate) const PARAMETER_BYTES: u64 = 80;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kernel {
-    Matmul,
     Matvec,
+    Matmul,
     LookUp,
     Norm,
     Attention,
+    TiledAttention,
     Gelu,
     Select,
     /// Last, since a device may lack it.
     PackedMatmul,
+}
+
+/// A kernel, ready to run.
+pub(crate) struct Compiled {
+    pub pipeline: wgpu::ComputePipeline,
+    pub bindings: wgpu::BindGroupLayout,
+    pub outputs: usize,
 }
 
 /// What the kernels use if it is there. The default is none of it.
@@ -54,25 +65,27 @@ impl Features {
         };
         let tiled =
             if self.f16 { "enable f16; alias Tiled = vec4h;" } else { "alias Tiled = vec4f;" };
-        let product = include_str!("product.wgsl");
+        let (product, tile) = (include_str!("product.wgsl"), include_str!("tile.wgsl"));
+        let (heads, activation) = (include_str!("heads.wgsl"), include_str!("activation.wgsl"));
         let mut sources = vec![
-            [tiled, product, include_str!("matmul.wgsl")].concat(),
-            [product, include_str!("matvec.wgsl")].concat(),
+            [product, activation, include_str!("matvec.wgsl")].concat(),
+            [tiled, product, tile, include_str!("matmul.wgsl")].concat(),
             [product, include_str!("look_up.wgsl")].concat(),
             [&reduce, include_str!("norm.wgsl")].concat(),
-            [&reduce, include_str!("attention.wgsl")].concat(),
-            include_str!("gelu.wgsl").into(),
+            [&reduce, heads, include_str!("attention.wgsl")].concat(),
+            [heads, include_str!("tiled_attention.wgsl")].concat(),
+            [activation, include_str!("gelu.wgsl")].concat(),
             [&reduce, include_str!("select.wgsl")].concat(),
         ];
         sources.extend(
-            self.packed_dot.then(|| [product, include_str!("packed_matmul.wgsl")].concat()),
+            self.packed_dot.then(|| [product, tile, include_str!("packed_matmul.wgsl")].concat()),
         );
         sources
     }
 }
 
-pub(crate) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let entries: [_; INPUTS + 2] = std::array::from_fn(|binding| {
+fn bindings(device: &wgpu::Device, outputs: usize) -> wgpu::BindGroupLayout {
+    let entries = (0..=INPUTS + outputs).map(|binding| {
         let ty = match binding {
             0 => wgpu::BufferBindingType::Uniform,
             _ => wgpu::BufferBindingType::Storage { read_only: binding <= INPUTS },
@@ -87,22 +100,22 @@ pub(crate) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     });
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
         label: None,
-        entries: &entries,
+        entries: &entries.collect::<Vec<_>>(),
     })
 }
 
-pub(crate) fn compile(
-    device: &wgpu::Device,
-    bindings: &wgpu::BindGroupLayout,
-    features: Features,
-) -> Vec<wgpu::ComputePipeline> {
-    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &[Some(bindings)],
-        ..Default::default()
-    });
-    let compile = |source: String| {
+/// In the order of [`Kernel`].
+pub(crate) fn compile(device: &wgpu::Device, features: Features) -> Vec<Compiled> {
+    let compile = |(kernel, source): (usize, String)| {
+        // A spare output that all had would make independent products wait for each other.
+        let outputs = if kernel == Kernel::Matvec as usize { MATRICES } else { 1 };
+        let bindings = bindings(device, outputs);
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&bindings)],
+            ..Default::default()
+        });
         let source = wgpu::ShaderSource::Wgsl(source.into());
-        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: Some(&layout),
             module: &device
@@ -110,7 +123,8 @@ pub(crate) fn compile(
             entry_point: None,
             compilation_options: Default::default(),
             cache: None,
-        })
+        });
+        Compiled { pipeline, bindings, outputs }
     };
-    features.sources().into_iter().map(compile).collect()
+    features.sources().into_iter().enumerate().map(compile).collect()
 }

@@ -11,7 +11,7 @@ struct Parameters {
 @group(0) @binding(1) var<storage> input: array<vec4f>;
 @group(0) @binding(2) var<storage> gain: array<vec4f>;
 @group(0) @binding(3) var<storage> shift: array<vec4f>;
-@group(0) @binding(5) var<storage, read_write> output: array<vec4f>;
+@group(0) @binding(6) var<storage, read_write> output: array<vec4f>;
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) row: vec3u, @builtin(local_invocation_index) thread: u32) {

@@ -5,7 +5,7 @@ use std::{cell::OnceCell, ops::Range, rc::Rc, slice};
 use selfrag_core::Result;
 
 use super::{Activations, Context, Encoded, KvCache, T5};
-use crate::{Backend, MAX_BATCH, Matmul, Pace, Selection, tokenizer::START};
+use crate::{Backend, MAX_BATCH, Matmul, Norm, Pace, Selection, tokenizer::START};
 
 /// The longest output, in tokens.
 pub(crate) const MAX_OUTPUT: usize = 256;
@@ -51,7 +51,8 @@ impl<B: Backend> T5<B> {
             let mut decoding = self.start(prompt, pace).await?;
             decoding.feed(0, &[START]);
             let residual = &decoding.activations.residual;
-            self.rms_norm(residual, 1, &self.decoder.final_norm, &gathered, row);
+            let norm = self.rms_norm(residual, 1, &self.decoder.final_norm, &gathered);
+            self.backend.norm(Norm { output_row: row, ..norm });
         }
         self.backend.read(&gathered, 0, &mut states).await?;
         Ok(states)
@@ -87,7 +88,8 @@ impl<B: Backend> Decoding<'_, B> {
             let prompt = Some((&self.prompt, &self.prompt_kv_caches[index]));
             model.forward(layer, x, Context { sequences, kv_cache, past, prompt });
         }
-        model.rms_norm(&x.residual, rows, &model.decoder.final_norm, &self.states, past);
+        let norm = model.rms_norm(&x.residual, rows, &model.decoder.final_norm, &self.states);
+        model.backend.norm(Norm { output_row: past, ..norm });
     }
 
     /// Copies out the last hidden states from position `first` on.

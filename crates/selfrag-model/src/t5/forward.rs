@@ -6,7 +6,9 @@ use super::{
     Encoded, T5,
     layers::{AttentionWeights, Layer},
 };
-use crate::{Attention, Backend, FoldedAttention, Matmul, Norm, Rows, Selection, Shape};
+use crate::{
+    Attention, Backend, FoldedAttention, Matmul, Norm, Product, Projections, Selection, Shape,
+};
 
 /// The buffers that a pass computes in, with a row for each token.
 pub(super) struct Activations<B: Backend> {
@@ -44,17 +46,23 @@ impl<B: Backend> T5<B> {
         let Activations { residual, normed, queries, attended, gate, up, .. } = x;
         let Context { sequences, kv_cache, past, prompt } = context;
         let rows = sequences.last().map_or(0, |last| last.end);
-        let norm = |gain| self.rms_norm(residual, rows, gain, normed, 0);
-        let linear = |matrix, output| backend.matmul(Matmul::new(normed, rows, matrix, output));
+        let project = |gain, products: &[Product<'_, B>], columns, is_gated| {
+            let norm = self.rms_norm(residual, rows, gain, normed);
+            backend.project(Projections { norm, products, columns, is_gated });
+        };
+        let into = |matrix, output, output_row| Product { matrix, output, output_row };
         let add_to_residual = |input, matrix| {
             let product = Matmul::new(input, rows, matrix, residual);
             backend.matmul(Matmul { accumulate: true, ..product });
         };
 
         let weights = &layer.self_attention;
-        norm(&weights.norm);
-        linear(&weights.query, queries);
-        self.project_kv(weights, (normed, 0..rows), kv_cache, past);
+        let products = [
+            into(&weights.query, queries, 0),
+            into(&weights.key, &kv_cache.keys, past),
+            into(&weights.value, &kv_cache.values, past),
+        ];
+        project(&weights.norm, &products, heads * head_size, false);
         for sequence in sequences {
             backend.attention(Attention {
                 first_row: sequence.start,
@@ -66,8 +74,7 @@ impl<B: Backend> T5<B> {
         add_to_residual(attended, &weights.output);
 
         if let (Some(weights), Some((prompt, kv_cache))) = (&layer.cross_attention, prompt) {
-            norm(&weights.norm);
-            linear(&weights.query, queries);
+            project(&weights.norm, &[into(&weights.query, queries, 0)], heads * head_size, false);
             // The way depends on the position alone, so that drafting changes no number.
             let folded = B::FOLDED_POSITIONS.saturating_sub(past).min(rows);
             if folded < rows {
@@ -89,10 +96,8 @@ impl<B: Backend> T5<B> {
             add_to_residual(attended, &weights.output);
         }
 
-        norm(&layer.feed_forward_norm);
-        linear(&layer.gate, gate);
-        linear(&layer.up, up);
-        backend.gelu(gate, Some(up), rows * feed_forward);
+        let products = [into(&layer.gate, gate, 0), into(&layer.up, up, 0)];
+        project(&layer.feed_forward_norm, &products, feed_forward, true);
         add_to_residual(gate, &layer.down);
     }
 
@@ -103,35 +108,25 @@ impl<B: Backend> T5<B> {
         self.backend.look_up(&self.embeddings, (&x.tokens, 0..tokens.len()), &x.residual);
     }
 
-    pub(super) fn rms_norm(
+    pub(super) fn rms_norm<'a>(
         &self,
-        input: &B::Buffer,
+        input: &'a B::Buffer,
         rows: usize,
-        gain: &B::Buffer,
-        output: &B::Buffer,
-        output_row: usize,
-    ) {
-        let (Shape { width, epsilon, .. }, shift) = (self.shape, None);
-        self.backend.norm(Norm { input, rows, width, gain, shift, epsilon, output, output_row });
+        gain: &'a B::Buffer,
+        output: &'a B::Buffer,
+    ) -> Norm<'a, B> {
+        let Shape { width, epsilon, .. } = self.shape;
+        Norm { input, rows, width, gain, shift: None, epsilon, output, output_row: 0 }
     }
 
     pub(super) fn prompt_kv(&self, weights: &AttentionWeights<B>, of: &Encoded<B>) -> KvCache<B> {
         let kv_cache = KvCache::new(self, of.rows.len());
-        self.project_kv(weights, (&of.states, of.rows.clone()), &kv_cache, 0);
-        kv_cache
-    }
-
-    fn project_kv(
-        &self,
-        weights: &AttentionWeights<B>,
-        input: Rows<'_, B>,
-        KvCache { keys, values }: &KvCache<B>,
-        output_row: usize,
-    ) {
-        for (matrix, output) in [(&weights.key, keys), (&weights.value, values)] {
-            let product = Matmul::new(input.0, 0, matrix, output);
-            self.backend.matmul(Matmul { input: input.clone(), output_row, ..product });
+        for (matrix, output) in [(&weights.key, &kv_cache.keys), (&weights.value, &kv_cache.values)]
+        {
+            let product = Matmul::new(&*of.states, 0, matrix, output);
+            self.backend.matmul(Matmul { input: (&of.states, of.rows.clone()), ..product });
         }
+        kv_cache
     }
 
     fn attention<'a>(

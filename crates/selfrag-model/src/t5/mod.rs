@@ -76,7 +76,7 @@ impl<B: Backend> T5<B> {
             self.backend.flush();
             pace.pause().await?;
         }
-        self.rms_norm(&x.residual, rows, &self.encoder.final_norm, &x.normed, 0);
+        self.backend.norm(self.rms_norm(&x.residual, rows, &self.encoder.final_norm, &x.normed));
 
         let states = Rc::new(x.normed);
         Ok(sequences.into_iter().map(|rows| Encoded { states: Rc::clone(&states), rows }).collect())

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { ISOLATION } from "../../tools/static.js";
-import { launch, openBlank, serveSite } from "../support/browser.js";
+import { beforeWorker, launch, openBlank, serveSite } from "../support/browser.js";
 
 const site = await serveSite();
 after(site.close);
@@ -72,14 +72,102 @@ test("with no adapter, auto takes the CPU and says why, and webgpu is refused", 
   await assert.rejects(answerOn(page, "webgpu"), /no adapter/);
 });
 
-test("auto takes a real GPU, but not a software one", async (t) => {
+test("auto tries a real GPU, but not a software one", async (t) => {
   const page = await blankPage(t, { webgpu: true });
   const isSoftware = await page.evaluate(
     async () => (await navigator.gpu.requestAdapter()).info.isFallbackAdapter,
   );
   const { stats, reason } = await answerOn(page, "auto");
-  assert.equal(stats.backend, isSoftware ? "cpu" : "webgpu");
-  assert.match(reason, isSoftware ? /software adapter/ : /passed/);
+  assert.equal(stats.backend, /trial the GPU/.test(reason) ? "webgpu" : "cpu");
+  assert.match(reason, isSoftware ? /software adapter/ : /In a trial/);
+});
+
+/** Opens the package in a worker that first runs `script`, and says what it chose. */
+async function chooser(t, script, headers) {
+  const altered = await serveSite({ headers, intercept: beforeWorker(script) });
+  const browser = await launch({ webgpu: true });
+  t.after(() => browser.close().then(altered.close));
+  const page = await openBlank(await browser.newContext(), altered);
+  return async (options) => {
+    const [worker, status] = await Promise.all([
+      page.waitForEvent("worker"),
+      page.evaluate(async (options) => {
+        const rag = await window.SelfRag.open({ model: "small", preload: "none", ...options });
+        while ((await rag.status()).threads < (options?.threads ?? 1));
+        return rag.status();
+      }, options),
+    ]);
+    return { ...status, devices: await worker.evaluate(() => self.devices) };
+  };
+}
+
+const AS_HARDWARE = `
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { get: () => false });
+  const { requestDevice } = GPUAdapter.prototype;
+  self.devices = 0;
+  GPUAdapter.prototype.requestDevice = function (descriptor) {
+    self.devices++;
+    return requestDevice.call(this, descriptor);
+  };`;
+
+/** By this clock, a span in which the GPU is read from takes `gpuMs`, and any other `cpuMs`. */
+const clockOf = ({ gpuMs, cpuMs }) => `
+  let [time, hasRead, hasWork] = [0, false, false];
+  const { mapAsync } = GPUBuffer.prototype;
+  GPUBuffer.prototype.mapAsync = function (...args) {
+    hasRead = true;
+    return mapAsync.apply(this, args);
+  };
+  const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+  GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...args) {
+    hasWork = true;
+    return dispatchWorkgroups.apply(this, args);
+  };
+  performance.now = () => {
+    time += hasRead ? (hasWork ? ${gpuMs} : 0) : ${cpuMs};
+    hasRead = hasWork = false;
+    return time;
+  };`;
+
+for (const [backend, clock, devices] of [
+  ["cpu", { gpuMs: 1000, cpuMs: 1 }, 0],
+  ["webgpu", { gpuMs: 20, cpuMs: 1e6 }, 1],
+]) {
+  test(`auto takes ${backend} where a trial finds it faster, and remembers that`, async (t) => {
+    const open = await chooser(t, AS_HARDWARE + clockOf(clock));
+    const [first, second] = [await open(), await open()];
+    assert.deepEqual([first.backend, first.devices], [backend, 1]);
+    assert.match(first.reason, /In a trial the .PU was [\d.]+ times as fast/);
+    assert.deepEqual([second.reason, second.devices], [first.reason, devices]);
+  });
+}
+
+test("an older browser, which knows fewer limits and no adapter's info, gets WebGPU", async (t) => {
+  const older = `
+    delete GPUAdapter.prototype.info;
+    GPUAdapter.prototype.isFallbackAdapter = true;
+    const { requestDevice } = GPUAdapter.prototype;
+    GPUAdapter.prototype.requestDevice = async function (descriptor) {
+      if ("maxStorageBuffersInVertexStage" in descriptor.requiredLimits) {
+        throw new DOMException("The limit is not recognized.", "OperationError");
+      }
+      return requestDevice.call(this, descriptor);
+    };`;
+  const open = await chooser(t, older);
+  assert.equal((await open({ backend: "webgpu" })).backend, "webgpu");
+});
+
+test("a phone that refuses to share 4 GB still gets its threads", async (t) => {
+  const phone = `
+    WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+      construct(Memory, [limits]) {
+        if (limits.shared && limits.maximum > 16384) throw new RangeError("Out of memory");
+        return new Memory(limits);
+      },
+    });`;
+  const open = await chooser(t, phone, ISOLATION);
+  const { reason } = await open({ backend: "cpu", threads: 2 });
+  assert.match(reason, /2 threads/);
 });
 
 test("when the device is lost, the answer is finished on the CPU", async (t) => {

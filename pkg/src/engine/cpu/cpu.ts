@@ -8,7 +8,9 @@ const RELAXED_PROBE = Uint8Array.from([
   0, 253, 146, 2, 11,
 ]);
 /** In pages of 64 KiB. The module's own stack and data take 17. */
-const MEMORY = { initial: 32, maximum: 65_536 };
+const INITIAL_PAGES = 32;
+/** 4, 2 and 1 GB. A shared memory reserves all that it may grow to, which a phone may refuse. */
+const MAXIMUM_PAGES = [65_536, 32_768, 16_384];
 const STACK_BYTES = 64 * 1024;
 
 type Simd = "relaxed-simd" | "simd128";
@@ -42,7 +44,7 @@ export class Cpu {
   static async load(needs: Needs, simd: Simd, threads: number): Promise<Cpu> {
     const shared = threads > 1 ? sharedMemory() : undefined;
     const module = await needs.compile(`kernels-${simd}${shared ? "-threads" : ""}`);
-    const memory = shared ?? new WebAssembly.Memory({ initial: MEMORY.initial });
+    const memory = shared ?? new WebAssembly.Memory({ initial: INITIAL_PAGES });
     const kernels = await instantiateKernels(module, memory);
     return new Cpu(needs, module, kernels, simd, shared ? threads : 1);
   }
@@ -73,12 +75,15 @@ function defaultThreads(cores: number): number {
   return Math.min(cores, Math.max(4, cores >> 1), 8);
 }
 
-/** Only an isolated page has `SharedArrayBuffer`, and a phone may refuse to reserve the room. */
+/** Only an isolated page has `SharedArrayBuffer`. */
 function sharedMemory(): WebAssembly.Memory | undefined {
   if (typeof SharedArrayBuffer === "undefined") return undefined;
-  try {
-    return new WebAssembly.Memory({ ...MEMORY, shared: true });
-  } catch {
-    return undefined;
+  for (const maximum of MAXIMUM_PAGES) {
+    try {
+      return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared: true });
+    } catch {
+      continue;
+    }
   }
+  return undefined;
 }

@@ -53,7 +53,7 @@ export class Models {
   ): Promise<Models> {
     const { model: location, backend, threads } = settings;
     const cpu = await openCpu(platform, wasm, threads);
-    const choice = await chooseDevice(wasm, cpu, backend);
+    const choice = await chooseDevice(wasm, cpu, platform.downloads, backend);
     const folder = await platform.locate(location, "embedder", call);
     const versions = new Versions(platform, folder, settings.update);
     const tier = (await versions.manifest("embedder", call.signal)).generator?.tier ?? location;

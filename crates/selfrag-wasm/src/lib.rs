@@ -5,6 +5,7 @@
 
 mod convert;
 mod device;
+mod either;
 mod host;
 mod library;
 mod models;

@@ -74,10 +74,8 @@ impl Generator {
         let observer = |event: Event| drop(emit.call1(&JsValue::NULL, &to_js(&event)));
         let pace = &sources.paced(pause);
         let retriever = sources.beside(library, Some((reranker, pace)))?;
-        let answer = on!(&self.0, writer => {
-            selfrag_core::ask(&Reader { writer, pace, drafts }, &retriever, &request, &observer).await?
-        });
-        Ok(to_js(&answer))
+        let reader = on!(map &self.0, writer => Reader { writer, pace, drafts });
+        Ok(to_js(&selfrag_core::ask(&reader, &retriever, &request, &observer).await?))
     }
 
     pub async fn verify(
@@ -90,10 +88,8 @@ impl Generator {
     ) -> Outcome<JsValue> {
         let pace = &sources.paced(pause);
         let retriever = sources.beside(library, Some((reranker, pace)))?;
-        let verification = on!(&self.0, writer => {
-            selfrag_core::verify(&Reader { writer, pace, drafts: true }, &retriever, text).await?
-        });
-        Ok(to_js(&verification))
+        let reader = on!(map &self.0, writer => Reader { writer, pace, drafts: true });
+        Ok(to_js(&selfrag_core::verify(&reader, &retriever, text).await?))
     }
 
     /// Hits and misses.

@@ -76,9 +76,11 @@ async fn carry_out(
         all.add(&query, found);
         run.settle(&all);
     }
+    // Where the things are a table's rows, its query has made the pick.
+    let is_computed = is_alone && all.sentences.iter().any(|it| it.computed.is_some());
     Ok(match pick {
-        Some(pick) => pick::concluded(all, *pick),
-        None => all,
+        Some(pick) if !is_computed => pick::concluded(all, *pick),
+        _ => all,
     })
 }
 

@@ -19,32 +19,59 @@ const SPANS: [(&str, f64); 7] = [
 ];
 const DATE: &str = "date";
 
-/// Puts the conclusion first. Values that cannot be compared are left to speak for themselves.
+/// Superlatives that say their measure, with the question for it.
+const MEASURES: [(&str, &str); 3] = [
+    ("cheapest cheaper dearest dearer expensive costliest priciest", "What is the price?"),
+    ("oldest newest earliest latest recent", "What is the date?"),
+    ("fastest quickest slowest", "How long does it take?"),
+];
+
+/// A query that only repeats words of its `question` asks for nothing that could be compared.
+pub(crate) fn name_measure(query: &mut String, question: &str) {
+    let asked = words::telling(question);
+    let is_said =
+        |cues: &str| text::words(question).any(|word| cues.split(' ').any(|it| it == word));
+    if let Some((_, measure)) = MEASURES.iter().find(|(cues, _)| is_said(cues))
+        && words::telling(query).iter().all(|it| asked.contains(it))
+    {
+        *query = (*measure).into();
+    }
+}
+
+/// Puts the conclusion first. Where the values cannot be compared, that part is unanswered.
 pub(crate) fn concluded(mut findings: Findings, pick: Pick) -> Findings {
-    let sentences = &findings.sentences;
+    // One passage has made the pick itself.
+    if findings.sentences.iter().all(|it| it.part.is_none()) {
+        return findings;
+    }
+    match conclusion(&findings.sentences, pick) {
+        Some(conclusion) => findings.sentences.insert(0, conclusion),
+        None => findings.unanswered.push("a comparison of these".into()),
+    }
+    findings
+}
+
+fn conclusion(sentences: &[Sentence], pick: Pick) -> Option<Sentence> {
     let values = Vec::from_iter(sentences.iter().map(|it| it.value.as_deref().unwrap_or_default()));
     let amounts: Option<Vec<_>> = values.iter().map(|it| amount(it)).collect();
-    let Some(amounts) = amounts.filter(|it| it.len() > 1) else { return findings };
+    let amounts = amounts.filter(|it| it.len() > 1)?;
     let unit = &amounts[0].1;
     if amounts.iter().any(|(_, other)| other != unit) {
-        return findings;
+        return None;
     }
     let sign = if pick == Pick::Most { 1.0 } else { -1.0 };
     let extreme = amounts.iter().map(|it| sign * it.0).fold(f64::MIN, f64::max);
     let winners = || (0..amounts.len()).filter(|&at| sign * amounts[at].0 == extreme);
     let parts: Vec<&str> = winners().filter_map(|at| sentences[at].part.as_deref()).collect();
-    let (Some(first), Some(weakest)) =
-        (winners().next(), sentences.iter().min_by(|a, b| a.confidence.total_cmp(&b.confidence)))
-    else {
-        return findings;
-    };
+    let first = winners().next()?;
+    let weakest = sentences.iter().min_by(|a, b| a.confidence.total_cmp(&b.confidence))?;
     let word = match (pick, unit == DATE) {
         (Pick::Most, true) => "latest",
         (Pick::Least, true) => "earliest",
         (Pick::Most, false) => "highest",
         (Pick::Least, false) => "lowest",
     };
-    let conclusion = Sentence {
+    Some(Sentence {
         text: format!(
             "The {word} is {} ({}).",
             values[first].trim_end_matches('.'),
@@ -55,9 +82,7 @@ pub(crate) fn concluded(mut findings: Findings, pick: Pick) -> Findings {
         computed: None,
         citations: winners().flat_map(|at| sentences[at].citations.clone()).collect(),
         ..weakest.clone()
-    };
-    findings.sentences.insert(0, conclusion);
-    findings
+    })
 }
 
 /// The one number that `value` gives, and the signs and the word that say what it counts.

@@ -9,7 +9,7 @@
 use serde::Serialize;
 
 use crate::{
-    Generator, Phrase, Result, Retriever, Sequence, Step, rules,
+    Generator, Phrase, Result, Retriever, Sequence, Step, pick, rules,
     run::{Asked, Run},
     text,
 };
@@ -110,6 +110,9 @@ pub(crate) async fn write(
         if !goes_on || planning.is_none() {
             break;
         }
+    }
+    if let ([Lookup { shape: Shape::Each, query }], Some(_)) = (&mut lookups[..], pick) {
+        pick::name_measure(query, asked.question);
     }
     let plan = Plan { lookups: completed(lookups, asked), pick };
     run.record(Step::Plan { lookups: plan.lookups.clone(), pick, probability });

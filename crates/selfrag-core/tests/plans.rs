@@ -144,6 +144,14 @@ fn a_pick_compares_amounts_and_spans_of_time_but_never_two_currencies() {
 }
 
 #[test]
+fn a_pick_asks_for_its_measure_and_is_unanswered_where_nothing_compares() {
+    let answer =
+        planned("Each: What is the bid?; Least", &asking("Cheapest bid?"), &["a| Ash", "b| Elm"]);
+    assert_eq!(queries(&answer).last(), Some(&"What is the price?"));
+    assert_eq!((answer.unanswered.len(), answer.sure), (1, false));
+}
+
+#[test]
 fn only_passages_on_one_thing_conflict_and_only_if_one_denies_the_other() {
     let ask = |shelf: [&str; 2], replaced| {
         let model = |passage: &str, _: &str| Script { replaced, ..says(passage, 1.0, 1.0) };

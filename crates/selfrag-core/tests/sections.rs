@@ -59,8 +59,11 @@ fn an_explanation_is_its_section_or_in_a_long_one_its_paragraph() {
 #[test]
 fn a_yes_or_no_is_followed_by_the_documents_own_reason() {
     let model = |_: &str, _: &str| says("No, the tenant pays for water", 1.0, 1.0);
-    let (answer, _) = run(&request(), &["Rent is due. The landlord pays for water."], model);
-    assert_eq!(answer.text, "No. The landlord pays for water.");
+    let text = |question| {
+        run(&asking(question), &["Rent is due. The landlord pays for water."], model).0.text
+    };
+    assert_eq!(text("Do I pay?"), "No. The landlord pays for water.");
+    assert_eq!(text("Who pays?"), "The landlord pays for water.");
 }
 
 #[test]

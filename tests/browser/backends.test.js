@@ -170,6 +170,29 @@ test("a phone that refuses to share 4 GB still gets its threads", async (t) => {
   assert.match(reason, /2 threads/);
 });
 
+test("on WebGPU, a document's passages share one read-back, and each is found", async (t) => {
+  const page = await blankPage(t, { webgpu: true });
+  await page.evaluate(async () => {
+    window.rag = await window.SelfRag.open({ model: "small", backend: "webgpu", preload: false });
+  });
+  const [worker] = page.workers();
+  await worker.evaluate(() => {
+    const { mapAsync } = GPUBuffer.prototype;
+    self.reads = 0;
+    GPUBuffer.prototype.mapAsync = function (...args) {
+      self.reads++;
+      return mapAsync.apply(this, args);
+    };
+  });
+  const text =
+    "# A\n\nThe ferry sails at noon.\n\n# B\n\nDogs bark.\n\n# C\n\nRent is due monthly.";
+  await page.evaluate((text) => window.rag.add({ name: "a.md", text }), text);
+  assert.equal(await worker.evaluate(() => self.reads), 1);
+  const best = (query) => window.rag.search(query).then(({ passages }) => passages[0].text);
+  assert.equal(await page.evaluate(best, "puppy"), "Dogs bark.");
+  assert.equal(await page.evaluate(best, "landlord"), "Rent is due monthly.");
+});
+
 test("when the device is lost, the answer is finished on the CPU", async (t) => {
   const page = await blankPage(t, { webgpu: true });
   const [worker] = await Promise.all([

@@ -1,4 +1,5 @@
 import QuickLRU from "quick-lru";
+import type { Embedder } from "../../../wasm/selfrag";
 import type { Models } from "../models/models";
 import type { Pause } from "../pace";
 
@@ -14,18 +15,22 @@ export class Embedding {
   constructor(private readonly models: Models) {}
 
   passage(text: string, pause: Pause): Promise<Float32Array> {
-    this.isInUse = true;
-    return this.models.surviving(async () => (await this.models.embedder()).embed(text, pause));
+    return this.#withEmbedder((embedder) => embedder.embed(text, pause));
   }
 
-  /** The vectors, end to end. */
+  /** The vectors, end to end. A GPU takes several passages for each read-back. */
   async passages(texts: string[], pause: Pause, onEach?: (done: number) => void) {
     let vectors = new Float32Array();
-    for (const [done, text] of texts.entries()) {
+    for (let done = 0; done < texts.length;) {
       onEach?.(done);
-      const vector = await this.passage(text, pause);
-      if (done === 0) vectors = new Float32Array(texts.length * vector.length);
-      vectors.set(vector, done * vector.length);
+      const { count, batch } = await this.#withEmbedder(async (embedder) => {
+        const some = texts.slice(done, done + embedder.batch());
+        return { count: some.length, batch: await embedder.embedAll(some, pause) };
+      });
+      const width = batch.length / count;
+      if (done === 0) vectors = new Float32Array(texts.length * width);
+      vectors.set(batch, done * width);
+      done += count;
     }
     return vectors;
   }
@@ -40,5 +45,10 @@ export class Embedding {
 
   forgetQueries(): void {
     this.#queries.clear();
+  }
+
+  #withEmbedder<T>(work: (embedder: Embedder) => Promise<T>): Promise<T> {
+    this.isInUse = true;
+    return this.models.surviving(async () => work(await this.models.embedder()));
   }
 }

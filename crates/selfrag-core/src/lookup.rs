@@ -33,7 +33,9 @@ pub(crate) async fn look_up(
     let mut found = run.retrieve(asked.query, Reach::Best, count).await?;
     let is_total = shape == Shape::Total
         || (shape == Shape::Each && found.first().is_some_and(|it| it.table.is_some()));
-    if let Some(computed) = table::compute(run, asked.query, &mut found, is_total).await? {
+    if shape != Shape::Explain
+        && let Some(computed) = table::compute(run, asked.query, &mut found, is_total).await?
+    {
         return Ok(computed);
     }
     if shape == Shape::Each && run.may_retrieve() {

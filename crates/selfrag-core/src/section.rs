@@ -6,6 +6,8 @@ use crate::{Form, Passage, Shape, text};
 
 /// A section or a list up to this long is given whole, unasked.
 pub(crate) const SECTION_WORDS: usize = 120;
+/// A longer numbered list is more often a policy's clauses than the steps of one task.
+const STEPS_WORDS: usize = 350;
 const MOST_WORDS: usize = 700;
 /// A question with one of these wants a list however long it is.
 const ASKING_FOR_ALL: [&str; 6] =
@@ -51,6 +53,11 @@ pub(crate) fn lines_around<'a>(around: &'a [Passage], pointer: &Pointer<'_>) -> 
     let lists = [list_at(&lines, at, leads_in), sublist_at(&lines, at)];
     let is_listed = |list: &&Range<usize>| lines[list.end - 1].form != Some(Form::Row);
     let brief_words = |list: &Range<usize>| text::count_words(&in_brief(&lines[list.clone()]));
+    let is_wanted_whole = |list: &Range<usize>| match shape {
+        Shape::List => wants_all || !is_one_line,
+        Shape::Explain => wants_all && count_words(&lines[list.clone()]) <= STEPS_WORDS,
+        _ => lines[at].introduces(),
+    };
     let chosen = (lists.iter().flatten().find(|it| fits(&lines[(*it).clone()])))
         .or_else(|| {
             lists
@@ -58,8 +65,12 @@ pub(crate) fn lines_around<'a>(around: &'a [Passage], pointer: &Pointer<'_>) -> 
                 .flatten()
                 .find(|it| *shape != Shape::Explain && brief_words(it) <= SECTION_WORDS)
         })
-        .or_else(|| lists[0].as_ref().filter(|it| is_listed(it) && (wants_all || !is_one_line)));
+        .or_else(|| lists[0].as_ref().filter(|it| is_listed(it) && is_wanted_whole(it)));
     let Some(chosen) = chosen else {
+        // Some lists are written as paragraphs.
+        if *shape == Shape::List && fits(&lines) {
+            return lines;
+        }
         return Vec::from_iter(fits(&lines[at..=at]).then(|| lines[at].clone()));
     };
     let mut chosen = lines[chosen.clone()].to_vec();
@@ -109,8 +120,12 @@ fn lines_of(passage: &Passage) -> Vec<Line<'_>> {
     lines
 }
 
+fn count_words(lines: &[Line]) -> usize {
+    lines.iter().map(|it| text::count_words(it.text())).sum()
+}
+
 fn fits(lines: &[Line]) -> bool {
-    lines.iter().map(|it| text::count_words(it.text())).sum::<usize>() <= SECTION_WORDS
+    count_words(lines) <= SECTION_WORDS
 }
 
 /// Cuts `lines` to the most that an answer holds, and says whether that lost any.

@@ -73,7 +73,7 @@ fn of_a_long_list_only_the_item_is_given_unless_all_are_asked_for() {
         says(if passage.is_empty() { "Explain" } else { "number 47" }, 1.0, 1.0)
     };
     let lines = |question| run(&asking(question), &[&list], model).0.text.lines().count();
-    assert_eq!([lines("Why?"), lines("What are all the rules?")], [1, 60]);
+    assert_eq!([lines("Why?"), lines("What are the steps?")], [1, 60]);
 }
 
 fn summary(plan: &str, shelf: &[&str]) -> Answer {

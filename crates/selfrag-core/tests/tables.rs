@@ -115,9 +115,13 @@ fn the_model_is_shown_the_longest_cell_that_the_question_names() {
 
 #[test]
 fn a_total_that_cannot_be_computed_is_never_one_rows_value() {
-    for query in
-        ["none;", "sum of Shop;", "sum of Costs; where Area is Atlantis;", "largest; count;"]
-    {
+    for query in [
+        "none;",
+        "sum of Shop;",
+        "sum of Costs; where Area is Atlantis;",
+        "largest; count;",
+        "sum of Costs;",
+    ] {
         let answer = ask("costs in Atlantis", query, &SALES);
         assert_eq!(answer.reason, Some(Reason::NeedsArithmetic), "{query}");
     }

@@ -27,6 +27,7 @@ const TRIED_TABLES: usize = 2;
 const CITED_ROWS: usize = 20;
 /// A wide row is cut into at most about so many passages.
 const ROW_PASSAGES: usize = 16;
+const PLACING: [&str; 4] = ["in", "for", "from", "at"];
 const AUXILIARIES: [&str; 10] =
     ["is", "are", "was", "were", "do", "does", "did", "can", "has", "have"];
 
@@ -89,13 +90,23 @@ fn explained(meant: &Meant, written: &WrittenQuery) -> Vec<String> {
     words::telling(&format!("{} {} {}", written.text, meant.row.place.source, meant.row.caption()))
 }
 
-/// A number in a question always matters, and nobody asks for a long column with no condition.
+/// A number always matters, as does the name in "for Kenya", and nobody asks for a long column with no condition.
 fn is_answer(query: &Query, meant: &Meant, written: &WrittenQuery, question: &str) -> bool {
     let explained = explained(meant, written);
     let is_number = |word: &String| word.contains(|c: char| c.is_ascii_digit());
     let is_whole_column =
         query.measure.is_by_row() && query.rank.is_none() && query.conditions.is_empty();
-    words::telling(question)
+    let said = Vec::from_iter(question.split_whitespace());
+    let is_name =
+        |pair: &&[&str]| PLACING.contains(&pair[0]) && pair[1].starts_with(char::is_uppercase);
+    let mut names = said.windows(2).filter(is_name).flat_map(|pair| words::telling(pair[1]));
+    let is_abbreviated =
+        query.conditions.iter().any(|it| it.is_mentioned && it.written.contains(' '));
+    let columns =
+        Vec::from_iter(meant.table.columns.iter().flat_map(|it| words::telling(&it.name)));
+    names.all(|it| {
+        has_like(&explained, &it) || has_like(&columns, &it) || (is_abbreviated && it.len() <= 3)
+    }) && words::telling(question)
         .into_iter()
         .filter(is_number)
         .all(|it| explained.iter().any(|own| own.contains(&it)))

@@ -1,31 +1,17 @@
-import { type Sentence, type Support, verdictOf } from "selfrag";
+import { type Sentence, verdictOf } from "selfrag";
+
+export { count, percent } from "../pkg/src/presentation/figures";
 
 export const BACKENDS = { webgpu: "WebGPU", cpu: "the CPU" };
 
-/** The reflection tokens, which are the model's own and not yet a verdict. */
-export const VERDICTS: Record<Support, string> = {
-  full: "Supported",
-  partial: "Partly supported",
-  none: "Not supported",
-  unchecked: "Not checked",
-};
-
 export function labelOf(sentence: Sentence): string {
-  return sentence.sure && !sentence.finding ? VERDICTS.full : verdictOf(sentence);
-}
-
-export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+  return sentence.sure && !sentence.finding ? "Supported" : verdictOf(sentence);
 }
 
 /** The first few, and how many more. */
 export function someOf(names: string[], shown = 3): string {
   const more = names.length - shown;
   return names.slice(0, shown).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
-
-export function percent(share: number): string {
-  return `${Math.round(share * 100)}%`;
 }
 
 export function size(bytes: number): string {

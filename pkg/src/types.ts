@@ -1,35 +1,17 @@
-/** Where a piece of text stands. */
-export interface Place {
-  /** The document's id. */
-  document: string;
-  /** The document's name, path or URL. */
-  source: string;
-  title: string;
-  /** The headings above the text, outermost first, joined by ` > `. */
-  heading?: string;
-  clause?: string;
-  /** From 1. */
-  page?: number;
-  /** The fragment that leads there in an HTML page. */
-  anchor?: string;
-  /** It was recognised in a picture of the page, and so may be misread. */
-  ocr?: true;
-  /** Offsets in the document's extracted text, in UTF-16 code units. */
-  start: number;
-  end: number;
-  /** The name of the source that gave it, or `library`. Text that the caller gave has none of these four. */
-  origin?: string;
-  domain?: string;
-  /** The SHA-256 of the document's file, or what its source calls its version. */
-  version?: string;
-  /** The SHA-256 of the passage's text. */
-  hash?: string;
-}
+import type * as Core from "./generated.js";
+import type { Place } from "./generated.js";
 
-export interface Citation extends Place {
-  /** Cut from the stored passage, never generated. */
-  quote: string;
-}
+export type {
+  Citation,
+  Computed,
+  Finding,
+  Lookup,
+  Place,
+  Ranked,
+  Scores,
+  Sentence,
+  Support,
+} from "./generated.js";
 
 export interface Passage extends Place {
   text: string;
@@ -39,38 +21,6 @@ export interface Passage extends Place {
   row?: true;
 }
 
-/** The model's verdict. A sentence that the model was not asked about is `unchecked`. */
-export type Support = "full" | "partial" | "none" | "unchecked";
-
-export interface Scores {
-  /** P(Relevant), for the passage. */
-  relevance: number;
-  /** P(Fully supported) + 0.5 P(Partially supported). */
-  support: number;
-  /** From -1 to 1. A claim given to `verify` has none. */
-  utility?: number;
-}
-
-/** What the documents say of a claim: so, otherwise, or nothing. */
-export type Finding = "supported" | "contradicted" | "unstated";
-
-export interface Sentence {
-  text: string;
-  /** `full` only if it is sure. */
-  support: Support;
-  /** The calibrated chance that it is right. Zero where nothing vouches for it. */
-  confidence: number;
-  /** Its confidence reaches the tier's bar, as does that of the rest of its answer. */
-  sure: boolean;
-  /** What its confidence was computed from. Their names may change with a release. */
-  signals?: Record<string, number>;
-  /** For a claim given to `verify`. */
-  finding?: Finding;
-  /** The model's raw probabilities. */
-  scores?: Scores;
-  citations: Citation[];
-}
-
 /** A source that did not answer. */
 export interface SourceFailure {
   origin: string;
@@ -78,73 +28,20 @@ export interface SourceFailure {
 }
 
 /** One step of the loop. `passage` is an index into the answer's `passages`. */
-export type Step =
-  | { step: "decide"; probability: number; threshold: number; retrieve: boolean }
-  | { step: "retrieve"; query: string; found: number }
-  | {
-      step: "critique";
-      passage: number;
-      source: string;
-      heading: string;
-      relevance: number;
-      /** Its relevance, weighed by its place in the search. */
-      standing: number;
-      relevant: boolean;
-    }
-  | {
-      step: "generate";
-      passage: number;
-      text: string;
-      support: Support;
-      scores: Scores;
-      score: number;
-      next: "stop" | "continue" | "retrieve";
-      /** The first two are the model's own doing; the others are rules of the loop. */
-      dropped?: "unsupported" | "declined" | "number_not_in_source" | "repeated" | "says_nothing";
-    }
-  | { step: "select"; text: string; score: number; among: number }
-  /** A reply that needed no retrieval, judged against the message's own text. */
-  | { step: "check"; text: string; support: Support }
-  /** The answer, judged against another document's passage that answers differently. */
-  | { step: "compare"; passage: number; text: string; support: Support }
-  /** The second reader takes over, and may read so many passages. */
-  | { step: "reread"; passages: number }
-  /** The best sentence was too unlikely to be right to be offered. */
-  | { step: "withhold"; text: string; confidence: number }
-  | ({ step: "unavailable" } & SourceFailure)
-  | { step: "budget"; limit: "tokens" | "sentences" | "retrievals" };
+export type Step = Core.Step | ({ step: "unavailable" } & SourceFailure);
 
-export type RunEvent =
-  | ({ type: "step" } & Step)
-  | { type: "draft"; text: string }
-  | { type: "retract"; text: string }
-  | ({ type: "sentence" } & Sentence);
+/** What a caller sees while the loop runs. */
+export type RunEvent = Exclude<Core.Event, { type: "step" }> | ({ type: "step" } & Step);
 
 export type Backend = "webgpu" | "cpu";
 
-export interface Stats {
+export interface Stats extends Core.Stats {
   backend: Backend;
-  retrievals: number;
-  promptTokens: number;
-  generatedTokens: number;
   ms: number;
 }
 
-export interface Answer {
-  outcome: "answered" | "direct" | "not_found";
-  /** Why it was declined, where it is not that the documents are silent. */
-  reason?: "needs_arithmetic" | "not_english" | "indexing";
-  /** The calibrated chance that it is right: that of its weakest sentence. */
-  confidence: number;
-  /** If false, show its passage, and do not state it as fact. */
-  sure: boolean;
-  /** Its two sentences come from documents that disagree. */
-  conflict: boolean;
-  stop: "done" | "budget";
-  text: string;
-  sentences: Sentence[];
-  /** All that were read; the nearest, when nothing was found. */
-  passages: (Place & { text: string; relevance?: number })[];
+/** The result of a question. */
+export interface Answer extends Omit<Core.Answer, "trace" | "stats"> {
   trace: Step[];
   stats: Stats;
 }
@@ -154,8 +51,7 @@ export interface Run extends AsyncIterable<RunEvent> {
   readonly answer: Promise<Answer>;
 }
 
-export interface Verification {
-  sentences: Sentence[];
+export interface Verification extends Core.Verification {
   stats: Stats;
   unavailable?: SourceFailure[];
 }
@@ -287,22 +183,9 @@ export interface VerifyOptions extends Retrieving {
   passage?: string;
 }
 
-export interface AskOptions extends Retrieving {
-  history?: { role: "user" | "assistant" | "system"; content: string }[];
-  /** `plain` is ordinary RAG: the top passage, always an answer, no verdicts. */
-  mode?: "adaptive" | "always" | "never" | "plain";
-  /** Retrieve when the gate's probability is above this. */
-  threshold?: number;
-  /** Lifts the hard constraint: an unsupported sentence is ranked lower, and not dropped. */
-  keepUnsupported?: boolean;
-  weights?: { relevance?: number; support?: number; utility?: number };
-  limits?: {
-    /** Read for each retrieval. */
-    passages?: number;
-    beam?: number;
-    sentences?: number;
-    retrievals?: number;
-    /** In one sentence. */
-    tokens?: number;
-  };
+type Controls = Partial<Omit<Core.Request, "question" | "weights" | "limits">>;
+
+export interface AskOptions extends Retrieving, Controls {
+  weights?: Partial<Core.Weights>;
+  limits?: Partial<Core.Limits>;
 }

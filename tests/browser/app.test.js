@@ -110,7 +110,7 @@ describe("the app", () => {
 
     await turn.getByText("How it decided").click();
     await turn.locator(".loop").waitFor();
-    assert.deepEqual(await stages(), ["Gate", "Search", "Read", "Wrote", "Chose", "End"]);
+    assert.deepEqual(await stages(), ["Gate", "Plan", "Search", "Read", "Wrote", "Chose", "End"]);
     await app.assertAccessible();
 
     const before = await score();

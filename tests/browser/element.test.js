@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { ISOLATION } from "../../tools/static.js";
 import { size } from "../../www/words.ts";
+import * as given from "../support/answers.js";
 import { beforeWorker } from "../support/browser.js";
 import {
   askFirst,
@@ -280,4 +281,37 @@ test("the edited question is answered: if unsure as a passage, if sure as a fact
   await page.workers()[0].evaluate(() => (self.change = undefined));
   await submit(page, "Сколько стоит аренда квартиры?");
   assert.match(await part(page, "note").textContent(), /English only/);
+});
+
+test("parts, totals, sections and choices each show in their own way", async (t) => {
+  const site = await serve(t, { intercept: beforeWorker(CHANGING) });
+  const body = `<html lang="en"><title>Box</title>${SCRIPT}<selfrag-ask></selfrag-ask>`;
+  const { page } = await visit(t, site, body);
+  await askFirst(page, NOTICE);
+  const all = (name) => part(part(page, "answer"), name).allInnerTexts();
+  async function show(answer) {
+    await page.workers()[0].evaluate((answer) => {
+      self.change = (real) => Object.assign(real, answer);
+    }, answer);
+    await page.locator("selfrag-ask").evaluate((box, question) => box.ask(question), NOTICE);
+  }
+
+  await show(given.halfAnswered());
+  assert.deepEqual(await all("heading"), ["What does Ash charge?", "What does Elm charge?"]);
+  assert.deepEqual(await all("candidate"), ["£900", "£1,200"]);
+  assert.deepEqual(await all("note"), ["No answer was found for “What does *Oak* charge?”."]);
+  await assertAccessible(page);
+
+  await show(given.total(false));
+  assert.match(
+    await part(page, "answer").innerText(),
+    /Check that[^]*is 400[^]*20 of the 40 rows$/,
+  );
+  await part(page, "rows").getByText("20 of").press("Enter");
+  assert.equal(await part(page, "quote").filter({ visible: true }).count(), 20);
+
+  await show(given.section(true));
+  assert.deepEqual([await all("text"), await all("quote")], [[given.section(true).text], []]);
+  await show(given.ambiguous());
+  assert.deepEqual(await all("note"), [given.ambiguous().text]);
 });

@@ -84,7 +84,9 @@ test("a reply that comes back as history is read as its answer alone", async () 
     user([{ type: "text", text: `${RULES}\n${NOTICE}` }, picture(1)]),
   ]);
   for (const sure of [true, false]) {
-    const sentences = [{ ...answer.sentences[0], text, sure, support: sure ? "full" : "partial" }];
+    const sentences = [
+      { ...answer.sentences[0], text, value: undefined, sure, support: sure ? "full" : "partial" },
+    ];
     const { content } = toReply({ ...answer, sure, sentences }, notes);
     const { history } = readConversation([
       user(NOTICE),

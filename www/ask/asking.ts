@@ -3,13 +3,14 @@ import { batch, signal } from "@preact/signals";
 import {
   type Answer,
   type AskOptions,
-  isUnsure,
+  DOUBTS,
+  layOut,
   type RunEvent,
   type SelfRag,
   SelfRagError,
   type Sentence,
-  UNSURE,
 } from "selfrag";
+import { GUESS, listed, noAnswerFor } from "../../pkg/src/presentation/wording";
 import { awaited, jobs } from "../adding/queue";
 import { libraries, libraryId } from "../library/libraries";
 import { refresh, session, whenOpen } from "../library/session";
@@ -144,11 +145,15 @@ export function sentencesIn(happened: RunEvent[]): Sentence[] {
 }
 
 function spoken(answer: Answer): string {
-  if (!isUnsure(answer)) {
-    return answer.sentences.map((it) => `${it.text} (${labelOf(it)})`).join(" ") || answer.text;
-  }
-  const quotes = answer.sentences.flatMap((it) => it.citations.map(({ quote }) => quote));
-  return [UNSURE, ...new Set(quotes)].join(" ");
+  const { doubts, points, unanswered } = layOut(answer);
+  const said = points.flatMap(({ sentence, label, statement, hasVerdict, quotes, guess }) => [
+    label,
+    statement ?? (quotes.map(({ citation }) => citation.quote).join(" ") || `${GUESS} ${guess}`),
+    hasVerdict && `(${labelOf(sentence)})`,
+  ]);
+  const missing = unanswered.length > 0 && noAnswerFor(listed(unanswered));
+  const words = [...doubts.map((it) => DOUBTS[it]), ...said, missing];
+  return words.filter(Boolean).join(" ") || answer.text;
 }
 
 /** Without the words of answers whose sources have since changed or gone. */

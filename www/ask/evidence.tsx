@@ -1,13 +1,15 @@
-import type { ComponentChildren } from "preact";
 import {
   type Answer,
-  type Citation,
-  inPassage,
+  DOUBTS,
+  type Layout,
   nearest,
   NEXT_STEP,
+  type Point,
+  type Quote,
   type Sentence,
-  UNSURE,
 } from "selfrag";
+import { marked, whole } from "../../pkg/src/presentation/layout";
+import { GUESS, listed, noAnswerFor, rowsQuoted } from "../../pkg/src/presentation/wording";
 import { session } from "../library/session";
 import { isNote } from "../library/standing";
 import { openSource } from "../source/source";
@@ -16,66 +18,86 @@ import { Icon } from "../ui/icon";
 import { labelOf, percent } from "../words";
 import { stalenessOf } from "./staleness";
 
-interface Props {
-  sentence: Sentence;
-  /** Those that were read. Until the answer is whole, only the quotes are known. */
-  passages?: Answer["passages"];
+interface Staleness {
+  /** As in its turn. */
   outdated?: string[];
 }
 
-/** A sentence of an answer. An unsure one is never stated: its passage leads. */
-export function AnswerCard(props: Props) {
-  const { sentence, passages = [], outdated } = props;
-  const { sure, support, citations, text } = sentence;
-  const [first, ...others] = citations;
-  if (sure || support === "unchecked" || !first) return <StatementCard {...props} />;
-  const { before, candidate, after } = inPassage({ passages }, sentence);
+/** An answer's sentences. Unsure ones are never stated: the doubt and the sources lead. */
+export function AnswerCard({ layout, outdated }: { layout: Layout } & Staleness) {
+  const { doubts, points, unanswered } = layout;
+  const [first] = points;
+  if (!first) return null;
+  const citations = points.flatMap(({ sentence }) => sentence.citations);
+  const doubted: Sentence = { ...first.sentence, sure: false, support: "partial", citations };
+  const confidence = points.length === 1 ? doubted.confidence : 0;
   return (
-    <div class="card sentence unsure">
-      <div class="claim">
-        <p class="doubt">{UNSURE}</p>
-        <Verdict sentence={sentence} outdated={outdated} />
-      </div>
-      <Quotation citation={first}>
-        {before}
-        <mark>{candidate}</mark>
-        {after}
-      </Quotation>
-      {others.map((citation, index) => (
-        <Quotation key={index} citation={citation} />
+    <div class={doubts.length > 0 ? "card sentence unsure" : "card sentence"}>
+      {doubts.length > 0 && (
+        <div class="claim">
+          <p class="doubt">{doubts.map((it) => DOUBTS[it]).join("\n")}</p>
+          <Verdict sentence={{ ...doubted, confidence }} outdated={outdated} />
+        </div>
+      )}
+      {points.map((point, index) => (
+        <PointView key={index} point={point} outdated={outdated} />
       ))}
-      <p class="note guess">Unconfirmed guess: {text}</p>
+      {unanswered.length > 0 && <p class="remark">{noAnswerFor(listed(unanswered))}</p>}
     </div>
   );
 }
 
-/** A sure sentence, or a claim that was checked. */
-export function StatementCard({ sentence, outdated }: Props) {
-  const { text, citations, finding } = sentence;
+/** A claim that was checked. */
+export function StatementCard({ sentence }: { sentence: Sentence }) {
+  const quotes = sentence.citations.map((it) => marked(it, sentence.text));
   return (
     <div class="card sentence">
-      <div class="claim">
-        <p class="statement">{text}</p>
-        <Verdict sentence={sentence} outdated={outdated} />
-      </div>
-      {finding === "unstated" && citations.length > 0 && <p class="note">The nearest text:</p>}
-      {citations.map((citation, index) => {
-        const { before, candidate, after } = inPassage(
-          { passages: [] },
-          { ...sentence, citations: [citation] },
-        );
-        const isPart = before || after.length > 1;
-        return (
-          <Quotation key={index} citation={citation}>
-            {isPart ? [before, <mark>{candidate}</mark>, after] : citation.quote}
-          </Quotation>
-        );
-      })}
+      <PointView point={{ sentence, statement: sentence.text, hasVerdict: true, quotes }} />
     </div>
   );
 }
 
-function Verdict({ sentence, outdated }: Props) {
+function PointView({ point, outdated }: { point: Point } & Staleness) {
+  const { sentence, label, statement, isLong, hasVerdict, quotes, foldedRows, guess } = point;
+  // A section that spans passages is named once.
+  const cited = quotes.filter((it, at) => wordsOf(it) || !isSamePlace(it, quotes[at - 1]));
+  const quotations = cited.map((quote, index) => <Quotation key={index} quote={quote} />);
+  return (
+    <div class="point">
+      {label && <h3>{label}</h3>}
+      {statement && (
+        <div class="claim">
+          <p class={isLong ? "statement long" : "statement"}>{statement}</p>
+          {hasVerdict && <Verdict sentence={sentence} outdated={outdated} />}
+        </div>
+      )}
+      {sentence.finding === "unstated" && cited.length > 0 && <p class="note">The nearest text:</p>}
+      {foldedRows ? (
+        <details class="fold">
+          <summary>{rowsQuoted(quotes.length, foldedRows)}</summary>
+          <div class="point">{quotations}</div>
+        </details>
+      ) : (
+        quotations
+      )}
+      {guess && (
+        <p class="note guess">
+          {GUESS} {guess}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function wordsOf({ before, candidate, after }: Quote): string {
+  return before + candidate + after;
+}
+
+function isSamePlace({ citation }: Quote, other?: Quote): boolean {
+  return citation.source === other?.citation.source && within(citation) === within(other.citation);
+}
+
+function Verdict({ sentence, outdated }: { sentence: Sentence } & Staleness) {
   const staleness = stalenessOf(sentence, outdated);
   if (staleness) return <span class="verdict stale">{staleness}</span>;
   const look = lookOf(sentence);
@@ -107,17 +129,24 @@ export function Decline({ answer }: { answer: Answer }) {
       {!answer.reason && <p class="next-step">{NEXT_STEP}</p>}
       {passages.length > 0 && <h3 class="note">The nearest passages</h3>}
       {passages.map((passage, index) => (
-        <Quotation key={index} citation={{ ...passage, quote: passage.text }} />
+        <Quotation key={index} quote={whole({ ...passage, quote: passage.text })} />
       ))}
     </div>
   );
 }
 
-function Quotation({ citation, children }: { citation: Citation; children?: ComponentChildren }) {
+function Quotation({ quote }: { quote: Quote }) {
+  const { citation, before, candidate, after } = quote;
   const place = within(citation);
   return (
     <figure>
-      <blockquote>{children ?? citation.quote}</blockquote>
+      {wordsOf(quote) && (
+        <blockquote>
+          {before}
+          {candidate && <mark>{candidate}</mark>}
+          {after}
+        </blockquote>
+      )}
       <figcaption>
         <button class="link" title="Open the source" onClick={() => openSource(citation)}>
           <cite>{citation.source}</cite>

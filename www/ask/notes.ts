@@ -7,8 +7,9 @@ export function noteId(turn: string): string {
 }
 
 export function keepNote(turn: string, question: string, answer: Answer): void {
-  // A follow-up means little alone, but the query that was made of it does.
-  const asked = answer.trace.find((it) => it.step === "retrieve")?.query || question;
+  // A follow-up means little alone, but the query that was made of it does, unless it is one part's.
+  const query = answer.trace.find((it) => it.step === "retrieve")?.query;
+  const asked = (!answer.sentences.some((it) => it.part) && query) || question;
   const citations = answer.sentences.flatMap((it) => it.citations);
   const sources = [...new Set(citations.map((it) => it.source))];
   const versions = new Map(citations.map((it) => [it.document, it.version]));

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { type Answer, CONFLICT, CUT_SHORT, type RunEvent } from "selfrag";
+import { type Answer, CONFLICT, CUT_SHORT, layOut, type RunEvent, type Sentence } from "selfrag";
 import { library } from "../library/libraries";
 import { phase } from "../library/session";
 import { documentsById, isNote, standingOfNote } from "../library/standing";
@@ -28,14 +28,7 @@ export function TurnCard({ turn }: { turn: Turn }) {
     <article class="turn" aria-busy={Boolean(live) || isElsewhere} tabIndex={-1}>
       <h2>{question}</h2>
       <div class={live && answer ? "result stale" : "result"}>
-        {sentences.map((sentence, index) => (
-          <AnswerCard
-            key={index}
-            sentence={sentence}
-            passages={answer?.passages}
-            outdated={turn.outdated}
-          />
-        ))}
+        <AnswerCard layout={layOut(answer ?? soFar(sentences))} outdated={turn.outdated} />
         {answer && <Remarks turn={turn} answer={answer} />}
         {live && !answer && <Activity events={live} />}
         {isElsewhere && <p class="activity">Being answered in another tab…</p>}
@@ -67,6 +60,12 @@ export function TurnCard({ turn }: { turn: Turn }) {
       )}
     </article>
   );
+}
+
+/** Sentences whose answer is not whole yet, or was stopped. */
+function soFar(sentences: Sentence[]) {
+  const sure = sentences.every((it) => it.sure || it.support === "unchecked");
+  return { outcome: "answered" as const, sure, sentences };
 }
 
 function Activity({ events }: { events: RunEvent[] }) {

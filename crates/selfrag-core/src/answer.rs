@@ -4,6 +4,7 @@ use crate::{Passage, Place, Scores, Signals, Step, Support};
 
 /// How a question ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// From the documents.
@@ -16,6 +17,7 @@ pub enum Outcome {
 
 /// Why a question was declined, where it is not that the documents are silent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     /// It takes counting or arithmetic over a table, and no query for that was found.
@@ -30,6 +32,7 @@ pub enum Reason {
 
 /// What the documents say of a claim.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Finding {
     /// They say so.
@@ -42,6 +45,7 @@ pub enum Finding {
 
 /// Why the loop stopped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Stop {
     /// The model had no more to say.
@@ -52,6 +56,7 @@ pub enum Stop {
 
 /// The words of a document that a sentence rests on.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Citation {
     /// Where the quote stands.
     #[serde(flatten)]
@@ -62,6 +67,7 @@ pub struct Citation {
 
 /// How a sentence was computed from a table. It cites the first of the rows that it rests on.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Computed {
     /// As the model wrote it.
     pub query: String,
@@ -73,6 +79,7 @@ pub struct Computed {
 
 /// A sentence with its verdict. It may be a whole list or section, with its line breaks.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Sentence {
     /// What it says.
     pub text: String,
@@ -91,13 +98,14 @@ pub struct Sentence {
     pub confidence: f32,
     /// Its confidence reaches the tier's bar, as does that of the rest of its answer.
     pub sure: bool,
-    /// What its confidence was computed from.
+    /// What its confidence was computed from. Their names may change with a release.
     #[serde(skip_serializing_if = "Signals::is_empty")]
+    #[cfg_attr(test, ts(type = "Record<string, number>", optional))]
     pub signals: Signals,
     /// For a claim that was checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finding: Option<Finding>,
-    /// The model's scores, unless the sentence is unchecked.
+    /// The model's raw probabilities, unless the sentence is unchecked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scores: Option<Scores>,
     /// What it rests on.
@@ -124,6 +132,7 @@ impl Sentence {
 
 /// A passage that the model read.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct ReadPassage {
     /// Where it stands.
     #[serde(flatten)]
@@ -143,6 +152,7 @@ impl ReadPassage {
 
 /// The work that was done.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Stats {
     /// Searches made.
@@ -155,6 +165,7 @@ pub struct Stats {
 
 /// The result of a question.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Answer {
     /// How it ended.
     pub outcome: Outcome,
@@ -163,7 +174,7 @@ pub struct Answer {
     pub reason: Option<Reason>,
     /// The confidence of its weakest sentence, or zero if a part is unanswered.
     pub confidence: f32,
-    /// All its sentences are sure.
+    /// All its sentences are sure. If not, show their sources, and do not state it as fact.
     pub sure: bool,
     /// Two of its sentences come from passages that disagree.
     pub conflict: bool,
@@ -175,7 +186,7 @@ pub struct Answer {
     pub sentences: Vec<Sentence>,
     /// The sub-questions, documents or sections for which nothing was found.
     pub unanswered: Vec<String>,
-    /// Every passage that was read, in that order.
+    /// Every passage that was read, in that order; the nearest, when nothing was found.
     pub passages: Vec<ReadPassage>,
     /// The loop's steps.
     pub trace: Vec<Step>,
@@ -185,6 +196,7 @@ pub struct Answer {
 
 /// The result of checking a text.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Verification {
     /// Each sentence of the text, with the passage that settles it.
     pub sentences: Vec<Sentence>,

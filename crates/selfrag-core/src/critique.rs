@@ -6,6 +6,7 @@ use crate::Thresholds;
 
 /// The model's verdict on a sentence: the likeliest token of the support group.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Support {
     /// `[Fully supported]`
@@ -20,6 +21,7 @@ pub enum Support {
 
 /// What the model thinks of a sentence.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Scores {
     /// P(Relevant), for its passage.
     pub relevance: f32,
@@ -32,6 +34,7 @@ pub struct Scores {
 
 /// What each score counts for in ranking candidates.
 #[derive(Debug, Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[allow(missing_docs)]
 pub struct Weights {

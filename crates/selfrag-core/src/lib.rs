@@ -34,6 +34,8 @@ pub mod text;
 mod token;
 mod trace;
 mod tuning;
+#[cfg(test)]
+mod typescript;
 mod verify;
 mod widening;
 pub mod words;

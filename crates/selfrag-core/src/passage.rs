@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Where a piece of text stands.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default)]
 pub struct Place {
     /// The document's id.
@@ -14,6 +15,7 @@ pub struct Place {
     pub title: String,
     /// The headings above the text, outermost first, joined by ` > `.
     #[serde(skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub heading: String,
     /// The number of the clause.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,8 +26,9 @@ pub struct Place {
     /// The fragment that leads there in an HTML page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchor: Option<String>,
-    /// It was recognised in a picture of the page.
+    /// It was recognised in a picture of the page, and so may be misread.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(type = "true", optional))]
     pub ocr: bool,
     /// Where it starts in the document's extracted text, in UTF-16 code units.
     pub start: usize,
@@ -38,19 +41,24 @@ pub struct Place {
 
 /// Where a passage came from, and in which state. The loop only passes it on.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Provenance {
-    /// The name of the source that gave it.
+    /// The name of the source that gave it, or `library`. Text that the caller gave has none.
     #[serde(skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub origin: String,
     /// Whose it is.
     #[serde(skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub domain: String,
-    /// The document's version.
+    /// The SHA-256 of the document's file, or what its source calls its version.
     #[serde(skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub version: String,
     /// The SHA-256 of the passage's text.
     #[serde(skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub hash: String,
 }
 
@@ -83,6 +91,7 @@ pub struct Passage {
 
 /// Why a passage stands where it does in a search.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default)]
 pub struct Ranking {
     /// Between its vector and the query's, if both have one.

@@ -20,6 +20,7 @@ const QUERY_TOKENS: usize = 64;
 
 /// The form that a lookup's answer takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
     /// One fact.
@@ -38,6 +39,7 @@ pub enum Shape {
 
 /// Which of the lookups' values is asked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Extreme"))]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Pick {
@@ -47,6 +49,7 @@ pub enum Pick {
 
 /// One part of a plan.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Lookup {
     /// The form of its answer.
     pub shape: Shape,

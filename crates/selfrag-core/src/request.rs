@@ -8,13 +8,14 @@ const REMEMBERED_CHARS: usize = 200;
 
 /// A question, and how to go about it.
 #[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default)]
 pub struct Request {
     /// What is asked.
     pub question: String,
     /// The conversation before it, oldest first.
     pub history: Vec<Message>,
-    /// When to retrieve, and whether to reflect.
+    /// When to retrieve. `plain` is ordinary RAG: the top passage, always an answer, no verdicts.
     pub mode: Mode,
     /// Retrieve when the gate's probability is above this, and not the tier's own.
     pub threshold: Option<f32>,
@@ -29,6 +30,7 @@ pub struct Request {
 
 /// One message of a conversation.
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Message {
     /// Who wrote it.
     pub role: Role,
@@ -38,6 +40,7 @@ pub struct Message {
 
 /// Who wrote a message. A system message is accepted, and not read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Role {
@@ -48,6 +51,7 @@ pub enum Role {
 
 /// When to retrieve, and whether to reflect.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// The gate decides.
@@ -63,6 +67,7 @@ pub enum Mode {
 
 /// The budgets of one question.
 #[derive(Debug, Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Limits {
     /// Passages read for each retrieval.

@@ -4,6 +4,7 @@ use crate::{Lookup, Passage, Pick, Ranking, Scores, Sentence, Support};
 
 /// What the model wants to do after a sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Next {
     /// `</s>`: the answer is whole.
@@ -21,6 +22,7 @@ impl Next {
 
 /// Why a candidate sentence was not ranked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Dropped {
     /// The model's verdict.
@@ -37,6 +39,7 @@ pub enum Dropped {
 
 /// A limit that was reached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Budget {
@@ -48,6 +51,7 @@ pub enum Budget {
 
 /// A passage that a search gave, and why it stands where it does.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Ranked {
     /// Its document's name.
     pub source: String,
@@ -69,6 +73,7 @@ impl Ranked {
 
 /// One step of the loop. `passage` is an index into the answer's `passages`.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "step", rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Step {
@@ -80,6 +85,7 @@ pub enum Step {
     Plan {
         lookups: Vec<Lookup>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
         pick: Option<Pick>,
         probability: f32,
     },
@@ -105,6 +111,7 @@ pub enum Step {
         score: f32,
         next: Next,
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
         dropped: Option<Dropped>,
     },
     /// The partial answers were ranked, and the best leads the beam.
@@ -123,6 +130,7 @@ pub enum Step {
 
 /// What a caller sees while the loop runs.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Event {

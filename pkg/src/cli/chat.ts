@@ -4,23 +4,23 @@ import { asSelfRagError, invalid } from "../error";
 import type { AskOptions, SelfRag } from "../index";
 import { type DocumentOptions, withDocuments } from "./documents";
 import { clearProgress, print, printable, say, showStatus } from "./progress";
-import { renderAnswer } from "./render";
+import { renderAnswer, renderStep } from "./render";
 
 const HELP = `Ask a question, or a follow-up. Ctrl-C stops an answer.
   /new        forget the conversation
   /documents  list the documents
   /quit       leave, as Ctrl-D does`;
 
-type Options = DocumentOptions & Pick<AskOptions, "mode">;
+export type AskingOptions = DocumentOptions & Pick<AskOptions, "mode"> & { trace?: boolean };
 
-export async function chatCommand(options: Options): Promise<void> {
-  const { docs, library, mode } = options;
+export async function chatCommand(options: AskingOptions): Promise<void> {
+  const { docs, library } = options;
   if (!docs && !library)
     throw invalid("There are no documents. Give --docs PATH or --library FILE.");
-  await withDocuments({ ...options, vectors: "some" }, (rag) => converse(rag, mode), true);
+  await withDocuments({ ...options, vectors: "some" }, (rag) => converse(rag, options), true);
 }
 
-async function converse(rag: SelfRag, mode: AskOptions["mode"]): Promise<void> {
+async function converse(rag: SelfRag, { mode, trace }: AskingOptions): Promise<void> {
   const terminal = Boolean(process.stdin.isTTY && process.stderr.isTTY);
   if (terminal) say(HELP);
   const output = terminal ? process.stderr : undefined;
@@ -36,7 +36,10 @@ async function converse(rag: SelfRag, mode: AskOptions["mode"]): Promise<void> {
     try {
       const run = rag.ask(question, { history, mode, signal });
       showStatus("Reading…");
-      for await (const event of run) showStatus(event.type === "draft" ? event.text : "Reading…");
+      for await (const event of run) {
+        if (trace && event.type === "step") say(renderStep(event));
+        showStatus(event.type === "draft" ? event.text : "Reading…");
+      }
       const result = await run.answer;
       print(`${printable(renderAnswer(result))}\n`);
       history.push(

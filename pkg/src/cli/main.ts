@@ -54,6 +54,7 @@ const mode = () =>
   new Option("--mode <mode>", "when to retrieve; plain is ordinary RAG, with no verdicts")
     .choices(["adaptive", "always", "never", "plain"])
     .default("adaptive");
+const trace = () => new Option("--trace", "tell each step of the loop, on standard error");
 
 /** A command that takes documents or a library, and a model. */
 function reading(parent: Command, name: string, description: string): Command {
@@ -72,11 +73,13 @@ function query(name: string, argument: string, description: string, row: string)
 
 query("ask", "question", "answer a question", '{"id", "question", "history"?}')
   .addOption(mode())
+  .addOption(trace())
   .action(askCommand);
 
 reading(program, "chat", "ask questions and follow-ups at a prompt")
   .addOption(noCache())
   .addOption(mode())
+  .addOption(trace())
   .action(chatCommand);
 
 query("search", "query", "find passages", '{"id", "query"}')

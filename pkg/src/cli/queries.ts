@@ -1,10 +1,10 @@
 /** `ask`, `search` and `verify`: one query or a batch, on documents or a library. */
 import { asSelfRagError, invalid } from "../error";
 import type { AskOptions, OpenOptions, SelfRag } from "../index";
-import { chatCommand } from "./chat";
+import { type AskingOptions, chatCommand } from "./chat";
 import { type DocumentOptions, withDocuments } from "./documents";
 import { print, printable, say, showProgress } from "./progress";
-import { renderAnswer, renderPassages, renderSentences } from "./render";
+import { renderAnswer, renderPassages, renderSentences, renderStep } from "./render";
 import { parseRow, readLines } from "./rows";
 
 interface Options extends DocumentOptions {
@@ -23,8 +23,8 @@ interface Query<Row, Result> {
   render(result: Result): string;
 }
 
-export function askCommand(question: string, options: Options & Pick<AskOptions, "mode">) {
-  const { mode, batch, json } = options;
+export function askCommand(question: string, options: Options & AskingOptions) {
+  const { mode, trace, batch, json } = options;
   if (question === undefined && !batch && !json && process.stdin.isTTY) return chatCommand(options);
   return execute(options, {
     argument: ["question", question],
@@ -32,11 +32,16 @@ export function askCommand(question: string, options: Options & Pick<AskOptions,
     single: { question } as { question: string } & Pick<AskOptions, "history">,
     vectors: batch ? "all" : "some",
     async run(rag, { question, history }) {
-      const answer = await rag.ask(question, { history, mode }).answer;
+      async function ask() {
+        const run = rag.ask(question, { history, mode });
+        for await (const event of run) if (trace && event.type === "step") say(renderStep(event));
+        return run.answer;
+      }
+      const answer = await ask();
       if (answer.reason !== "indexing") return answer;
       say("Its keywords found no answer. Indexing the rest, to search by meaning.");
       await rag.finishIndexing({ onProgress: showProgress });
-      return rag.ask(question, { history, mode }).answer;
+      return ask();
     },
     render: renderAnswer,
   });

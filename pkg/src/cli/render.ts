@@ -1,54 +1,50 @@
 /** Results, for a person at a terminal. */
 import { linkTo } from "../element/links";
-import {
-  CONFLICT,
-  CUT_SHORT,
-  inPassage,
-  isUnsure,
-  nearest,
-  NEXT_STEP,
-  UNSURE,
-  verdictOf,
-} from "../presentation";
-import type { Answer, Passage, Place, Sentence } from "../types";
+import { GUESS, type Quote, verdictOf } from "../presentation";
+import { percent } from "../presentation/figures";
+import { type Style, writeAnswer, writeClaim } from "../presentation/prose";
+import { describeStep } from "../presentation/steps";
+import type { Answer, Passage, Place, Sentence, Step } from "../types";
 
 const MARKS = { full: "✓", partial: "?", none: "✗", unchecked: "·" };
 const WIDEST = 100;
 
+const TERMINAL: Style = {
+  text: (text) => text,
+  note: (text) => text,
+  heading: (text) => text,
+  statement(sentence) {
+    const { text, support, confidence } = sentence;
+    const chance = confidence > 0 ? ` (confidence ${confidence.toFixed(2)})` : "";
+    return `${text}\n  ${MARKS[support]} ${verdictOf(sentence).toLowerCase()}${chance}`;
+  },
+  guess: (text) => `  ${GUESS} ${text}`,
+  quotation(quotes, name) {
+    const text = quotes.map(withCandidate).join("\n").trimEnd();
+    return text ? `  ${name}\n${indent(text, "  │ ")}` : `  ${name}`;
+  },
+  name: where,
+  gap: "\n",
+};
+
+function withCandidate({ before, candidate, after }: Quote): string {
+  return before + (candidate && `»${candidate}«`) + after;
+}
+
 export function renderAnswer(answer: Answer): string {
-  const { outcome, reason, conflict, stop, text, sentences } = answer;
-  if (outcome === "direct") return text;
-  if (outcome === "not_found") {
-    const shown = nearest(answer).map((it) => quoted(it.text, it));
-    return [reason ? text : `${text}\n${NEXT_STEP}`, ...shown].join("\n\n");
-  }
-  const offered = (sentence: Sentence) => {
-    const { before, candidate, after } = inPassage(answer, sentence);
-    const passage = sentence.citations.map((it) => quoted(`${before}»${candidate}«${after}`, it));
-    return [...passage, `  Unconfirmed guess: ${sentence.text}`].join("\n");
-  };
-  const blocks = [
-    isUnsure(answer) && UNSURE,
-    conflict && CONFLICT,
-    ...sentences.map(isUnsure(answer) ? offered : stated),
-    stop === "budget" && CUT_SHORT,
-  ];
-  return blocks.filter(Boolean).join("\n\n");
+  return writeAnswer(answer, TERMINAL);
 }
 
 export function renderSentences(sentences: Sentence[]): string {
-  return sentences.map(stated).join("\n\n");
+  return sentences.map((it) => writeClaim(it, TERMINAL)).join("\n\n");
 }
 
-function stated(sentence: Sentence): string {
-  const { text, support, confidence, citations } = sentence;
-  const chance = confidence > 0 ? ` (confidence ${confidence.toFixed(2)})` : "";
-  const verdict = `  ${MARKS[support]} ${verdictOf(sentence).toLowerCase()}${chance}`;
-  return [text, verdict, ...citations.map((it) => quoted(it.quote, it))].join("\n");
-}
-
-function quoted(text: string, place: Place): string {
-  return `  ${where(place)}\n${indent(text, "  │ ")}`;
+export function renderStep(step: Step): string {
+  const { name, says, note, lines = [], measures = [], isBranch } = describeStep(step);
+  const figures = measures.map(({ label, share }) => `${label.toLowerCase()} ${percent(share)}`);
+  const margin = isBranch ? "  " : "";
+  const head = `${margin}${name}: ${says}${figures.length > 0 ? ` (${figures.join(", ")})` : ""}`;
+  return [head, ...[note ?? [], lines].flat().map((it) => indent(it, `${margin}    `))].join("\n");
 }
 
 export function renderPassages(passages: Passage[]): string {

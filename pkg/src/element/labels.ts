@@ -1,4 +1,4 @@
-import { CONFLICT, UNSURE } from "../presentation.js";
+import { CONFLICT, DOUBTS, GUESS, noAnswerFor, rowsQuoted } from "../presentation/wording.js";
 
 /** All of the element's own words. It fills in what stands in braces. */
 export const LABELS = {
@@ -25,12 +25,17 @@ export const LABELS = {
   reading: "Reading the passages…",
   draft: "Not yet checked: {text}",
   stopped: "Stopped.",
-  unsure: UNSURE,
-  guess: "Unconfirmed guess:",
+  ...DOUBTS,
+  guess: GUESS,
+  unanswered: noAnswerFor("{parts}"),
+  allRows: rowsQuoted("{total}", "{total}"),
+  someRows: rowsQuoted("{count}", "{total}"),
   notFound: "These documents do not answer that.",
   nextStep: "Read the nearest passages, or ask again in the documents' own words.",
   notEnglish: "The model reads English only. Ask in English.",
-  needsArithmetic: "That takes counting or arithmetic, which the model cannot do.",
+  /** `{text}` is the answer's own, in English, which says what to name. */
+  needsArithmetic: "{text}",
+  ambiguous: "{text}",
   conflict: CONFLICT,
   cutShort: "The answer was cut short.",
   full: "Supported by the source",

@@ -1,12 +1,17 @@
 /** Answers and passages, as nodes. */
-import { inPassage, isUnsure } from "../presentation";
-import type { Answer, Place, Sentence } from "../types";
+import { bySource, layOut, type Point, type Quote } from "../presentation/layout";
+import { listed, nameOf } from "../presentation/wording";
+import type { Answer, Place } from "../types";
 import { make } from "./dom";
-import type { Labels, Say } from "./labels";
+import type { Say } from "./labels";
 import { type Base, linkTo } from "./links";
 
 const SIGNS = { full: "✓", partial: "◐", none: "✕", unchecked: "?" };
-const REASONS = { needs_arithmetic: "needsArithmetic", not_english: "notEnglish" } as const;
+const REASONS = {
+  needs_arithmetic: "needsArithmetic",
+  not_english: "notEnglish",
+  ambiguous: "ambiguous",
+} as const;
 const EXCERPT_CHARS = 200;
 /** Shorter words are mostly "the" and "how". */
 const SHORTEST_MARKED = 4;
@@ -17,53 +22,59 @@ export interface Context {
 }
 
 export function renderAnswer(answer: Answer, context: Context): Node[] {
-  const note = (label: keyof Labels) => make("p", { part: "note" }, context.say(label));
+  const note = (...label: Parameters<Say>) => make("p", { part: "note" }, context.say(...label));
   if (answer.outcome === "not_found") {
     // A `.selfrag` file is always wholly indexed.
-    if (answer.reason && answer.reason !== "indexing") return [note(REASONS[answer.reason])];
+    const { reason, text } = answer;
+    if (reason && reason !== "indexing") return [note(REASONS[reason], { text })];
     const hasNearest = answer.passages.length > 0;
     return [
       note("notFound"),
       ...(hasNearest ? [make("p", { part: "next" }, context.say("nextStep"))] : []),
     ];
   }
-  const isOffered = isUnsure(answer);
+  const { doubts, points, unanswered } = layOut(answer);
   return [
-    ...(isOffered ? [make("p", { part: "verdict unsure" }, context.say("unsure"))] : []),
+    ...doubts.map((doubt) => make("p", { part: "verdict unsure" }, context.say(doubt))),
     ...(answer.conflict ? [note("conflict")] : []),
-    ...answer.sentences.map((it) =>
-      isOffered ? offered(answer, it, context) : stated(it, context),
-    ),
+    ...points.map((it) => renderPoint(it, doubts.length > 0, context)),
+    ...(unanswered.length > 0 ? [note("unanswered", { parts: listed(unanswered) })] : []),
     ...(answer.stop === "budget" ? [note("cutShort")] : []),
   ];
 }
 
-function stated({ text, support, citations }: Sentence, context: Context): Node {
+function renderPoint(point: Point, marksCandidate: boolean, context: Context): Node {
+  const { sentence, label, statement, hasVerdict, quotes, foldedRows: total, guess } = point;
+  const [{ support }, { say }, count] = [sentence, context, quotes.length];
   const sign = make("span", { "aria-hidden": "true" }, `${SIGNS[support]} `);
+  const cited = bySource(quotes, nameOf).map((it) => renderCitation(it, marksCandidate, context));
+  const fold = (total: number) => {
+    const summary = make(
+      "summary",
+      {},
+      say(count < total ? "someRows" : "allRows", { count, total }),
+    );
+    return make("details", { part: "rows" }, summary, ...cited);
+  };
   return make(
     "div",
     { part: "sentence" },
-    make("p", { part: "text" }, text),
-    make("p", { part: `verdict ${support}` }, sign, context.say(support)),
-    ...citations.map((citation) => renderCitation(citation, [citation.quote], context)),
+    label && make("p", { part: "heading" }, label),
+    statement && make("p", { part: "text", class: point.isLong ? "long" : "short" }, statement),
+    hasVerdict && make("p", { part: `verdict ${support}` }, sign, say(support)),
+    ...(total ? [fold(total)] : cited),
+    guess &&
+      make("p", { part: "guess" }, `${say("guess")} `, make("span", { part: "text" }, guess)),
   );
 }
 
-/** The passage comes first, and the model's own words only as a guess. */
-function offered(answer: Answer, sentence: Sentence, context: Context): Node {
-  const passages = sentence.citations.map((citation) => {
-    const { before, candidate, after } = inPassage(answer, { ...sentence, citations: [citation] });
-    const marked = [before, make("mark", { part: "candidate" }, candidate), after];
-    return renderCitation(citation, marked, context);
+function renderCitation(quotes: [Quote, ...Quote[]], marksCandidate: boolean, context: Context) {
+  const blocks = quotes.map(({ before, candidate, after }) => {
+    const marked = candidate && marksCandidate && make("mark", { part: "candidate" }, candidate);
+    const isEmpty = !before && !candidate;
+    return !isEmpty && make("blockquote", { part: "quote" }, before, marked || candidate, after);
   });
-  const text = make("span", { part: "text" }, sentence.text);
-  const guess = make("p", { part: "guess" }, `${context.say("guess")} `, text);
-  return make("div", { part: "sentence" }, ...passages, guess);
-}
-
-function renderCitation(place: Place, quoted: (Node | string)[], context: Context): Node {
-  const quote = make("blockquote", { part: "quote" }, ...quoted);
-  return make("div", { part: "citation" }, quote, ...renderSource(place, context));
+  return make("div", { part: "citation" }, ...blocks, ...renderSource(quotes[0].citation, context));
 }
 
 /** An excerpt around the words of `query`, or without one the whole passage. */

@@ -1,6 +1,6 @@
 import { SCRIPT_MS, unlessSilent } from "../engine/retries";
 import type { SelfRagError } from "../error.js";
-import { nearest } from "../presentation";
+import { nearest } from "../presentation/passage";
 import type { Answer, Passage, Place, RunEvent } from "../types.js";
 import { adviceFor } from "./advice";
 import { make } from "./dom";

@@ -68,7 +68,12 @@ progress { flex: 1; accent-color: var(--accent); }
 
 [part=answer] > * + * { margin-top: 0.6em; }
 [part=text], [part=quote], [part~=whole] { white-space: pre-wrap; }
-p[part=text] { font-size: 1.1em; font-weight: 600; }
+p.short { font-size: 1.1em; font-weight: 600; }
+[part=heading] { font-weight: 600; }
+[part=answer] > [part=sentence] + * { margin-top: 1em; }
+[part=quote] + [part=quote] { margin-top: 0.4em; }
+[part=rows] { margin-top: 0.6em; }
+[part=rows] [part=citation] { font-size: 1em; }
 [part~=verdict], [part=asked], [part=amount], [part=caption], [part=citation], [part~=excerpt], details {
   font-size: 0.9em;
 }

@@ -33,5 +33,7 @@ export async function reporting<T>(
 /** A draft may yet be taken back, so its words are not told. */
 export function describeEvent(event: RunEvent): string | undefined {
   if (event.type === "draft") return "Writing";
-  return event.type === "step" && event.step === "critique" ? `Reading ${event.source}` : undefined;
+  if (event.type !== "step") return undefined;
+  if (event.step === "compute") return `Computing over ${event.source}`;
+  return event.step === "critique" ? `Reading ${event.source}` : undefined;
 }

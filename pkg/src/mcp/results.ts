@@ -5,10 +5,10 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import * as shown from "../presentation";
 import type * as Api from "../types";
-import type { Quoted } from "./schemas";
+import type { Quoted, Structured } from "./schemas";
 
 const NOT_A_FACT =
-  "selfrag is unsure of this answer. Do not state it as fact: read the passage, and say only what that says.";
+  "selfrag is unsure of this answer. Do not state it as fact: read what it quotes, and say only what that bears out.";
 const NOT_CONFIRMED = `Only a sentence marked "${shown.FINDINGS.supported}" is confirmed. For any other, go by its quote.`;
 
 export class Results {
@@ -17,7 +17,7 @@ export class Results {
 
   found({ passages, unavailable }: Api.SearchResult): CallToolResult {
     const quotes = passages.map((it) => ({ ...this.#quoted(it, it.text), score: it.score }));
-    const blocks = passages.map((it) => shown.quotation(it.text, it));
+    const blocks = passages.map((it) => shown.quotation(it));
     return result(
       { passages: quotes },
       blocks.join("\n\n") || "No passage was found.",
@@ -27,13 +27,13 @@ export class Results {
   }
 
   answer(answer: Api.Answer): CallToolResult {
-    const { outcome, sure, confidence, conflict, trace } = answer;
+    const { outcome, reason, sure, confidence, conflict, unanswered, trace } = answer;
     const isDeclined = outcome === "not_found";
     const sentences = answer.sentences.map((it) => this.#sentence(it));
     const nearest = isDeclined ? shown.nearest(answer).map((it) => this.#quoted(it, it.text)) : [];
     const text = shown.toMarkdown(answer);
     return result(
-      { outcome, sure, confidence, text, conflict, sentences, nearest },
+      { outcome, reason, sure, confidence, text, conflict, sentences, unanswered, nearest },
       sure || isDeclined ? text : `${NOT_A_FACT}\n\n${text}`,
       [...sentences.flatMap(({ citations }) => citations), ...nearest],
       trace.filter((it) => it.step === "unavailable"),
@@ -55,9 +55,10 @@ export class Results {
   }
 
   #sentence(sentence: Api.Sentence) {
-    const { text, support, sure, confidence } = sentence;
+    const { text, value, part, computed, support, sure, confidence } = sentence;
     const citations = sentence.citations.map((it) => this.#quoted(it, it.quote));
-    return { text, verdict: shown.verdictOf(sentence), support, sure, confidence, citations };
+    const verdict = shown.verdictOf(sentence);
+    return { text, value, part, computed, verdict, support, sure, confidence, citations };
   }
 
   #quoted(place: Api.Place, quote: string): Quoted {
@@ -67,7 +68,7 @@ export class Results {
 }
 
 function result(
-  content: object,
+  content: Structured,
   markdown: string,
   quotes: Quoted[],
   failures: Api.SourceFailure[] = [],

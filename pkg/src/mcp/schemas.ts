@@ -40,6 +40,14 @@ const certainty = {
 
 const sentence = z.object({
   text: z.string(),
+  value: z.string().optional().describe("The few words or the figure in it that answer."),
+  part: z.string().optional().describe("The sub-question, document or section that it answers."),
+  computed: z
+    .object({ query: z.string(), rows: z.int(), of: z.int() })
+    .optional()
+    .describe(
+      "Code ran this query, which so many of a table's rows met. It cites the first of them. Check that the query is what was meant.",
+    ),
   verdict: z.string().describe("The verdict, in words for the user."),
   support: z.enum(["full", "partial", "none", "unchecked"]),
   ...certainty,
@@ -60,12 +68,19 @@ export const FOUND = z.object({
 
 export const ANSWER = z.object({
   outcome: z.enum(["answered", "direct", "not_found"]),
+  reason: z
+    .enum(["needs_arithmetic", "not_english", "ambiguous", "indexing"])
+    .optional()
+    .describe("Why it was declined, unless the documents are silent. `text` says what to do."),
   ...certainty,
   text: z
     .string()
     .describe("The answer as it may be shown, with its quotes and any doubt, in Markdown."),
   conflict: z.boolean().describe("Its sentences come from documents that disagree."),
   sentences: z.array(sentence),
+  unanswered: z
+    .array(z.string())
+    .describe("The parts of the question for which nothing was found."),
   nearest: z.array(quoted).describe("If nothing was found, the passages that came nearest."),
   unavailable,
 });
@@ -78,3 +93,6 @@ export const VERIFICATION = z.object({
 });
 
 export type Quoted = z.infer<typeof quoted>;
+
+/** Results are built as this, so the compiler finds a schema that has fallen behind the types. */
+export type Structured = z.infer<typeof FOUND | typeof ANSWER | typeof VERIFICATION>;

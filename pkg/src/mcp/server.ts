@@ -122,7 +122,7 @@ export function createMcpServer(service: Service, peer: Peer): McpServer {
     {
       title: "Ask the documents",
       description:
-        "Get a short answer to one factual question from the user's documents, with its quote, source and verdict. A small local model writes it. Unless `sure` is true it is only a guess: do not state it as fact, and go by the quoted passage.",
+        "Get an answer from the user's documents, with its quotes, sources and verdict: a fact, a list, steps, a summary, or a count or total over a table, which code computes over every row. A small local model writes it. Unless `sure` is true it is only a guess: do not state it as fact, and go by the quotes.",
       inputSchema: schemas.ASK,
       outputSchema: schemas.ANSWER,
       annotations: READ_ONLY,

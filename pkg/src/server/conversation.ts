@@ -61,15 +61,17 @@ function questionIn(text: string): string | undefined {
   return line.length <= MAX_QUESTION_CHARS && line.endsWith("?") ? line : undefined;
 }
 
-/** An earlier reply's own words, without the quotes, verdicts and notes that were put around them. */
+/** An earlier reply's own words, without its verdicts and notes. Its quotes, if it has no others. */
 function wordsOf(reply: string): string {
   if (!/^> — /m.test(reply)) return reply;
-  return reply
-    .replace(/^>.*/gm, "")
-    .replace(/^\*Of this long message.*/m, "")
-    .replace(/\\(.)|\*\*?(?:[^*\\\n]|\\.)+\*\*?/g, "$1")
-    .replace(/\s+/g, " ")
-    .trim();
+  const plain = (markdown: string) =>
+    markdown
+      .replace(/^\*Of this long message.*/m, "")
+      .replace(/\\(.)|\*\*?(?:[^*\\\n]|\\.)+\*\*?/g, "$1")
+      .replace(/\s+/g, " ")
+      .trim();
+  const unquoted = reply.replace(/^> (?:— .*|(.*))/gm, (_, line = "") => line.replaceAll("**", ""));
+  return plain(reply.replace(/^>.*/gm, "")) || plain(unquoted);
 }
 
 /** After an answer, Open WebUI asks the same model for a title, tags and follow-ups, as JSON. */

@@ -32,7 +32,14 @@ export const ASK = object({
   keepUnsupported: optional(boolean()),
   weights: optional(some({ relevance: number(), support: number(), utility: number() })),
   limits: optional(
-    some({ passages: int(), beam: int(), sentences: int(), retrievals: int(), tokens: int() }),
+    some({
+      passages: int(),
+      beam: int(),
+      sentences: int(),
+      parts: int(),
+      retrievals: int(),
+      tokens: int(),
+    }),
   ),
 });
 
@@ -57,19 +64,31 @@ export const CHAT = object({
 });
 
 const place = {
+  document: described(string(), "The document's id."),
   source: string(),
-  ...some({ title: string(), heading: string(), page: int(), start: int(), end: int() }).shape,
-  ocr: optional(described(boolean(), "It was read from a picture.")),
+  title: string(),
+  ...some({ heading: string(), clause: string(), page: int(), anchor: string() }).shape,
+  start: int(),
+  end: int(),
+  ocr: optional(described(z.literal(true), "It was read from a picture.")),
   ...some({ origin: string(), domain: string(), version: string(), hash: string() }).shape,
 };
 const citations = array(looseObject({ ...place, quote: string() }));
 const certainty = {
   confidence: described(number(), "The calibrated chance that it is right, from 0 to 1."),
-  sure: described(boolean(), "If false, show its passage, and do not state it as fact."),
+  sure: described(boolean(), "If false, show its sources, and do not state it as fact."),
 };
 const sentences = array(
   looseObject({
-    text: string(),
+    text: described(string(), "It may have several lines, as a list does."),
+    value: optional(described(string(), "The few words or the figure in it that answer.")),
+    part: optional(described(string(), "The sub-question, document or section that it answers.")),
+    computed: optional(
+      described(
+        object({ query: string(), rows: int(), of: int() }),
+        "Code ran this query, which so many of a table's rows met. It cites the first of them.",
+      ),
+    ),
     support: described(
       z.enum(["full", "partial", "none", "unchecked"]),
       "`full` only if it is sure.",
@@ -81,18 +100,45 @@ const sentences = array(
         "For a claim that was verified.",
       ),
     ),
-    scores: optional(z.record(string(), number())),
+    signals: optional(z.record(string(), number())),
+    scores: optional(
+      object({ relevance: number(), support: number(), utility: optional(number()) }),
+    ),
     citations,
   }),
 );
 const unavailable = optional(array(object({ origin: string(), error: string() })));
+
+const stats = looseObject({
+  backend: z.enum(["webgpu", "cpu"]),
+  retrievals: int(),
+  promptTokens: int(),
+  generatedTokens: int(),
+  ms: number(),
+});
+const STEPS = [
+  "restate",
+  "decide",
+  "plan",
+  "retrieve",
+  "compute",
+  "critique",
+  "generate",
+  "select",
+  "check",
+  "compare",
+  "reread",
+  "withhold",
+  "unavailable",
+  "budget",
+] as const;
 
 export const ANSWER = looseObject({
   id,
   outcome: z.enum(["answered", "direct", "not_found"]),
   reason: optional(
     described(
-      z.enum(["needs_arithmetic", "not_english", "indexing"]),
+      z.enum(["needs_arithmetic", "not_english", "ambiguous", "indexing"]),
       "Why it was declined, unless the documents are silent.",
     ),
   ),
@@ -101,23 +147,21 @@ export const ANSWER = looseObject({
   stop: z.enum(["done", "budget"]),
   text: string(),
   sentences,
+  unanswered: described(array(string()), "The parts of the question for which nothing was found."),
   passages: array(looseObject({ ...place, text: string(), relevance: optional(number()) })),
-  trace: array(looseObject({ step: string() })),
-  stats: looseObject({
-    retrievals: int(),
-    promptTokens: int(),
-    generatedTokens: int(),
-    ms: number(),
-  }),
+  trace: array(looseObject({ step: z.enum(STEPS) })),
+  stats,
 });
 
 export const FOUND = looseObject({
   id,
-  passages: array(looseObject({ ...place, text: string(), score: number() })),
+  passages: array(
+    looseObject({ ...place, text: string(), score: number(), row: optional(z.literal(true)) }),
+  ),
   unavailable,
 });
 
-export const VERIFICATION = looseObject({ id, sentences, unavailable });
+export const VERIFICATION = looseObject({ id, sentences, stats, unavailable });
 
 export const COMPLETION = looseObject({
   choices: array(

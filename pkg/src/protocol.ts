@@ -1,7 +1,9 @@
 /** What passes between a client and its worker. A call's notices arrive before its result. */
-import type { Found, Lookup, Permit } from "./engine/lookup";
 import type { ErrorCode } from "./error";
+import type { Found, Lookup, Permit } from "./lookup";
 import type { Progress, RunEvent } from "./types";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
 
 export type Request =
   | { call: number; session: number; method: string; argument: unknown }

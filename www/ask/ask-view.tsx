@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { ScopeButton } from "../documents/scope-button";
 import { isUsers, library } from "../library/libraries";
 import { documents } from "../library/session";
 import { chosenConversation, thread } from "../library/turns";
@@ -10,7 +11,6 @@ import { toast, warn } from "../ui/notices";
 import { count } from "../words";
 import { ask, running, stop } from "./asking";
 import { conversationToMarkdown } from "./markdown";
-import { ScopeButton } from "./scope-button";
 import { TurnCard } from "./turn";
 
 /** The package's limit. */

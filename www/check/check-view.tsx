@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Sentence } from "selfrag";
 import { StatementCard } from "../ask/evidence";
-import { ScopeButton } from "../ask/scope-button";
+import { ScopeButton } from "../documents/scope-button";
 import { library, libraryId } from "../library/libraries";
 import { documents, refresh, session, whenOpen } from "../library/session";
 import { isNote } from "../library/standing";

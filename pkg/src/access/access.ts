@@ -1,5 +1,5 @@
 /** Sources, identity, policy and audit. It runs on the caller's thread, where their functions are. */
-import type { Connection } from "../client/connection";
+import type { Connection } from "../connection";
 import type { Methods } from "../engine/methods";
 import { asSelfRagError, closed, invalid, messageOf, SelfRagError } from "../error";
 import type * as Api from "../types";
@@ -9,16 +9,16 @@ import { Inquiry, type Outcome, type Purpose } from "./inquiry";
 import type { Policy } from "./policy";
 import { Remote } from "./remote";
 import { checkSources } from "./sources/connect";
-import type { AccessOptions, Identity } from "./types";
+import type { AccessOptions } from "./types";
 
-const ANONYMOUS: Identity = { sub: "anonymous" };
+const ANONYMOUS: Api.Identity = { sub: "anonymous" };
 
 type Request<Name extends "ask" | "search" | "verify" | "surroundings"> = Parameters<
   Methods[Name]
 >[0];
 
 interface Caller {
-  identity?: Identity;
+  identity?: Api.Identity;
   signal?: AbortSignal;
 }
 
@@ -27,7 +27,7 @@ export class Access {
 
   private constructor(
     readonly connection: Connection,
-    private readonly identity: Identity,
+    private readonly identity: Api.Identity,
     readonly remotes: Remote[],
     readonly policy?: Policy,
     readonly audit?: AuditLog,

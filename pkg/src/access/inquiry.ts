@@ -1,15 +1,22 @@
 /** One call's retrievals. Each is allowed by the policy, then recorded, and only then made. */
+import type { Connection } from "../connection";
 import { folderLabels } from "../engine/library/folders";
 import { LIBRARY, type Scope, toScope } from "../engine/library/records";
-import type { Allowed, Found, Guard, Lookup, Permit, Results } from "../engine/lookup";
 import { aborted, messageOf, SelfRagError } from "../error";
-import type { Filter, Place, SourceFailure } from "../types";
-import type { Access } from "./access";
+import type { Allowed, Found, Guard, Lookup, Permit, Results } from "../lookup";
+import type { Filter, Identity, Place, SourceFailure } from "../types";
+import type { AuditLog } from "./audit";
 import { inBatches } from "./batches";
-import type { Decision } from "./policy";
+import type { Decision, Policy } from "./policy";
 import type { Remote } from "./remote";
 import { isByPosition } from "./sources/connector";
-import type { Identity } from "./types";
+
+interface Means {
+  connection: Connection;
+  remotes: Remote[];
+  policy?: Policy;
+  audit?: AuditLog;
+}
 
 export interface Purpose {
   call: "ask" | "search" | "verify" | "read";
@@ -39,7 +46,7 @@ export class Inquiry {
   #hasHeard = false;
 
   private constructor(
-    private readonly access: Access,
+    private readonly access: Means,
     private readonly purpose: Purpose,
     private readonly scope: Scope,
     private readonly model: Model,
@@ -47,7 +54,7 @@ export class Inquiry {
     private readonly heading: object,
   ) {}
 
-  static async begin(access: Access, purpose: Purpose): Promise<Inquiry> {
+  static async begin(access: Means, purpose: Purpose): Promise<Inquiry> {
     const { call, text, filter, identity, signal } = purpose;
     const scope = toScope(filter);
     const isGenerating = call === "ask" || call === "verify";

@@ -3,7 +3,8 @@ import initialise, * as cedar from "@cedar-policy/cedar-wasm/web";
 import { host } from "#host";
 import { sha256 } from "../engine/http";
 import { invalid, messageOf, SelfRagError } from "../error";
-import type { Identity, PolicyOptions } from "./types";
+import type { Identity } from "../types";
+import type { PolicyOptions } from "./types";
 
 const MAX_CLAIM_DEPTH = 8;
 /** No folder is called this, so it stands for any domain that the policy does not name. */

@@ -1,12 +1,13 @@
 /** A source at work: under its time-out, and with its token. */
 import { host } from "#host";
-import { unlessAborted } from "../abort";
-import type { Lookup, Results } from "../engine/lookup";
+import { raceSignal } from "race-signal";
 import { messageOf } from "../error";
+import type { Lookup, Results } from "../lookup";
+import type { Identity } from "../types";
 import type { Credentials } from "./credentials";
 import { connect } from "./sources/connect";
 import { type Connector, isByPosition, type Query, type Visit } from "./sources/connector";
-import type { Identity, Source } from "./types";
+import type { Source } from "./types";
 
 const DEFAULT_TIMEOUT_MS = 5000;
 const MAX_ERROR_CHARS = 300;
@@ -81,7 +82,7 @@ export class Remote {
     const giveUp = () => late.abort(new Error(`it took more than ${timeoutMs} ms`));
     const [timer, signal] = [setTimeout(giveUp, timeoutMs), AbortSignal.any([caller, late.signal])];
     try {
-      return await unlessAborted(work(signal), signal);
+      return await raceSignal(work(signal), signal);
     } finally {
       clearTimeout(timer);
     }

@@ -1,7 +1,5 @@
 import type { Filter, Identity } from "../types.js";
 
-export type { Identity };
-
 /** What a source finds. A long text is cut into passages. */
 export interface SourceResult {
   text: string;

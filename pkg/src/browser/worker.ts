@@ -1,3 +1,4 @@
+import { buildGraphApart } from "../connection";
 import type { Platform } from "../engine/platform";
 import { serve } from "../engine/serve";
 import { STARTED } from "../protocol";
@@ -22,6 +23,7 @@ const platform: Platform = {
       waiting.push(resume);
       turns.port2.postMessage(undefined);
     }),
+  buildGraphApart,
   cores: navigator.hardwareConcurrency,
   spawnHelper(job) {
     const helper = isForeign()

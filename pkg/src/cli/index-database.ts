@@ -2,8 +2,8 @@
 import { hostname } from "node:os";
 import path from "node:path";
 import { isPostgresUrl } from "../access/sources/connect";
-import { Connection } from "../client/connection";
 import { toInput, toModel } from "../client/input";
+import { Connection } from "../connection";
 import { sha256 } from "../engine/http";
 import { folderLabels, foldersIn } from "../engine/library/folders";
 import { domainOf, hasAll } from "../engine/library/records";

@@ -1,9 +1,10 @@
 import { host } from "#host";
 import type { Access } from "../access/access";
 import { accessOf } from "../access/registry";
-import { toSpot } from "../engine/lookup";
 import type { AccessOptions } from "../access/types.js";
+import { Connection } from "../connection";
 import { aborted, invalid } from "../error";
+import { toSpot } from "../lookup";
 import { Queue } from "../queue";
 import type {
   Added,
@@ -23,7 +24,6 @@ import type {
   Verification,
   VerifyOptions,
 } from "../types.js";
-import { Connection } from "./connection";
 import { locateArchive, locateLibrary, toInput, toLabels, toModel } from "./input";
 import { startRun } from "./run";
 

@@ -1,4 +1,5 @@
-import { unlessAborted } from "../abort";
+import { raceSignal } from "race-signal";
+import type { Spot } from "../lookup";
 import type { Call, Inquiring } from "../protocol";
 import type * as Api from "../types";
 import { checkSearch, checkText, MAX_PASSAGE_CHARS, MAX_QUESTION_CHARS } from "./checks";
@@ -8,7 +9,6 @@ import { type LibraryPlace, openStore } from "./library/open";
 import { describe, titled, toPublic, toScope } from "./library/records";
 import { Shelf } from "./library/shelf";
 import { memoryStore } from "./library/store";
-import type { Spot } from "./lookup";
 import { Models, type ModelSettings } from "./models/models";
 import { Pacer, type Pause } from "./pace";
 import type { Platform } from "./platform";
@@ -81,8 +81,8 @@ export class Engine {
       call.notify(event);
     };
     return this.models.surviving(async () => {
-      const generator = await unlessAborted(this.models.generator(), call.signal);
-      const reranker = await unlessAborted(this.models.reranker(), call.signal);
+      const generator = await raceSignal(this.models.generator(), call.signal);
+      const reranker = await raceSignal(this.models.reranker(), call.signal);
       return this.#timed(call, scoped, (pause): Promise<Api.Answer> => {
         // The GPU failed in mid-answer, and the CPU starts afresh.
         if (draft) emit({ type: "retract", text: draft });
@@ -103,8 +103,8 @@ export class Engine {
     checkText("text", text);
     if (passage !== undefined) checkText("passage", passage, MAX_PASSAGE_CHARS);
     return this.models.surviving(async () => {
-      const generator = await unlessAborted(this.models.generator(), call.signal);
-      const reranker = await unlessAborted(this.models.reranker(), call.signal);
+      const generator = await raceSignal(this.models.generator(), call.signal);
+      const reranker = await raceSignal(this.models.reranker(), call.signal);
       return this.#timed(call, request, async (pause) => {
         const against = (shelf: Shelf, sources: Parameters<typeof generator.verify>[2]) =>
           generator.verify(text, shelf.library, sources, reranker, pause);

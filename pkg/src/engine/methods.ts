@@ -1,4 +1,4 @@
-import { unlessAborted } from "../abort";
+import { raceSignal } from "race-signal";
 import { closed } from "../error";
 import type { Call, Inquiring } from "../protocol";
 import { Engine, type Settings } from "./engine";
@@ -49,7 +49,7 @@ export function createMethods(platform: Platform, engines: Map<number, Engine>, 
     /** With `isGenerating`, it waits for the generator, so that its hash is known. */
     async model(isGenerating: boolean, call: Call) {
       const { models } = engine();
-      if (isGenerating) await unlessAborted(models.generator(), call.signal);
+      if (isGenerating) await raceSignal(models.generator(), call.signal);
       return { tier: models.tier, hash: models.hash, embedder: models.embedderId };
     },
     documents: () => engine().shelf.documents(),

@@ -1,8 +1,8 @@
-import type { Call } from "../protocol";
+import type { Bytes, Call } from "../protocol";
 import type { HelperJob } from "./cpu/instance";
 import type { Store } from "./library/store";
 
-export type Bytes = Uint8Array<ArrayBuffer>;
+export type { Bytes };
 
 export type Part = "generator" | "reader" | "embedder" | "reranker";
 
@@ -33,4 +33,6 @@ export interface Platform {
   cores: number;
   /** Starts a thread for the kernels, which ends with this one. The others do without it if it fails. */
   spawnHelper?(job: HelperJob): void;
+  /** Builds a segment's graph on a thread of its own, which an abort ends. */
+  buildGraphApart?(vectors: Bytes, signal: AbortSignal): Promise<Bytes>;
 }

@@ -1,5 +1,6 @@
 /** When a download is tried again, and when it is given up. */
-import { unlessAborted } from "../abort";
+import pTimeout, { TimeoutError } from "p-timeout";
+import { raceSignal } from "race-signal";
 
 const ATTEMPTS = 5;
 /** So that three silences, which are slow to find out, use up the attempts. */
@@ -40,15 +41,9 @@ export class Busy extends Error {
   }
 }
 
-class Silence extends Error {}
-
-export async function unlessSilent<T>(work: Promise<T>, ms: number): Promise<T> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const silence = new Promise<never>((_, reject) => {
-    const giveUp = () => reject(new Silence(`nothing arrived for ${ms / 1000} s`));
-    timer = setTimeout(giveUp, Math.min(ms, LONGEST_TIMER_MS));
-  });
-  return Promise.race([work, silence]).finally(() => clearTimeout(timer));
+export function unlessSilent<T>(work: Promise<T>, ms: number): Promise<T> {
+  const message = `nothing arrived for ${ms / 1000} s`;
+  return pTimeout(work, { milliseconds: Math.min(ms, LONGEST_TIMER_MS), message });
 }
 
 /** Counts the failures since a download last got any further. */
@@ -69,12 +64,12 @@ export class Retries {
     const { signal, patience } = this;
     const asked = error instanceof Busy ? error.waitMs : 0;
     const waitMs = Math.max(asked, patience.firstWaitMs * 2 ** this.#failures);
-    this.#failures += error instanceof Silence ? ATTEMPTS_A_SILENCE : 1;
+    this.#failures += error instanceof TimeoutError ? ATTEMPTS_A_SILENCE : 1;
     const isInVain = error instanceof Refusal || asked > patience.longestWaitMs;
     if (isInVain || signal.aborted || this.#failures >= ATTEMPTS) throw error;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const due = new Promise((resume) => (timer = setTimeout(resume, waitMs)));
-    await unlessAborted(due, signal).finally(() => clearTimeout(timer));
+    await raceSignal(due, signal).finally(() => clearTimeout(timer));
   }
 }
 

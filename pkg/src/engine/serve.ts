@@ -1,8 +1,8 @@
-import { unlessAborted } from "../abort";
+import { raceSignal } from "race-signal";
 import { aborted, asSelfRagError, closed } from "../error";
+import type { Found, Lookup, Permit } from "../lookup";
 import type { Inquiring, Reply, Request } from "../protocol";
 import type { Engine } from "./engine";
-import type { Found, Lookup, Permit } from "./lookup";
 import { createMethods, type Methods } from "./methods";
 import type { Platform } from "./platform";
 
@@ -29,7 +29,7 @@ export function serve(
     const lookup = lookupCount++;
     const found = new Promise<Permit>((resolve) => lookups.set(lookup, resolve));
     post({ call, lookup, wanted });
-    return unlessAborted(found, signal).finally(() => lookups.delete(lookup));
+    return raceSignal(found, signal).finally(() => lookups.delete(lookup));
   }
 
   async function answer(request: Extract<Request, { method: string }>, signal: AbortSignal) {

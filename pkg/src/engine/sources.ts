@@ -1,10 +1,10 @@
 /** The host of the retrieval pipeline: it gives permission, other sources' results, and vectors. */
-import { unlessAborted } from "../abort";
+import { raceSignal } from "race-signal";
+import type { Guard, Lookup } from "../lookup";
 import type { Inquiring } from "../protocol";
 import type { Filter, Passage, Place } from "../types";
 import { toScope } from "./library/records";
 import type { Shelf } from "./library/shelf";
-import type { Guard, Lookup } from "./lookup";
 import type { Pause } from "./pace";
 
 export interface Scoped {
@@ -24,7 +24,7 @@ export function sourcesOf(shelf: Shelf, { filter, guard }: Scoped, call: Inquiri
     async permit(lookup: Lookup) {
       const { library, replies = [] } = guard ? await call.lookUp(lookup) : { library: scope };
       if (library && lookup.kind !== "around") {
-        await unlessAborted(shelf.backlog.upgrade(), call.signal);
+        await raceSignal(shelf.backlog.upgrade(), call.signal);
       }
       return { library: library && { ...scope, ...library }, replies };
     },

@@ -1,8 +1,9 @@
 import { parentPort } from "node:worker_threads";
+import { buildGraphApart } from "../connection";
 import { serve } from "../engine/serve";
 import { platform } from "./platform";
 
 parentPort?.on(
   "message",
-  serve(platform, (reply) => parentPort?.postMessage(reply)),
+  serve({ ...platform, buildGraphApart }, (reply) => parentPort?.postMessage(reply)),
 );

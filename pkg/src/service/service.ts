@@ -1,5 +1,5 @@
 /** One `SelfRag` behind its queues, from its opening to its last request. */
-import { unlessAborted } from "../abort";
+import { raceSignal } from "race-signal";
 import { accessOf } from "../access/registry";
 import { type OpenOptions, SelfRag } from "../client/self-rag";
 import { asSelfRagError, invalid } from "../error";
@@ -79,7 +79,7 @@ export class Service {
     const timer = setTimeout(() => late.abort(), time + this.timeoutMs - Date.now());
     const [signal, opening] = [AbortSignal.any([left, late.signal]), this.#opened()];
     const working = this.#lanes[lane].run(signal, async () =>
-      work(await unlessAborted(opening, signal), signal),
+      work(await raceSignal(opening, signal), signal),
     );
     // Others wait on the opening, on its place in the lane and on its audit lines.
     const settled = Promise.allSettled([opening, working]);

@@ -1,6 +1,5 @@
-import type { Lookup, Results } from "../../engine/lookup";
-import type { Filter } from "../../types";
-import type { Identity } from "../types";
+import type { Lookup, Results } from "../../lookup";
+import type { Filter, Identity } from "../../types";
 
 export interface Query {
   text: string;

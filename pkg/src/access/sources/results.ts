@@ -1,7 +1,7 @@
 /** What an outside source gives is checked, and only what is known of it is kept. */
 import { sha256 } from "../../engine/http";
 import { titled, titleOf } from "../../engine/library/records";
-import type { Results } from "../../engine/lookup";
+import type { Results } from "../../lookup";
 
 const MAX_RESULT_CHARS = 100_000;
 const MAX_LABEL_CHARS = 2000;

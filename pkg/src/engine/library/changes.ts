@@ -1,6 +1,6 @@
 /** Additions and removals. Those of one document take effect in the order of their calls. */
+import { raceSignal } from "race-signal";
 import type { Library, Staged } from "../../../wasm/selfrag";
-import { unlessAborted } from "../../abort";
 import { asSelfRagError, SelfRagError } from "../../error";
 import type { Block, SourceFile } from "../../importers/document";
 import type { Call } from "../../protocol";
@@ -55,7 +55,7 @@ export class Changes {
     const signal = AbortSignal.any([call.signal, pending.cancelling.signal]);
     const add = async () => {
       const file = await readInput(this.platform, input, signal);
-      await unlessAborted(Promise.allSettled(earlier), signal);
+      await raceSignal(Promise.allSettled(earlier), signal);
       for (;;) {
         const added = await this.#tryToAdd(file, options, pending, { ...call, signal });
         if (added) return added;

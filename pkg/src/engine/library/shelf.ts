@@ -41,7 +41,7 @@ export class Shelf {
     readonly store: Store,
   ) {
     const { platform, models, pacer } = means;
-    this.#graphs = new GraphBuilder(library, store);
+    this.#graphs = new GraphBuilder(means, library, store);
     this.embedding = new Embedding(models);
     this.changes = new Changes(library, store, this.embedding, pacer, platform);
     this.backlog = new Backlog(library, store, this.embedding, pacer, this.#closing.signal);

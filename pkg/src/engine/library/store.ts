@@ -1,7 +1,7 @@
 import { messageOf, SelfRagError } from "../../error";
+import type { Bytes } from "../../protocol";
 import { Queue } from "../../queue";
 import type { Status } from "../../types";
-import type { Bytes } from "../platform";
 
 /** The one file that is ever replaced. Every other is written once, before this one names it. */
 export const MANIFEST = "manifest";

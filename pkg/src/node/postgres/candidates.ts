@@ -1,6 +1,6 @@
 /** The passages that may answer a query, by vector and by keyword. The engine then scores them. */
 import type { Query } from "../../access/sources/connector";
-import type { Results } from "../../engine/lookup";
+import type { Results } from "../../lookup";
 import type { Admitted } from "./admitted";
 import { toVector, withoutNul } from "./database";
 

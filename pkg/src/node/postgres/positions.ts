@@ -1,5 +1,5 @@
 /** Passages by where they stand. A document's rows are written together, so their ids are in its order. */
-import type { Lookup, Results } from "../../engine/lookup";
+import type { Lookup, Results } from "../../lookup";
 import type { Admitted } from "./admitted";
 import { withoutNul } from "./database";
 

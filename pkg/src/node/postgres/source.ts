@@ -1,7 +1,7 @@
 /** A database as a source, read as the role that row-level security holds to the permitted domains. */
 import type { Connector, Visit } from "../../access/sources/connector";
 import { toScope } from "../../engine/library/records";
-import type { Results } from "../../engine/lookup";
+import type { Results } from "../../lookup";
 import { Admitted } from "./admitted";
 import { candidates } from "./candidates";
 import { checkFormat, type Client, Database, FIND_VECTOR } from "./database";

@@ -1,9 +1,9 @@
 import { host } from "#host";
-import type { Found, Lookup, Permit } from "../engine/lookup";
-import type { Methods } from "../engine/methods";
-import { aborted, asSelfRagError, closed, invalid, messageOf, SelfRagError } from "../error";
-import type { Reply, Thread } from "../protocol";
-import type { Progress } from "../types";
+import type { Methods } from "./engine/methods";
+import { aborted, asSelfRagError, closed, invalid, messageOf, SelfRagError } from "./error";
+import type { Found, Lookup, Permit } from "./lookup";
+import type { Bytes, Reply, Thread } from "./protocol";
+import type { Progress } from "./types";
 
 interface CallOptions<Notice> {
   signal?: AbortSignal;
@@ -111,5 +111,18 @@ export class Connection {
     connections.delete(this);
     if (connections.size === 0) thread.end();
     for (const { connection, reject } of pending.values()) if (connection === this) reject(reason);
+  }
+}
+
+/** For a worker's `Platform`: it starts a second worker. */
+export async function buildGraphApart(vectors: Bytes, signal: AbortSignal): Promise<Bytes> {
+  const worker = new Connection();
+  const end = () => worker.end();
+  signal.addEventListener("abort", end);
+  try {
+    return (await worker.call("buildGraph", vectors)) as Bytes;
+  } finally {
+    signal.removeEventListener("abort", end);
+    end();
   }
 }

@@ -1,6 +1,6 @@
 /** What the retrieval pipeline asks of the caller's side. `selfrag-retrieval` has the same types. */
-import { invalid } from "../error";
-import type { Passage, Place } from "../types";
+import { invalid } from "./error";
+import type { Passage, Place } from "./types";
 
 /** One retrieval. */
 export interface Lookup {

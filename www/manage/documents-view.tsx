@@ -1,6 +1,7 @@
 import { unlinkFolder, unlockFolders } from "../adding/linked";
 import { wanted } from "../adding/outdated";
 import { awaited } from "../adding/queue";
+import { DocumentList } from "../documents/document-list";
 import { isUsers, library } from "../library/libraries";
 import { documents, session, status } from "../library/session";
 import { AddButtons } from "../transfer/add-buttons";
@@ -9,7 +10,6 @@ import { importFile } from "../transfer/restore";
 import { FileButton } from "../ui/file-button";
 import { warn } from "../ui/notices";
 import { count, someOf } from "../words";
-import { DocumentList } from "./document-list";
 import { Everything } from "./everything";
 import { createLibrary, deleteLibrary, renameLibrary } from "./manage";
 

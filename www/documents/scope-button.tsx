@@ -1,10 +1,10 @@
-import { DocumentList } from "../documents/document-list";
 import { documents } from "../library/session";
 import { documentsById, isNote } from "../library/standing";
 import { ticked } from "../library/ticked";
 import { inquire } from "../ui/dialog";
 import { Icon } from "../ui/icon";
 import { count } from "../words";
+import { DocumentList } from "./document-list";
 
 /** Says which documents are asked, and opens the list to tick them in. */
 export function ScopeButton() {

@@ -110,6 +110,9 @@ test("a summary opens with what it is of, which gets no verdict", () => {
     assert.match(shown, /^\*?Unsure.*\n\nThe main points[^]*Rent is due[^]*Pets[^]*Cats may stay/);
     assert.doesNotMatch(shown, /guess|no part of any|✓|nchecked/);
   }
+  const headless = given.summary(false);
+  for (const sentence of headless.sentences) delete sentence.part;
+  assert.doesNotMatch(renderAnswer(headless), /guess|no part of any/);
 });
 
 test("an ambiguous question gets its choices, and nothing else", () => {

@@ -50,15 +50,15 @@ export function isUnsure({ outcome, sure, sentences }: Judged): boolean {
 export function layOut(answer: Judged & Partial<Answer>): Layout {
   const { sentences, passages = [], unanswered = [] } = answer;
   const isDoubted = isUnsure(answer);
-  const hasParts = sentences.some((it) => it.part) || unanswered.length > 0;
+  const isIntroduction = ({ support, citations }: Sentence) =>
+    sentences.length > 1 && support === "unchecked" && citations.length === 0;
+  const hasParts = sentences.some((it) => it.part || isIntroduction(it)) || unanswered.length > 0;
   // One fact is read in its passage. The passages of several, or of a section, would be a wall.
   const isBrief = hasParts || sentences.length > 2 || sentences.some(isSection);
 
   function bodyOf(sentence: Sentence): Omit<Point, "sentence"> {
-    const { text, citations, computed, support } = sentence;
-    if (hasParts && support === "unchecked" && citations.length === 0) {
-      return { statement: text, hasVerdict: false, quotes: [] };
-    }
+    const { text, citations, computed } = sentence;
+    if (isIntroduction(sentence)) return { statement: text, hasVerdict: false, quotes: [] };
     if (computed) return { statement: text, hasVerdict: !isDoubted, ...rowsOf(sentence) };
     const own = isConclusion(sentence, sentences) ? [] : citations;
     const isVerbatim = own.length > 0 && isQuoted(sentence);

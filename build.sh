@@ -2,7 +2,7 @@
 # Usage: ./build.sh                 build the package
 #        ./build.sh serve [TIER]    build, pack a model (base by default) and serve the app
 #        ./build.sh test [--full]   run the linters and the tests
-#        ./build.sh bench [--json]  time the passes beside the peers
+#        ./build.sh bench [RACE...] time it beside the peers: see docs/benchmarks.md
 set -euo pipefail
 cd "$(dirname "$0")"
 source tools/install.sh
@@ -51,6 +51,25 @@ build() {
 # The downloads are kept, since every new adapter is packed onto them again.
 pack() {
   node pkg/dist/cli.js model pack "$1" --out "site/models/$1" --sources "$MODEL_SOURCES"
+}
+
+# Usage: prepare NEED, which is one that bench/speed/races.js names.
+prepare() {
+  local bits out=bench/out
+  case $1 in
+    browser) need_browser ;;
+    peers) need_peers ;;
+    widths)
+      for bits in 8 4; do
+        node pkg/dist/cli.js model pack base --bits $bits --out $out/base-$bits --sources "$MODEL_SOURCES"
+        node bench/speed/gguf.js $out/base-$bits $out/base-$bits.gguf
+      done
+      ;;
+    candle)
+      cargo build --locked --package selfrag-wasm --target $WASM --profile peer --features tools
+      cargo run --locked --quiet --package bindgen "$TARGET/$WASM/peer/selfrag_wasm.wasm" $out/candle tools
+      ;;
+  esac
 }
 
 assemble_site() {
@@ -115,12 +134,12 @@ case "$*" in
     need_site_generators
     run_tests tests/{importers,node,server,browser,full}/*.test.js
     ;;
-  bench | "bench --json")
+  bench | "bench "*)
     build release >&2
+    needs=$(node bench/speed/run.js --needs "${@:2}")
     pack base >&2
-    need_browser >&2
-    need_peers >&2
-    node bench/speed/run.js "${@:2}"
+    for need in $needs; do prepare "$need" >&2; done
+    node --import tsx bench/speed/run.js "${@:2}"
     ;;
   *)
     sed -n '2,5s/^# //p' "$0" >&2

@@ -92,7 +92,8 @@ need_site_generators() {
 # The peers' models are exported once, with PyTorch.
 need_peers() {
   need_packages bench
-  [ -f bench/out/onnx/flan-t5-base/tokenizer.json ] && return
+  cmp --silent bench/speed/export_onnx.py bench/out/onnx/made-by.py && return
   need_python export bench/speed/requirements.txt
   python bench/speed/export_onnx.py bench/out/onnx
+  cp bench/speed/export_onnx.py bench/out/onnx/made-by.py
 }

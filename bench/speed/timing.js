@@ -36,8 +36,12 @@ export class Timed {
 
   async answer(asked) {
     const start = performance.now();
-    const outcome = await this.contender.answer(asked);
-    return { outcome, ms: performance.now() - start };
+    let draftMs;
+    const answer = await this.contender.answer(
+      asked,
+      () => (draftMs ??= performance.now() - start),
+    );
+    return { ...answer, draftMs, ms: performance.now() - start };
   }
 
   untimed([method, argument]) {

@@ -1,12 +1,10 @@
-import { openDevice, readManifest, readShard } from "./ours.js";
+import { loadGenerator, loadWasm, openCpu, readBytes } from "./ours.js";
 
-/** It has no tokenizer of its own, so it borrows ours. It has one thread in wasm. */
-export async function candle() {
-  const { wasm, device } = await openDevice("tools", "simd128", 1);
-  const { generator } = await readManifest();
-  const file = await new Blob(await Promise.all(generator.shards.map(readShard))).bytes();
-  const ours = new wasm.Loader(device, file).generator(generator.prompts);
-  const model = new wasm.ReferenceT5(file);
+/** It has no tokenizer of its own, so it borrows ours. Its module is built for speed alone. */
+export async function candle({ bits }) {
+  const wasm = await loadWasm("/out/candle/tools");
+  const ours = await loadGenerator(wasm, await openCpu(wasm, "simd128", 1));
+  const model = new wasm.ReferenceT5(await readBytes(`/out/base-${bits}.gguf`));
   return {
     async generate(prompt, count, onToken) {
       const ids = ours.tokenize(prompt);

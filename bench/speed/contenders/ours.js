@@ -4,30 +4,40 @@ import { SelfRag } from "/selfrag/index.js";
 
 const FOLDER = "/models/base/";
 export const readManifest = async () => (await fetch(`${FOLDER}manifest.json`)).json();
-export const readShard = async ({ file }) => (await fetch(FOLDER + file)).bytes();
+export const readBytes = async (url) => (await fetch(url)).bytes();
 
-export async function openDevice(name, simd, threads) {
-  const wasm = await import(`/wasm/${name}.js`);
-  await wasm.default({ module_or_path: `/wasm/${name}_bg.wasm` });
+export async function loadWasm(path) {
+  const wasm = await import(`${path}.js`);
+  await wasm.default({ module_or_path: `${path}_bg.wasm` });
+  return wasm;
+}
+
+export async function openCpu(wasm, simd, threads) {
   const needs = {
     Device: wasm.Device,
     compile: (name) => WebAssembly.compileStreaming(fetch(`/wasm/${name}.wasm`)),
     spawnHelper: (job) => new Worker("/selfrag/helper.js", { type: "module" }).postMessage(job),
   };
-  return { wasm, device: (await Cpu.load(needs, simd, threads)).device() };
+  return (await Cpu.load(needs, simd, threads)).device();
+}
+
+async function load(wasm, device, { shards: [first, ...rest] }) {
+  device.tune();
+  const loader = new wasm.Loader(device, await readBytes(FOLDER + first.file));
+  for (const { file } of rest) loader.push(await readBytes(FOLDER + file));
+  return loader;
+}
+
+export async function loadGenerator(wasm, device) {
+  const { generator } = await readManifest();
+  return (await load(wasm, device, generator)).generator(generator.prompts);
 }
 
 export async function passes({ simd, threads }) {
-  const { wasm, device } = await openDevice("selfrag", simd, threads);
-  const manifest = await readManifest();
-  async function load({ shards: [first, ...rest] }) {
-    device.tune();
-    const loader = new wasm.Loader(device, await readShard(first));
-    for (const shard of rest) loader.push(await readShard(shard));
-    return loader;
-  }
-  const generator = (await load(manifest.generator)).generator(manifest.generator.prompts);
-  const embedder = (await load(manifest.embedder)).embedder();
+  const wasm = await loadWasm("/wasm/selfrag");
+  const device = await openCpu(wasm, simd, threads);
+  const generator = await loadGenerator(wasm, device);
+  const embedder = (await load(wasm, device, (await readManifest()).embedder)).embedder();
   device.tune();
   return {
     async generate(prompt, count, onToken) {
@@ -39,11 +49,38 @@ export async function passes({ simd, threads }) {
   };
 }
 
-export async function loop({ threads }) {
-  const rag = await SelfRag.open({ model: FOLDER, backend: "cpu", threads });
+export async function onGpu() {
+  const wasm = await loadWasm("/wasm/selfrag");
+  const generator = await loadGenerator(wasm, await wasm.Device.gpu(false));
+  const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+  let dispatches = 0;
+  GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...counts) {
+    dispatches++;
+    return dispatchWorkgroups.apply(this, counts);
+  };
   return {
-    add: (file) => rag.add(file),
-    search: async (question) => (await rag.search(question, { k: 3 })).passages,
-    answer: async ({ question }) => (await rag.ask(question).answer).outcome,
+    async dispatchesAToken() {
+      const [counts, steps] = [[], 4];
+      await generator.greedy(generator.tokenize(""), 1 + steps, () => void counts.push(dispatches));
+      return (counts.at(-1) - counts[0]) / steps;
+    },
+  };
+}
+
+export async function loop({ tier, threads }) {
+  const model = await SelfRag.open({ model: `/models/${tier}/`, backend: "cpu", threads });
+  let rag;
+  return {
+    async useLibrary(library) {
+      await rag?.close();
+      rag = await SelfRag.open({ model, library });
+    },
+    search: async (query) => (await rag.search(query, { k: 3 })).passages,
+    async answer({ question, history }, onDraft) {
+      const run = rag.ask(question, { history });
+      for await (const { type } of run) if (type === "draft") onDraft();
+      const { outcome, text, conflict } = await run.answer;
+      return { outcome, text, conflict };
+    },
   };
 }

@@ -1,9 +1,9 @@
-/** 2.4.0 is its last version that runs T5. It reads the very GGUF file that we do. */
+/** 2.4.0 is its last version that runs T5. It reads GGUF files that we pack. */
 import { Wllama } from "/peers/@wllama/wllama/esm/index.js";
 
 const END = 1;
 
-export async function wllama({ threads }) {
+export async function wllama({ threads, bits }) {
   const builds = ["single-thread/wllama.wasm", "multi-thread/wllama.wasm"];
   const inPackage = (file) => `${location.origin}/peers/@wllama/wllama/esm/${file}`;
   const paths = Object.fromEntries(builds.map((file) => [file, inPackage(file)]));
@@ -11,7 +11,7 @@ export async function wllama({ threads }) {
   globalThis.document ??= { baseURI: location.href };
   const model = new Wllama(paths, { suppressNativeLog: true });
   const sizes = { n_threads: threads, n_ctx: 512, n_batch: 512 };
-  await model.loadModelFromUrl(`${location.origin}/out/base.gguf`, sizes);
+  await model.loadModelFromUrl(`${location.origin}/out/base-${bits}.gguf`, sizes);
   await model.samplingInit({ temp: 0 });
   return {
     async generate(prompt, count, onToken) {

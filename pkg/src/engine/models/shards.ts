@@ -1,9 +1,10 @@
 import type { Call } from "../../protocol";
 import { resuming, sha256 } from "../http";
 import type { Bytes, Platform } from "../platform";
+import { isSealed, seal, SEAL_BYTES } from "./seal";
 import { corrupt, type Shard, unavailable } from "./manifest";
 
-/** Gives each shard in order, checked against its hash. The next is fetched meanwhile. */
+/** Gives each shard in order, checked. The next is fetched meanwhile. */
 export async function* readShards(
   platform: Platform,
   folder: string,
@@ -17,7 +18,7 @@ export async function* readShards(
     const start = before;
     before += shard.bytes;
     const bytes = readShard(platform, folder, shard, signal, (stage, length) => {
-      // The cache is read while a hash is worked out. A second download would only slow the first.
+      // The cache is read while a shard is taken in. A second download would only slow the first.
       ahead = stage === "load" ? 2 : 1;
       // Shards that are read at once report in any order, but progress never runs backwards.
       if (start + length > shown) notify({ stage, name, done: (shown = start + length), total });
@@ -32,11 +33,12 @@ export async function* readShards(
     const bytes = await next;
     signal.throwIfAborted();
     readAhead();
-    yield bytes;
+    yield bytes.subarray(0, -SEAL_BYTES);
     release(bytes);
   }
 }
 
+/** The shard, and then room for its seal. */
 async function readShard(
   platform: Platform,
   folder: string,
@@ -49,7 +51,7 @@ async function readShard(
   const download = async () => {
     // The shard is kept under its hash, so the browser's own cache would only hold it twice.
     const chunks = resuming(platform, url, { end: shard.bytes }, { signal, cache: "no-store" });
-    const bytes = new Uint8Array(shard.bytes);
+    const bytes = new Uint8Array(shard.bytes + SEAL_BYTES);
     let length = 0;
     for await (const chunk of chunks) {
       bytes.set(chunk, length);
@@ -59,21 +61,30 @@ async function readShard(
     }
     return bytes;
   };
+  const matches = async (bytes: Bytes) =>
+    (await sha256(bytes.subarray(0, shard.bytes))) === shard.sha256;
+  const keep = async (bytes: Bytes) => {
+    await kept?.put(shard.sha256, seal(bytes, shard));
+    return bytes;
+  };
   const obtain = async () => {
     const held = await kept?.get(shard.sha256);
-    if (held && (await sha256(held)) === shard.sha256) {
-      report("load", held.length);
-      return held;
+    // Release 0.1.0 kept shards with no seal.
+    const isBare = held?.length === shard.bytes;
+    if (held && (isBare ? await matches(held) : isSealed(held, shard))) {
+      report("load", shard.bytes);
+      if (!isBare) return held;
+      const bytes = new Uint8Array(shard.bytes + SEAL_BYTES);
+      bytes.set(held);
+      release(held);
+      return keep(bytes);
     }
     if (held) await kept?.delete(shard.sha256);
     const bytes = await download().catch((cause: unknown) => {
       throw unavailable(url, cause);
     });
-    if ((await sha256(bytes)) !== shard.sha256) {
-      throw corrupt(url, "is damaged: it does not match its hash");
-    }
-    await kept?.put(shard.sha256, bytes);
-    return bytes;
+    if (!(await matches(bytes))) throw corrupt(url, "is damaged: it does not match its hash");
+    return keep(bytes);
   };
   return kept ? kept.exclusive(shard.sha256, obtain) : obtain();
 }

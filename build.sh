@@ -13,6 +13,8 @@ build_kernels() {
   for simd in simd128 relaxed-simd; do
     for name in "$simd" "$simd-threads"; do
       flags=("-Ctarget-feature=+$simd" -Clink-arg=--import-memory)
+      # With strength reduction no offset is folded into its load, and engines unroll by themselves.
+      flags+=(-Cllvm-args=-disable-lsr -Cllvm-args=-unroll-runtime=false -Cno-vectorize-loops)
       if [[ $name = *-threads ]]; then
         flags+=(-Ctarget-feature=+atomics -Clink-arg=--shared-memory)
         flags+=(-Clink-arg=--max-memory=4294967296 -Clink-arg=--export=__stack_pointer)
@@ -23,9 +25,15 @@ build_kernels() {
   done
 }
 
+# In order of name, the copies of a generic function lie close enough for gzip to see them.
+shrink() {
+  npx wasm-opt "$1" --output "$1" --reorder-functions-by-name ${SELFRAG_KEEP_NAMES:+--debuginfo} \
+    --enable-{simd,bulk-memory,reference-types,sign-ext,nontrapping-float-to-int,multivalue}
+}
+
 # The module that a page loads, and one that also packs models.
 build_wasm() {
-  local profile=$1 variant inputs
+  local profile=$1 variant inputs bind
   # Cargo keeps one build of a cdylib, so it would link them all again on every run.
   inputs=$profile-$(find crates tools/bindgen .cargo Cargo.* build.sh -type f | sort | xargs cat | cksum)
   [ "$(cat pkg/wasm/inputs 2>/dev/null)" != "$inputs" ] || return 0
@@ -34,7 +42,13 @@ build_wasm() {
   for variant in selfrag: tools:tools; do
     cargo build --locked --package selfrag-wasm --target $WASM --profile "$profile" \
       --features "${variant#*:}"
-    "$TARGET/debug/bindgen" "$TARGET/$WASM/$profile/selfrag_wasm.wasm" pkg/wasm "${variant%:*}"
+    bind=("$TARGET/debug/bindgen" "$TARGET/$WASM/$profile/selfrag_wasm.wasm" pkg/wasm "${variant%:*}")
+    if [ "$profile $variant" = "release selfrag:" ]; then
+      SELFRAG_KEEP_NAMES=1 "${bind[@]}"
+      shrink pkg/wasm/selfrag_bg.wasm
+    else
+      "${bind[@]}"
+    fi
   done
   build_kernels
   echo "$inputs" >pkg/wasm/inputs

@@ -12,7 +12,7 @@ const HANDBOOK = inShared("documents/clef-handbook");
 test("the packed base gives PyTorch's tokens and logits", async () =>
   assertMatchesPyTorch("base", (await loadPasses(BASE)).generator));
 
-test("packed at four bits, a model is smaller and still answers", async (t) => {
+test("packed at four bits, a model is smaller, in memory too, and still answers", async (t) => {
   const out = await scratchFolder(t);
   const flags = ["--bits", "4", "--out", out, "--sources", process.env.MODEL_SOURCES];
   assert.equal((await cli(["model", "pack", "small", ...flags])).status, 0);
@@ -22,6 +22,11 @@ test("packed at four bits, a model is smaller and still answers", async (t) => {
       0,
     );
   assert.ok(bytesOf(out) < 0.8 * bytesOf(SMALL));
+  const memoryOf = async (folder) =>
+    (await loadPasses(folder)).wasm.cpu.kernels.memory.buffer.byteLength;
+  assert.ok((await memoryOf(out)) < 0.8 * (await memoryOf(SMALL)));
+  const { generator } = JSON.parse((await cli(["model", "check", out, "--json"])).stdout);
+  assert.ok(generator > 0 && generator < 0.005, `it is ${generator} from candle's`);
   assert.match((await cli(["ask", NOTICE, "--docs", DOCUMENTS, "--model", out])).stdout, /30 days/);
 });
 

@@ -8,8 +8,8 @@
 use std::rc::Rc;
 
 use crate::{
-    Budget, Dropped, Generator, Next, Passage, Prompt, Reach, Result, Retriever, Scores, Sentence,
-    Sequence, Step, Support, Token,
+    Budget, Dropped, Generator, Next, Order, Passage, Prompt, Reach, Result, Retriever, Scores,
+    Sentence, Sequence, Step, Support, Token,
     beam::{Candidate, Hypothesis},
     critique::{self, likeliest},
     plan, quote, rules,
@@ -45,7 +45,7 @@ pub(crate) async fn answer(
                 extended.extend(candidates.into_iter().map(|next| hypothesis.with(next)));
             }
         }
-        extended.sort_by(|a, b| b.score().total_cmp(&a.score()));
+        extended.order_by(|a, b| b.score().total_cmp(&a.score()));
         let (text, score, among) = (extended[0].text(), extended[0].score(), extended.len());
         if !text.is_empty() {
             run.redraft(&text);

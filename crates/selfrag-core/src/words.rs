@@ -4,7 +4,8 @@
 use std::borrow::Cow;
 
 use rust_stemmers::{Algorithm, Stemmer};
-use unicode_normalization_alignments::UnicodeNormalization;
+
+use crate::unicode::{Form, decomposed};
 
 /// In order, for a binary search.
 const STOP_WORDS: [&str; 66] = [
@@ -21,8 +22,8 @@ pub fn fold(word: &str) -> String {
     if word.is_ascii() {
         return word.to_ascii_lowercase();
     }
-    let letters = word.nfkd().map(|(letter, _)| if letter == '’' { '\'' } else { letter });
-    let bare = letters.filter(|letter| !('\u{300}'..='\u{36f}').contains(letter));
+    let letters = decomposed(word, Form::Compatible).replace('’', "'");
+    let bare = letters.chars().filter(|letter| !('\u{300}'..='\u{36f}').contains(letter));
     bare.flat_map(char::to_lowercase).collect()
 }
 

@@ -25,9 +25,16 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(crate) fn kernels(this: &Kernels) -> usize;
     #[wasm_bindgen(method)]
-    pub(crate) fn matrix_bytes(this: &Kernels, width: usize, columns: usize) -> usize;
+    pub(crate) fn matrix_bytes(this: &Kernels, width: usize, columns: usize, bits: usize) -> usize;
     #[wasm_bindgen(method)]
-    pub(crate) fn repack(this: &Kernels, from: Address, width: usize, columns: usize, to: Address);
+    pub(crate) fn repack(
+        this: &Kernels,
+        from: Address,
+        width: usize,
+        columns: usize,
+        to: Address,
+        bits: usize,
+    );
     #[wasm_bindgen(method)]
     pub(crate) fn quantized_bytes(this: &Kernels, rows: usize, width: usize) -> usize;
     #[wasm_bindgen(method)]
@@ -44,6 +51,18 @@ extern "C" {
         bias: Address,
         output: Address,
         accumulate: bool,
+        bits: usize,
+    );
+    #[wasm_bindgen(method)]
+    pub(crate) fn fold(
+        this: &Kernels,
+        query: Address,
+        heads: usize,
+        matrix: Address,
+        width: usize,
+        columns: usize,
+        output: Address,
+        bits: usize,
     );
     #[wasm_bindgen(method)]
     pub(crate) fn norm(
@@ -56,6 +75,14 @@ extern "C" {
         epsilon: f32,
         output: Address,
     );
+    #[wasm_bindgen(method)]
+    pub(crate) fn attention_bytes(
+        this: &Kernels,
+        query_count: usize,
+        key_count: usize,
+        heads: usize,
+        head_size: usize,
+    ) -> usize;
     #[wasm_bindgen(method)]
     pub(crate) fn attend(
         this: &Kernels,
@@ -70,6 +97,7 @@ extern "C" {
         bias: Address,
         causal: bool,
         output: Address,
+        space: Address,
     );
     #[wasm_bindgen(method)]
     pub(crate) fn gelu(this: &Kernels, values: Address, factors: Address, len: usize);

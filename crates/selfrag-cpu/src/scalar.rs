@@ -37,7 +37,11 @@ impl Backend for Scalar {
 
     fn look_up(&self, table: &Table, (selections, rows): Rows<'_, Self>, output: &Self::Buffer) {
         let words = rows.map(|row| selections.borrow()[row * Selection::WIDTH] as usize);
-        self.write(output, &words.flat_map(|word| table.row(word)).collect::<Vec<_>>());
+        let mut output = output.borrow_mut();
+        for (word, output) in words.zip(output.chunks_mut(table.quantized().width)) {
+            output.fill(0.0);
+            table.add_row(word, output);
+        }
     }
 
     fn matmul(&self, operation: Matmul<'_, Self>) {

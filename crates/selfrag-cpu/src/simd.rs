@@ -9,7 +9,8 @@ use std::{
 use bytemuck::{Zeroable, bytes_of_mut, cast_slice, cast_slice_mut};
 use selfrag_core::Result;
 use selfrag_model::{
-    Attention, Backend, Block, Blocks, DISTANCES, Matmul, Norm, Quantized, Rows, Selection, Table,
+    Attention, Backend, Batching, Block, Blocks, DISTANCES, FoldedAttention, Matmul, Norm,
+    Quantized, Rows, Selection, Table,
 };
 
 use crate::kernels::{Address, Allocation, Kernels, NULL};
@@ -30,8 +31,6 @@ struct State {
     quantized: RefCell<Allocation>,
     /// The version, rows and width of the buffer that `quantized` was made from.
     quantized_from: RefCell<(u64, Range<usize>, usize)>,
-    /// Embeddings on their way to the kernels' memory.
-    looked_up: RefCell<Vec<f32>>,
 }
 
 /// See [`Backend::Buffer`].
@@ -55,6 +54,7 @@ fn row_or_null(buffer: Option<&Buffer>, width: usize) -> Address {
 /// See [`Backend::Matrix`].
 pub struct Matrix {
     bytes: Allocation,
+    bits: usize,
     width: usize,
     columns: usize,
 }
@@ -72,7 +72,6 @@ impl Simd {
             writes: Cell::default(),
             quantized: Allocation::new(kernels, 0).into(),
             quantized_from: RefCell::default(),
-            looked_up: RefCell::default(),
         }))
     }
 
@@ -131,6 +130,11 @@ impl Backend for Simd {
     type Matrix = Matrix;
     type Table = Table;
 
+    fn batching(&self) -> Batching {
+        // A verdict on relevance, and what follows it. Some ten cost as much as projecting does.
+        Batching { folded_positions: 2, ..Batching::SINGLY }
+    }
+
     fn buffer(&self, len: usize) -> Buffer {
         let bytes = Allocation::new(&self.0.kernels, len * size_of::<f32>());
         let buffer = Buffer { bytes, version: Cell::default() };
@@ -144,17 +148,21 @@ impl Backend for Simd {
 
     fn matrix(&self, weights: Quantized<'_>) -> Matrix {
         let (kernels, width, columns) = (&self.0.kernels, weights.width, weights.rows());
-        let bytes = Allocation::new(kernels, kernels.matrix_bytes(width, columns));
-        let row_blocks = width / Block::LEN;
-        let copy = Allocation::new(kernels, COPIED_ROWS * row_blocks * size_of::<Block>());
-        for (index, blocks) in weights.widened().chunks(COPIED_ROWS * row_blocks).enumerate() {
-            let count = blocks.len() / row_blocks;
-            let [before, len] =
-                [index * COPIED_ROWS, count].map(|it| kernels.matrix_bytes(width, it));
-            copy.write(cast_slice(blocks));
-            kernels.repack(copy.at(0, size_of_val(blocks)), width, count, bytes.at(before, len));
+        let (bits, stored): (_, &[u8]) = match weights.blocks {
+            Blocks::Eight(blocks) => (8, cast_slice(blocks)),
+            Blocks::Four(blocks) => (4, cast_slice(blocks)),
+        };
+        let bytes_of = |columns| kernels.matrix_bytes(width, columns, bits);
+        let (bytes, row_bytes) =
+            (Allocation::new(kernels, bytes_of(columns)), stored.len() / columns);
+        let copy = Allocation::new(kernels, COPIED_ROWS * row_bytes);
+        for (index, rows) in stored.chunks(COPIED_ROWS * row_bytes).enumerate() {
+            let count = rows.len() / row_bytes;
+            let to = bytes.at(bytes_of(index * COPIED_ROWS), bytes_of(count));
+            copy.write(rows);
+            kernels.repack(copy.at(0, rows.len()), width, count, to, bits);
         }
-        Matrix { bytes, width, columns }
+        Matrix { bytes, bits, width, columns }
     }
 
     fn table(&self, table: Table) -> Table {
@@ -162,19 +170,19 @@ impl Backend for Simd {
     }
 
     fn look_up(&self, table: &Table, (selections, rows): Rows<'_, Self>, output: &Buffer) {
-        let mut embeddings = self.0.looked_up.borrow_mut();
-        embeddings.clear();
-        for row in rows {
+        let width = table.quantized().width;
+        let mut embeddings = vec![0.0; rows.len() * width];
+        for (row, embedding) in rows.zip(embeddings.chunks_exact_mut(width)) {
             let mut selection = Selection::default();
             selections.bytes.read(row * size_of::<Selection>(), bytes_of_mut(&mut selection));
-            embeddings.extend(table.row(selection.word as usize));
+            table.add_row(selection.word as usize, embedding);
         }
         self.write(output, &embeddings);
     }
 
     fn matmul(&self, operation: Matmul<'_, Self>) {
         let Matmul { input, matrix, bias, output, output_row, accumulate } = operation;
-        let (rows, &Matrix { ref bytes, width, columns }) = (input.1.len(), matrix);
+        let (rows, &Matrix { ref bytes, bits, width, columns }) = (input.1.len(), matrix);
         self.0.kernels.multiply(
             self.0.kernel.get(),
             self.quantize(input, width),
@@ -185,6 +193,7 @@ impl Backend for Simd {
             row_or_null(bias, columns),
             self.change(output).rows(output_row..output_row + rows, columns),
             accumulate,
+            bits,
         );
     }
 
@@ -199,6 +208,8 @@ impl Backend for Simd {
         let Attention { first_row, query_count, key_count, heads, head_size, .. } = operation;
         let rows_of =
             |buffer: &Buffer, count| buffer.rows(first_row..first_row + count, heads * head_size);
+        let len = self.0.kernels.attention_bytes(query_count, key_count, heads, head_size);
+        let space = (len > 0).then(|| Allocation::new(&self.0.kernels, len));
         self.0.kernels.attend(
             rows_of(operation.queries, query_count),
             query_count,
@@ -211,7 +222,44 @@ impl Backend for Simd {
             row_or_null(operation.bias, heads * DISTANCES),
             operation.causal,
             rows_of(self.change(operation.output), query_count),
+            space.as_ref().map_or(NULL, |space| space.at(0, len)),
         );
+    }
+
+    /// A head's query times its part of the key matrix can be compared with the states themselves.
+    /// So all heads attend to those, and each one's mix then passes through its values' part.
+    fn folded_attention(&self, operation: FoldedAttention<'_, Self>) {
+        let FoldedAttention {
+            queries, states: (states, rows), key, value, heads, head_size, ..
+        } = operation;
+        let (kernels, width, key_count) = (&self.0.kernels, key.width, rows.len());
+        let (states, inner) = (states.rows(rows, width), heads * head_size);
+        assert_eq!([key.columns, value.columns, value.width], [inner, inner, width]);
+        let [folded, mixed] = &[(); 2].map(|()| self.buffer(heads * width));
+        let (folded, keys) = (folded.rows(0..heads, width), key.bytes.at(0, key.bytes.len));
+        for row in 0..operation.query_count {
+            let query = queries.rows(row..row + 1, inner);
+            kernels.fold(query, heads, keys, width, inner, folded, key.bits);
+            let into = self.change(mixed).rows(0..heads, width);
+            kernels.attend(
+                folded, heads, states, states, key_count, 1, width, 1.0, NULL, false, into, NULL,
+            );
+            for head in 0..heads {
+                let (part, at) = (value.bytes.len / heads, row * heads + head);
+                kernels.multiply(
+                    self.0.kernel.get(),
+                    self.quantize((mixed, head..head + 1), width),
+                    1,
+                    value.bytes.at(head * part, part),
+                    width,
+                    head_size,
+                    NULL,
+                    self.change(operation.output).rows(at..at + 1, head_size),
+                    false,
+                    value.bits,
+                );
+            }
+        }
     }
 
     fn gelu(&self, values: &Buffer, factors: Option<&Buffer>, len: usize) {

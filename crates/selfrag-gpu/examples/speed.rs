@@ -98,10 +98,10 @@ fn print_rates(gpu: &Gpu, t5: &T5<Gpu>) -> Result<()> {
             block_on(decoding.select(first..first + fed, words, &mut selections[..selected]))
         })
     };
-    let writing = median_seconds(|| write(1, Gpu::STEPS_A_READ))?;
+    let writing = median_seconds(|| write(1, gpu.batching().steps_a_read))?;
     let drafting = median_seconds(|| write(MAX_BATCH, MAX_BATCH))?;
     let before = gpu.work().dispatches;
-    write(1, Gpu::STEPS_A_READ)?;
+    write(1, gpu.batching().steps_a_read)?;
     let dispatches = (gpu.work().dispatches - before) / STEPS;
 
     let buffer = gpu.buffer(1);

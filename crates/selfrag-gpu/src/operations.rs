@@ -3,7 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use selfrag_core::Result;
 use selfrag_model::{
-    Attention, Backend, MAX_BATCH, Matmul, Norm, Projections, Quantized, Rows, Table,
+    Attention, Backend, Batching, MAX_BATCH, Matmul, Norm, Projections, Quantized, Rows, Table,
 };
 
 use crate::{
@@ -88,10 +88,10 @@ impl Backend for Gpu {
     type Matrix = Matrix;
     type Table = Matrix;
 
-    // One passage's rows leave most of a GPU idle, and a read-back costs more than a step.
-    const PROMPTS_A_PASS: usize = 5;
-    const PASSAGES_A_PASS: usize = 16;
-    const STEPS_A_READ: usize = 4;
+    fn batching(&self) -> Batching {
+        // One passage's rows leave most of a GPU idle, and a read-back costs more than a step.
+        Batching { prompts_a_pass: 5, passages_a_pass: 16, steps_a_read: 4, folded_positions: 0 }
+    }
 
     fn buffer(&self, len: usize) -> Buffer {
         self.shared.buffers.at_least(len * size_of::<f32>())

@@ -2,7 +2,7 @@
 
 use core::arch::wasm32::*;
 
-use crate::activations::RowGroup;
+use crate::activations::Correction;
 pub use engine::*;
 
 // A half of a group is the first two of each four values, or the last two. Scales are chosen so
@@ -11,30 +11,29 @@ pub use engine::*;
 pub const WEIGHT_LENGTH: f32 = 149.0;
 pub const ACTIVATION_LENGTH: f32 = 212.0;
 
-/// Four activations, as one word for each pass.
-pub type Quad = [u32; PASSES];
-
 pub trait Dot {
-    fn new() -> Self;
-
     #[inline(always)]
-    fn start(&self, row: &RowGroup) -> v128 {
-        i32x4_splat(row.correction)
-    }
-
-    /// The weights that a pass multiplies by.
-    #[inline(always)]
-    fn unpack(&self, weights: v128, _pass: usize) -> v128 {
-        weights
+    fn start(correction: &Correction) -> v128 {
+        i32x4_splat(correction.whole)
     }
 
     /// Adds each column's dot product to its lane of `sums`.
-    fn add(&self, sums: v128, activations: v128, weights: v128) -> v128;
+    fn add(sums: v128, activations: v128, weights: v128) -> v128;
 
     /// Each column's sum, in 32 bits.
     #[inline(always)]
-    fn finish(&self, sums: v128) -> v128 {
+    fn finish(sums: v128) -> v128 {
         sums
+    }
+}
+
+/// Plain SIMD multiplies only 16-bit integers.
+pub struct Widened;
+
+impl Dot for Widened {
+    #[inline(always)]
+    fn add(sums: v128, activations: v128, weights: v128) -> v128 {
+        i32x4_add(sums, i32x4_dot_i16x8(activations, weights))
     }
 }
 
@@ -46,29 +45,11 @@ mod engine {
     /// pass would need more registers than x86 has.
     pub const PASSES: usize = 2;
 
+    /// Sixteen activations, as four words for each pass.
     #[inline(always)]
-    pub fn quads(low: v128, high: v128) -> [v128; 2] {
-        [low, high].map(|eight| i16x8_shuffle::<0, 2, 1, 3, 4, 6, 5, 7>(eight, eight))
-    }
-
-    /// Plain SIMD multiplies only 16-bit integers.
-    pub struct Widened(v128);
-
-    impl Dot for Widened {
-        fn new() -> Self {
-            // An engine builds a constant anew at each use, but keeps an unknown in a register.
-            Self(core::hint::black_box(u16x8_splat(0xff)))
-        }
-
-        #[inline(always)]
-        fn unpack(&self, weights: v128, pass: usize) -> v128 {
-            if pass == 0 { v128_and(weights, self.0) } else { u16x8_shr(weights, 8) }
-        }
-
-        #[inline(always)]
-        fn add(&self, sums: v128, activations: v128, weights: v128) -> v128 {
-            i32x4_add(sums, i32x4_dot_i16x8(activations, weights))
-        }
+    pub fn quads(low: v128, high: v128) -> [v128; PASSES] {
+        let even = i16x8_shuffle::<0, 2, 4, 6, 8, 10, 12, 14>(low, high);
+        [even, i16x8_shuffle::<1, 3, 5, 7, 9, 11, 13, 15>(low, high)]
     }
 }
 
@@ -79,20 +60,16 @@ mod engine {
     pub const PASSES: usize = 1;
 
     #[inline(always)]
-    pub fn quads(low: v128, high: v128) -> v128 {
-        i8x16_narrow_i16x8(low, high)
+    pub fn quads(low: v128, high: v128) -> [v128; PASSES] {
+        [i8x16_narrow_i16x8(low, high)]
     }
 
     /// One instruction on Arm, and on x86 with VNNI.
     pub struct Fused;
 
     impl Dot for Fused {
-        fn new() -> Self {
-            Self
-        }
-
         #[inline(always)]
-        fn add(&self, sums: v128, activations: v128, weights: v128) -> v128 {
+        fn add(sums: v128, activations: v128, weights: v128) -> v128 {
             i32x4_relaxed_dot_i8x16_i7x16_add(activations, weights, sums)
         }
     }
@@ -102,22 +79,18 @@ mod engine {
     pub struct Narrow;
 
     impl Dot for Narrow {
-        fn new() -> Self {
-            Self
+        #[inline(always)]
+        fn start(correction: &Correction) -> v128 {
+            u32x4_splat(correction.halves)
         }
 
         #[inline(always)]
-        fn start(&self, row: &RowGroup) -> v128 {
-            u32x4_splat(row.half_corrections)
-        }
-
-        #[inline(always)]
-        fn add(&self, sums: v128, activations: v128, weights: v128) -> v128 {
+        fn add(sums: v128, activations: v128, weights: v128) -> v128 {
             i16x8_add(sums, i16x8_relaxed_dot_i8x16_i7x16(activations, weights))
         }
 
         #[inline(always)]
-        fn finish(&self, sums: v128) -> v128 {
+        fn finish(sums: v128) -> v128 {
             i32x4_extadd_pairwise_i16x8(sums)
         }
     }

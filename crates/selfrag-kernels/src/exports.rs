@@ -4,12 +4,15 @@
 use core::{arch::wasm32::v128, slice};
 
 use crate::{
-    activations::{self, RowGroup, TILE, Tile},
+    activations::{self, TILE, Tile},
     attention::{self, Attention, DISTANCES},
+    fold,
     lanes::LANES,
     matmul::{KERNELS, Product},
-    pool, rowwise,
-    weights::{self, Block, COLUMNS, GROUP, PanelGroup},
+    pool, prompt_attention,
+    repack::{self, Repacked},
+    rowwise,
+    weights::{Across, COLUMNS, EightBit, FourBit, GROUP},
 };
 
 /// What the kernels that only pass over their values cost for each, in multiplications.
@@ -27,6 +30,10 @@ unsafe fn optional<'a>(start: *const v128, len: usize) -> Option<&'a [v128]> {
     (!start.is_null()).then(|| unsafe { floats(start, len) })
 }
 
+unsafe fn groups<'a, G>(start: *const u8, width: usize, columns: usize) -> &'a [G] {
+    unsafe { slice::from_raw_parts(start.cast(), columns / COLUMNS * (width / GROUP)) }
+}
+
 /// The ways in which this build can multiply. All give the same numbers.
 #[unsafe(no_mangle)]
 extern "C" fn kernels() -> usize {
@@ -34,23 +41,33 @@ extern "C" fn kernels() -> usize {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn matrix_bytes(width: usize, columns: usize) -> usize {
-    columns / COLUMNS * (width / GROUP) * size_of::<PanelGroup>()
+extern "C" fn matrix_bytes(width: usize, columns: usize, bits: usize) -> usize {
+    let group = if bits == 4 { size_of::<FourBit>() } else { size_of::<EightBit>() };
+    columns / COLUMNS * (width / GROUP) * group
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn repack(from: *const Block, width: usize, columns: usize, to: *mut PanelGroup) {
-    let blocks = unsafe { slice::from_raw_parts(from, columns * (width / Block::LEN)) };
-    let groups = unsafe { slice::from_raw_parts_mut(to, columns / COLUMNS * (width / GROUP)) };
-    let panel_blocks = COLUMNS * width / Block::LEN;
-    pool::chunks(groups, width / GROUP, COLUMNS * width * VALUE_COST, |index, panel| {
-        weights::fill_panel(&blocks[index * panel_blocks..][..panel_blocks], panel);
-    });
+unsafe extern "C" fn repack(
+    from: *const u8,
+    width: usize,
+    columns: usize,
+    to: *mut u8,
+    bits: usize,
+) {
+    unsafe fn repack<G: Repacked>(from: *const u8, groups: usize, columns: usize, to: *mut u8) {
+        let blocks = unsafe { slice::from_raw_parts(from.cast(), columns * groups) };
+        let to = unsafe { slice::from_raw_parts_mut(to.cast::<G>(), columns / COLUMNS * groups) };
+        pool::chunks(to, groups, COLUMNS * groups * GROUP * VALUE_COST, |index, panel| {
+            repack::fill_panel(&blocks[index * COLUMNS * groups..], panel);
+        });
+    }
+    let repack = if bits == 4 { repack::<FourBit> } else { repack::<EightBit> };
+    unsafe { repack(from, width / GROUP, columns, to) }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn quantized_bytes(rows: usize, width: usize) -> usize {
-    rows.next_multiple_of(TILE) * (width / GROUP) * size_of::<RowGroup>()
+    rows.div_ceil(TILE) * (width / GROUP) * size_of::<Tile>()
 }
 
 #[unsafe(no_mangle)]
@@ -68,27 +85,52 @@ unsafe extern "C" fn multiply(
     kernel: usize,
     input: *const Tile,
     rows: usize,
-    matrix: *const PanelGroup,
+    matrix: *const u8,
     width: usize,
     columns: usize,
     bias: *const v128,
     output: *mut v128,
     accumulate: bool,
+    bits: usize,
 ) {
-    let groups = width / GROUP;
     let product = Product {
-        tiles: unsafe { slice::from_raw_parts(input, rows.div_ceil(TILE) * groups) },
-        matrix: unsafe { slice::from_raw_parts(matrix, columns / COLUMNS * groups) },
+        tiles: unsafe { slice::from_raw_parts(input, rows.div_ceil(TILE) * (width / GROUP)) },
         bias: unsafe { optional(bias, columns) },
         output: pool::Shared::new(unsafe { floats_mut(output, rows * columns) }),
         rows,
-        groups,
+        groups: width / GROUP,
         columns,
         accumulate,
     };
     // With few rows it is the reading of the weights that takes the time.
     let cost = rows.max(2) * COLUMNS * width;
-    pool::split(columns / COLUMNS, cost, |panels| KERNELS[kernel](&product, panels));
+    let (eight_bit, four_bit) = KERNELS[kernel];
+    if bits == 4 {
+        let matrix = unsafe { groups(matrix, width, columns) };
+        pool::split(columns / COLUMNS, cost, |panels| four_bit(&product, matrix, panels));
+    } else {
+        let matrix = unsafe { groups(matrix, width, columns) };
+        pool::split(columns / COLUMNS, cost, |panels| eight_bit(&product, matrix, panels));
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn fold(
+    query: *const f32,
+    heads: usize,
+    matrix: *const u8,
+    width: usize,
+    columns: usize,
+    output: *mut v128,
+    bits: usize,
+) {
+    let query = unsafe { slice::from_raw_parts(query, columns) };
+    let output = unsafe { floats_mut(output, heads * width) };
+    if bits == 4 {
+        fold::fold::<FourBit>(query, heads, unsafe { groups(matrix, width, columns) }, output);
+    } else {
+        fold::fold::<EightBit>(query, heads, unsafe { groups(matrix, width, columns) }, output);
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -110,6 +152,17 @@ unsafe extern "C" fn norm(
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn attention_bytes(
+    query_count: usize,
+    key_count: usize,
+    heads: usize,
+    head_size: usize,
+) -> usize {
+    heads * prompt_attention::room(query_count, key_count, head_size) * size_of::<Across>()
+}
+
+/// `space` has [`attention_bytes`], or is null if those are none.
+#[unsafe(no_mangle)]
 unsafe extern "C" fn attend(
     queries: *const v128,
     query_count: usize,
@@ -122,6 +175,7 @@ unsafe extern "C" fn attend(
     bias: *const f32,
     causal: bool,
     output: *mut v128,
+    space: *mut Across,
 ) {
     let width = heads * head_size;
     let operation = Attention {
@@ -132,14 +186,16 @@ unsafe extern "C" fn attend(
         query_count,
         key_count,
         heads,
+        size: head_size / LANES,
         scale,
         causal,
     };
     let output = unsafe { floats_mut(output, query_count * width) };
-    match head_size {
-        32 => attention::attend::<8>(&operation, output.as_chunks_mut().0),
-        _ => attention::attend::<16>(&operation, output.as_chunks_mut().0),
+    if space.is_null() {
+        return attention::attend(&operation, output);
     }
+    let len = heads * prompt_attention::room(query_count, key_count, head_size);
+    prompt_attention::attend(&operation, unsafe { slice::from_raw_parts_mut(space, len) }, output);
 }
 
 #[unsafe(no_mangle)]

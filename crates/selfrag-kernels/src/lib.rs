@@ -10,10 +10,13 @@ mod activations;
 mod attention;
 mod dot;
 mod exports;
+mod fold;
 mod heap;
 mod lanes;
 mod matmul;
 mod pool;
+mod prompt_attention;
+mod repack;
 mod rowwise;
 mod weights;
 

@@ -1,8 +1,8 @@
 //! The kernels that pass over their values once or twice.
 
-use core::arch::wasm32::*;
+use core::{arch::wasm32::*, hint::black_box};
 
-use crate::lanes::{LANES, ZERO, across, exp, load, multiply_add};
+use crate::lanes::{Exp, LANES, ZERO, across, load, multiply_add};
 
 #[inline(never)]
 pub fn norm(
@@ -30,12 +30,12 @@ pub fn norm(
 #[inline(never)]
 pub fn gelu(values: &mut [v128], factors: &[v128]) {
     const LINEAR: f32 = -1.595_769;
-    let (linear, cubic) = (f32x4_splat(LINEAR), f32x4_splat(LINEAR * 0.044715));
+    // The bound keeps the quotient out of the denormals.
+    let constants = black_box([LINEAR, LINEAR * 0.044715, 40.0, 1.0]);
+    let ([linear, cubic, bound, one], exp) = (constants.map(|it| f32x4_splat(it)), Exp::new());
     for x in &mut *values {
         let power = f32x4_mul(*x, multiply_add(f32x4_mul(*x, *x), cubic, linear));
-        // The bound keeps the quotient out of the denormals.
-        let odds = exp(f32x4_pmin(power, f32x4_splat(40.0)));
-        *x = f32x4_div(*x, f32x4_add(odds, f32x4_splat(1.0)));
+        *x = f32x4_div(*x, f32x4_add(exp.of(f32x4_pmin(power, bound)), one));
     }
     values.iter_mut().zip(factors).for_each(|(x, &factor)| *x = f32x4_mul(*x, factor));
 }
@@ -50,8 +50,8 @@ pub fn select(logits: &[f32]) -> [f32; 4] {
     let word_logit = rest.iter().copied().fold(most, f32::max);
     let word = 2 + words.iter().position(|&logit| logit == word_logit).unwrap_or(0);
 
-    let highest = word_logit.max(end_logit);
-    let odds = |four: &[f32; LANES]| exp(f32x4_sub(load(four), f32x4_splat(highest)));
+    let (highest, exp) = (word_logit.max(end_logit), Exp::new());
+    let odds = |four: &[f32; LANES]| exp.of(f32x4_sub(load(four), f32x4_splat(highest)));
     let total = vectors.iter().fold(ZERO, |total, four| f32x4_add(total, odds(four)));
     let total = f32x4_extract_lane::<0>(across(total, |a, b| f32x4_add(a, b)))
         + rest.iter().chain([&end_logit]).map(|logit| libm::expf(logit - highest)).sum::<f32>();

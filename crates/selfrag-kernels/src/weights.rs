@@ -1,84 +1,197 @@
 //! Weights in the order in which the kernel reads them.
 //!
-//! Relaxed SIMD's dot product wants one operand in 0..=127, so a weight is rounded to 7 bits and
-//! stored with [`OFFSET`] added. A vector holds four neighbouring weights of four columns, so that
-//! each lane of a product belongs to one column and no sum runs across lanes.
+//! A vector holds four neighbouring weights of four columns, so that each lane of a product belongs
+//! to one column and no sum runs across lanes. Relaxed SIMD's dot product wants one operand in
+//! 0..=127, so every weight has an offset added.
 
-use core::arch::wasm32::*;
+use core::{arch::wasm32::*, array::from_fn, hint::black_box};
 
-use bytemuck::{Pod, Zeroable, cast, cast_mut};
+use bytemuck::{Pod, Zeroable};
 
 use crate::{
-    dot::WEIGHT_LENGTH,
-    lanes::{LANES, ZERO, across},
+    dot::PASSES,
+    lanes::{LANES, opaque_len},
 };
 
-/// The weights of a column, and the activations of a row, that share a scale.
+/// The activations of a row that share a scale.
 pub const GROUP: usize = 64;
 pub const QUADS: usize = GROUP / 4;
 /// The vectors across a panel.
 pub const PANEL: usize = 2;
 pub const COLUMNS: usize = PANEL * LANES;
-pub const OFFSET: i8 = 64;
 
-/// GGUF's Q8_0.
-#[repr(C)]
-pub struct Block {
-    scale: [u8; 2],
-    values: [i8; Block::LEN],
+/// One vector for each half of a panel's columns.
+pub type Across = [v128; PANEL];
+
+/// One group of each of a panel's columns.
+pub trait Group: Sync {
+    /// The scales that a column has in it.
+    const BLOCKS: usize;
+
+    fn quads(&self, block: usize, pass: usize) -> &[Across];
+    fn scales(&self, block: usize) -> Across;
+    /// What a pass multiplies by. `mask` is [`Self::mask`], which the caller keeps in a register.
+    fn operand(stored: v128, block: usize, pass: usize, mask: v128) -> v128;
+    fn mask() -> v128;
 }
 
-impl Block {
-    pub const LEN: usize = 32;
+/// A [`Group`] as it is kept in memory.
+pub trait Stored: Group + Sized {
+    const OFFSET: i8;
+    /// Whether [`Group::operand`] has work to do, which many rows had better share.
+    const IS_PACKED: bool;
+    type Unpacked: Group + Zeroable + Copy;
 
-    fn widened(&self) -> [v128; 4] {
-        let [first, second] = cast::<_, [v128; 2]>(self.values);
-        let halves = |it| [i16x8_extend_low_i8x16(it), i16x8_extend_high_i8x16(it)];
-        cast([halves(first), halves(second)])
-    }
+    /// The weights of some stored quads, a byte each, without the offset.
+    fn bytes(stored: v128, block: usize) -> v128;
+    fn unpack(&self, into: &mut Self::Unpacked);
 }
 
+/// Q8_0, rounded to 7 bits under one scale.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct PanelGroup {
-    pub quads: [[v128; PANEL]; QUADS],
-    pub scales: [v128; PANEL],
+pub struct EightBit {
+    pub quads: [Across; QUADS],
+    pub scales: Across,
 }
 
-/// `blocks` holds the panel's columns, one after another.
-#[inline(never)]
-pub fn fill_panel(blocks: &[Block], panel: &mut [PanelGroup]) {
-    for (column, blocks) in blocks.as_chunks().0.chunks_exact(panel.len()).enumerate() {
-        panel.iter_mut().zip(blocks).for_each(|(group, blocks)| group.set(column, blocks));
+/// Q4_0's very values. A group's first block is in the low half of each byte, and of each scale.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct FourBit {
+    pub quads: [Across; QUADS / 2],
+    /// The upper 16 bits of each.
+    pub scales: Across,
+}
+
+/// The operands of a stored group, made once for all the rows of a prompt.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+pub struct Unpacked<const BLOCKS: usize> {
+    quads: [[Across; QUADS]; PASSES],
+    scales: [Across; BLOCKS],
+}
+
+impl Group for EightBit {
+    const BLOCKS: usize = 1;
+
+    #[inline(always)]
+    fn quads(&self, _: usize, _: usize) -> &[Across] {
+        &self.quads
+    }
+
+    #[inline(always)]
+    fn scales(&self, _: usize) -> Across {
+        self.scales
+    }
+
+    #[inline(always)]
+    fn operand(stored: v128, _: usize, pass: usize, mask: v128) -> v128 {
+        match (PASSES, pass) {
+            (1, _) => stored,
+            (_, 0) => v128_and(stored, mask),
+            _ => u16x8_shr(stored, 8),
+        }
+    }
+
+    #[inline(always)]
+    fn mask() -> v128 {
+        // An engine builds a constant anew at each use, but keeps an unknown in a register.
+        if PASSES == 1 { u16x8_splat(0) } else { black_box(u16x8_splat(0xff)) }
     }
 }
 
-impl PanelGroup {
-    fn set(&mut self, column: usize, blocks: &[Block; GROUP / Block::LEN]) {
-        let scales = blocks.each_ref().map(|it| half::f16::from_le_bytes(it.scale).to_f32());
-        let values = blocks.each_ref().map(Block::widened);
-        let squares = values.iter().zip(scales).fold(ZERO, |total, (values, scale)| {
-            let sum = values.iter().fold(ZERO, |sum, &it| i32x4_add(sum, i32x4_dot_i16x8(it, it)));
-            f32x4_add(total, f32x4_mul(f32x4_convert_i32x4(sum), f32x4_splat(scale * scale)))
-        });
-        let halves = f32x4_add(squares, i32x4_shuffle::<2, 3, 0, 1>(squares, squares));
-        let length = f32x4_extract_lane::<0>(f32x4_sqrt(across(halves, |a, b| f32x4_pmax(a, b))));
-        let largest = scales[0].abs().max(scales[1].abs()) * 127.0;
-        let scale = (largest / 63.0).max(length / WEIGHT_LENGTH);
+impl Stored for EightBit {
+    const OFFSET: i8 = 64;
+    const IS_PACKED: bool = PASSES > 1;
+    type Unpacked = Unpacked<1>;
 
-        cast_mut::<_, [f32; COLUMNS]>(&mut self.scales)[column] = scale;
-        let quads: &mut [[u32; COLUMNS]; QUADS] = cast_mut(&mut self.quads);
-        let mut quads = quads.iter_mut();
-        for (values, own_scale) in values.iter().zip(scales) {
-            // A group of zeros gives NaN here, which converts to 0.
-            let ratio = i16x8_splat((own_scale / scale * 32768.0) as i16);
-            for pair in values.as_chunks::<2>().0 {
-                let [low, high] = pair.map(|it| i16x8_q15mulr_sat(it, ratio));
-                let stored = i8x16_add(i8x16_narrow_i16x8(low, high), i8x16_splat(OFFSET));
-                for (quad, into) in cast::<_, [u32; 4]>(stored).into_iter().zip(&mut quads) {
-                    into[column] = quad;
+    #[inline(always)]
+    fn bytes(stored: v128, _: usize) -> v128 {
+        i8x16_sub(stored, i8x16_splat(Self::OFFSET))
+    }
+
+    fn unpack(&self, into: &mut Unpacked<1>) {
+        into.fill(self);
+    }
+}
+
+impl Group for FourBit {
+    const BLOCKS: usize = 2;
+
+    #[inline(always)]
+    fn quads(&self, _: usize, _: usize) -> &[Across] {
+        &self.quads
+    }
+
+    #[inline(always)]
+    fn scales(&self, block: usize) -> Across {
+        self.scales.map(|both| u32x4_shl(u32x4_shr(both, 16 * block as u32), 16))
+    }
+
+    #[inline(always)]
+    fn operand(stored: v128, block: usize, pass: usize, mask: v128) -> v128 {
+        v128_and(u16x8_shr(stored, (4 * block + 8 * pass) as u32), mask)
+    }
+
+    #[inline(always)]
+    fn mask() -> v128 {
+        black_box(u16x8_splat(if PASSES == 1 { 0x0f0f } else { 0x000f }))
+    }
+}
+
+impl Stored for FourBit {
+    const OFFSET: i8 = 8;
+    const IS_PACKED: bool = true;
+    type Unpacked = Unpacked<2>;
+
+    #[inline(always)]
+    fn bytes(stored: v128, block: usize) -> v128 {
+        let values = v128_and(u16x8_shr(stored, 4 * block as u32), u8x16_splat(0x0f));
+        i8x16_sub(values, i8x16_splat(Self::OFFSET))
+    }
+
+    fn unpack(&self, into: &mut Unpacked<2>) {
+        into.fill(self);
+    }
+}
+
+impl<const BLOCKS: usize> Group for Unpacked<BLOCKS> {
+    const BLOCKS: usize = BLOCKS;
+
+    #[inline(always)]
+    fn quads(&self, block: usize, pass: usize) -> &[Across] {
+        &self.quads[pass][block * QUADS / BLOCKS..][..QUADS / BLOCKS]
+    }
+
+    #[inline(always)]
+    fn scales(&self, block: usize) -> Across {
+        self.scales[block]
+    }
+
+    #[inline(always)]
+    fn operand(stored: v128, _: usize, _: usize, _: v128) -> v128 {
+        stored
+    }
+
+    #[inline(always)]
+    fn mask() -> v128 {
+        u16x8_splat(0)
+    }
+}
+
+impl<const BLOCKS: usize> Unpacked<BLOCKS> {
+    #[inline(never)]
+    fn fill<G: Group>(&mut self, group: &G) {
+        let mask = G::mask();
+        for (pass, quads) in self.quads.iter_mut().enumerate() {
+            for (block, quads) in quads.chunks_exact_mut(QUADS / BLOCKS).enumerate() {
+                let stored = &group.quads(block, pass)[..opaque_len(QUADS / BLOCKS)];
+                for (quad, stored) in quads.iter_mut().zip(stored) {
+                    *quad = stored.map(|stored| G::operand(stored, block, pass, mask));
                 }
             }
         }
+        self.scales = from_fn(|block| group.scales(block));
     }
 }

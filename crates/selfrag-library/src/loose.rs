@@ -1,7 +1,7 @@
 //! Passages that are kept elsewhere, cut and scored as a library's own would be, so that those of
 //! several sources can be put in one order.
 
-use selfrag_core::{Documents, Error, Passage, Place, Result};
+use selfrag_core::{Documents, Error, Order, Passage, Place, Result};
 
 use crate::{
     Block, Document, Filter, Query,
@@ -39,7 +39,7 @@ pub fn rank(query: &Query<'_>, passages: &[Passage], vectors: &[f32]) -> Result<
     let named = scope.narrow(&mut views);
     let is_named = |hit: &Hit| named.as_ref().is_some_and(|named| named[0].permits(hit.passage));
     let mut hits = Ranker::new(&views, query, &Embeddings::default()).all();
-    hits.sort_by(|a, b| b.score.total_cmp(&a.score).then(order[a.passage].cmp(&order[b.passage])));
+    hits.order_by(|a, b| b.score.total_cmp(&a.score).then(order[a.passage].cmp(&order[b.passage])));
     let (mut first, mut rest) = (Vec::new(), Vec::new());
     for hit in hits {
         let is_named = first.len() < query.named_places() && is_named(&hit);
@@ -66,7 +66,7 @@ pub fn meant(message: &str, openings: &[Passage], count: usize) -> Documents {
 fn index(passages: &[Passage]) -> (Vec<usize>, Segment) {
     let file_of = |&index: &usize| (&passages[index].place.source, &passages[index].place.title);
     let (mut order, mut indexer) = (Vec::from_iter(0..passages.len()), Indexer::default());
-    order.sort_by_key(file_of);
+    order.order_by_key(file_of);
     for indices in order.chunk_by(|a, b| file_of(a) == file_of(b)) {
         let Place { source, title, .. } = passages[indices[0]].place.clone();
         let document = Document { source, title, ..Document::default() };

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use selfrag_core::{Documents, Passage, Result, Row, Table};
+use selfrag_core::{Documents, Order, Passage, Result, Row, Table};
 
 use crate::{
     Document, Filter, Library, Store, passages::Stored, scope::Scope, sections::main_sections,
@@ -24,7 +24,7 @@ impl<S: Store> Library<S> {
             let (snapshot, staged) = self.with_staged(snapshot);
             let views = snapshot.views(filter);
             let (are_named, mut meant) = Scope::of(message, &views).documents(&views);
-            meant.sort_by_key(|&(part, record)| &views[part].segment.records[record].document.id);
+            meant.order_by_key(|&(part, record)| &views[part].segment.records[record].document.id);
             let mut openings = Vec::new();
             for &(part, record) in meant.iter().take(count) {
                 let segment = views[part].segment;

@@ -3,8 +3,8 @@
 
 use std::hash::Hasher;
 
-use selfrag_core::words::is_stop;
 pub(crate) use selfrag_core::words::{fold, stem as stem_text};
+use selfrag_core::{Order, words::is_stop};
 use unicode_segmentation::UnicodeSegmentation;
 
 pub(crate) type Term = u64;
@@ -152,7 +152,7 @@ pub(crate) fn part_numbers(words: &[Word]) -> Vec<String> {
     let is_mixed = |it: &String| it.contains(char::is_numeric) && it.contains(char::is_alphabetic);
     let mut numbers: Vec<_> =
         joined.filter(|it| is_mixed(it) && it.len() <= LONGEST_WORD).collect();
-    numbers.sort();
+    numbers.order_by(Ord::cmp);
     numbers.dedup();
     numbers
 }

@@ -112,17 +112,16 @@ impl Vector<'_> {
 #[cfg(target_arch = "wasm32")]
 fn dot(a: &[u8], b: &[u8]) -> i32 {
     use std::arch::wasm32::*;
-    let mut sums = [i32x4_splat(0); 2];
-    for (a, b) in a.as_chunks::<STEP>().0.iter().zip(b.as_chunks::<STEP>().0) {
-        for (half, sum) in sums.iter_mut().enumerate() {
-            // SAFETY: each half of a chunk holds the eight bytes that the load reads.
-            let widen = |chunk: &[u8; STEP]| unsafe {
-                i16x8_load_extend_i8x8(chunk[half * 8..].as_ptr().cast())
-            };
-            *sum = i32x4_add(*sum, i32x4_dot_i16x8(widen(a), widen(b)));
-        }
+    let product = |a: &[u8; STEP], b: &[u8; STEP], at: usize| {
+        // SAFETY: each half of a chunk holds the eight bytes that the load reads.
+        let widen =
+            |chunk: &[u8; STEP]| unsafe { i16x8_load_extend_i8x8(chunk[at..].as_ptr().cast()) };
+        i32x4_dot_i16x8(widen(a), widen(b))
+    };
+    let mut sum = i32x4_splat(0);
+    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        sum = i32x4_add(sum, i32x4_add(product(a, b, 0), product(a, b, STEP / 2)));
     }
-    let sum = i32x4_add(sums[0], sums[1]);
     let sum = i32x4_add(sum, i32x4_shuffle::<2, 3, 0, 1>(sum, sum));
     i32x4_extract_lane::<0>(sum) + i32x4_extract_lane::<1>(sum)
 }

@@ -25,15 +25,10 @@ pub trait Backend {
     /// Quantized embeddings.
     type Table;
 
-    /// How many prompts are worth reading together, though the first may be enough.
-    const PROMPTS_A_PASS: usize = 1;
-    /// How many passages are worth embedding together.
-    const PASSAGES_A_PASS: usize = 1;
-    /// How many tokens are worth writing for each read-back, though the first may be the last.
-    const STEPS_A_READ: usize = 1;
-    /// How many of the decoder's first positions take [`Self::folded_attention`], so that an output
-    /// that ends there never pays for the prompt's keys and values.
-    const FOLDED_POSITIONS: usize = 0;
+    /// How it is best given its work.
+    fn batching(&self) -> Batching {
+        Batching::SINGLY
+    }
 
     /// A buffer of at least `len` values, which may hold anything.
     fn buffer(&self, len: usize) -> Self::Buffer;
@@ -98,6 +93,26 @@ pub trait Backend {
         self.write(&buffer, values);
         buffer
     }
+}
+
+/// See [`Backend::batching`].
+#[derive(Debug, Clone, Copy)]
+pub struct Batching {
+    /// How many prompts are worth reading together, though the first may be enough.
+    pub prompts_a_pass: usize,
+    /// How many passages are worth embedding together.
+    pub passages_a_pass: usize,
+    /// How many tokens are worth writing for each read-back, though the first may be the last.
+    pub steps_a_read: usize,
+    /// How many of the decoder's first positions take [`Backend::folded_attention`], so that an
+    /// output that ends there never pays for the prompt's keys and values.
+    pub folded_positions: usize,
+}
+
+impl Batching {
+    /// One of everything at a time, and nothing folded.
+    pub const SINGLY: Self =
+        Self { prompts_a_pass: 1, passages_a_pass: 1, steps_a_read: 1, folded_positions: 0 };
 }
 
 /// Some rows of a buffer. The operation gives their width.

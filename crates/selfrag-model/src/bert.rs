@@ -3,7 +3,8 @@
 use selfrag_core::Result;
 
 use crate::{
-    Architecture, Attention, Backend, Matmul, Norm, Pace, Shape, Weights, quantized::Table,
+    Architecture, Attention, Backend, Batching, Matmul, Norm, Pace, Shape, Weights,
+    quantized::Table,
 };
 
 struct Linear<B: Backend> {
@@ -63,6 +64,10 @@ impl<B: Backend> Bert<B> {
         self.shape
     }
 
+    pub(crate) fn batching(&self) -> Batching {
+        self.backend.batching()
+    }
+
     /// The last hidden state of each of 1 to 512 tokens.
     pub async fn states(&self, tokens: &[u32], pace: &impl Pace) -> Result<Vec<f32>> {
         self.all_states(&[(tokens, tokens.len())], pace).await
@@ -88,10 +93,13 @@ impl<B: Backend> Bert<B> {
 
         let mut states = Vec::with_capacity(rows * width);
         for &(tokens, second) in inputs {
-            let words = tokens.iter().flat_map(|&id| self.embeddings.row(id as usize));
-            let type_at = |at| &self.types[usize::from(at >= second) * width..][..width];
-            let parts = words.zip(&self.positions).zip((0..tokens.len()).flat_map(type_at));
-            states.extend(parts.map(|((a, b), c)| a + b + c));
+            for (at, &id) in tokens.iter().enumerate() {
+                let first = states.len();
+                states.extend_from_slice(&self.positions[at * width..][..width]);
+                let (state, kind) = (&mut states[first..], usize::from(at >= second));
+                self.embeddings.add_row(id as usize, state);
+                state.iter_mut().zip(&self.types[kind * width..]).for_each(|(sum, it)| *sum += it);
+            }
         }
         let [x, y] = [(); 2].map(|()| backend.buffer(rows * width));
         let [queries, keys, values, mixed] =

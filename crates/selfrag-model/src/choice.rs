@@ -1,6 +1,6 @@
 //! Greedy decoding that may only spell one of a few phrases.
 
-use selfrag_core::Chosen;
+use selfrag_core::{Chosen, Order};
 
 /// A phrase's tokens, and what the model's odds for it are multiplied by.
 pub(crate) type Spelled = (Vec<u32>, f32);
@@ -26,7 +26,7 @@ struct Branch {
 impl Choice {
     pub fn among(phrases: Vec<Spelled>) -> Self {
         let mut open: Vec<_> = phrases.into_iter().enumerate().collect();
-        open.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
+        open.order_by(|a, b| b.1.1.total_cmp(&a.1.1));
         Self { open, tokens: 0, probability: 1.0, rival: None }
     }
 
@@ -40,7 +40,7 @@ impl Choice {
         let least = branches.iter().map(|it| it.odds).fold(f32::MAX, f32::min);
         let gained: f32 = branches.iter().map(|it| it.probability * (it.odds / least - 1.0)).sum();
         branches.iter_mut().for_each(|it| it.probability *= it.odds / least / (1.0 + gained));
-        branches.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        branches.order_by(|a, b| b.probability.total_cmp(&a.probability));
         let Branch { id, probability, .. } = branches[0];
         let rival = branches.get(1).filter(|it| 2.0 * it.probability >= probability);
         self.rival = rival.map(|it| it.phrase).or(self.rival);

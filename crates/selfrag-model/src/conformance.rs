@@ -6,12 +6,14 @@ use futures_util::future::try_join_all;
 use selfrag_core::{Error, Result};
 
 use crate::{
-    Attention, Backend, Block, Blocks, DISTANCES, Matmul, Norm, Product, Projections, Quantized,
-    Selection, Table,
+    Attention, Backend, Block, Blocks, DISTANCES, FoldedAttention, MAX_BATCH, Matmul, NarrowBlock,
+    Norm, Product, Projections, Quantized, Selection, Table,
 };
 
 /// A matmul may round its activations to 8 bits and its weights to 7.
 const MATMUL_TOLERANCE: f32 = 1e-3;
+/// A prompt's attention may compute in 16 bits.
+const PROMPT_TOLERANCE: f32 = 1e-6;
 const TOLERANCE: f32 = 1e-8;
 
 #[derive(Debug, Clone, Copy)]
@@ -21,6 +23,7 @@ enum Case {
         width: usize,
         columns: usize,
         is_residual: bool,
+        is_narrow: bool,
     },
     /// Weights and inputs all alike, which gives the largest sum that a kernel must hold.
     Aligned {
@@ -48,6 +51,13 @@ enum Case {
         is_biased: bool,
         causal: bool,
     },
+    Folded {
+        queries: usize,
+        keys: usize,
+        width: usize,
+        head_size: usize,
+        is_narrow: bool,
+    },
     Gelu {
         len: usize,
         is_gated: bool,
@@ -58,14 +68,44 @@ enum Case {
     },
 }
 
+impl Case {
+    fn tolerance(self) -> f32 {
+        match self {
+            Self::Matmul { .. } | Self::Aligned { .. } => MATMUL_TOLERANCE,
+            // A gate multiplies the errors of two products.
+            Self::Project { .. } => 10.0 * MATMUL_TOLERANCE,
+            Self::Folded { .. } => 2.0 * MATMUL_TOLERANCE,
+            Self::Attention { queries, .. } if queries > MAX_BATCH => PROMPT_TOLERANCE,
+            _ => TOLERANCE,
+        }
+    }
+}
+
 fn cases(random: &mut Rng) -> Vec<Case> {
     let mut cases = Vec::new();
     for flag in [false, true] {
         let (width, head_size) = (128 * random.usize(1..4), 32 << random.usize(0..2));
         for rows in [1, random.usize(2..9), random.usize(9..40)] {
             let columns = 8 * random.usize(1..12);
-            cases.push(Case::Matmul { rows, width, columns, is_residual: flag });
+            cases.push(Case::Matmul { rows, width, columns, is_residual: flag, is_narrow: false });
+            cases.push(Case::Matmul {
+                rows,
+                width,
+                columns: 16,
+                is_residual: flag,
+                is_narrow: true,
+            });
         }
+        // Wider than a kernel takes at once.
+        cases.push(Case::Matmul {
+            rows: 9,
+            width: 1152,
+            columns: 8,
+            is_residual: true,
+            is_narrow: flag,
+        });
+        let (queries, keys) = (random.usize(1..3), random.usize(1..12));
+        cases.push(Case::Folded { queries, keys, width: 128, head_size, is_narrow: flag });
         for (queries, is_biased) in
             [(1, flag), (random.usize(2..9), true), (random.usize(9..40), !flag)]
         {
@@ -90,13 +130,7 @@ pub async fn check(backend: &impl Backend, twin: &impl Backend, seed: u64) -> Re
     let results = try_join_all(cases.iter().map(|&case| run(backend, case, seed))).await?;
     for (case, found) in cases.into_iter().zip(results) {
         let error = error(&found, &run(twin, case, seed).await?);
-        let limit = match case {
-            Case::Matmul { .. } | Case::Aligned { .. } => MATMUL_TOLERANCE,
-            // A gate multiplies the errors of two products.
-            Case::Project { .. } => 10.0 * MATMUL_TOLERANCE,
-            _ => TOLERANCE,
-        };
-        if error > limit || error.is_nan() {
+        if error > case.tolerance() || error.is_nan() {
             return Err(Error::Backend(format!(
                 "It computes wrong numbers: {case:?} with seed {seed} is off by {error:e}."
             )));
@@ -115,11 +149,16 @@ pub fn error(found: &[f32], expected: &[f32]) -> f32 {
 fn random_matrix<B: Backend>(
     backend: &B,
     random: &mut Rng,
-    width: usize,
-    columns: usize,
+    [width, columns]: [usize; 2],
+    is_narrow: bool,
 ) -> B::Matrix {
-    let blocks = (0..columns * width / Block::LEN).map(|_| Block::random(random, 0.2));
-    backend.matrix(Quantized { width, blocks: Blocks::Eight(&blocks.collect::<Vec<_>>()) })
+    let blocks = 0..columns * width / Block::LEN;
+    if is_narrow {
+        let blocks: Vec<_> = blocks.map(|_| NarrowBlock::random(random, 0.2)).collect();
+        return backend.matrix(Quantized { width, blocks: Blocks::Four(&blocks) });
+    }
+    let blocks: Vec<_> = blocks.map(|_| Block::random(random, 0.2)).collect();
+    backend.matrix(Quantized { width, blocks: Blocks::Eight(&blocks) })
 }
 
 async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>> {
@@ -129,8 +168,9 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
         backend.filled(&values)
     };
     let (output, len) = match case {
-        Case::Matmul { rows, width, columns, is_residual } => {
-            let matrix = random_matrix(backend, &mut Rng::with_seed(!seed), width, columns);
+        Case::Matmul { rows, width, columns, is_residual, is_narrow } => {
+            let matrix =
+                random_matrix(backend, &mut Rng::with_seed(!seed), [width, columns], is_narrow);
             // The rows around the result must stay as they were.
             let len = (rows + 3) * columns;
             let (input, bias) = (values((rows + 1) * width, 1.0), values(columns, 1.0));
@@ -157,8 +197,9 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
             let mut random = Rng::with_seed(!seed);
             let count = if is_gated { 2 } else { 3 };
             let len = (rows + 2) * columns;
-            let operands = [(); 3]
-                .map(|()| (random_matrix(backend, &mut random, width, columns), values(len, 0.5)));
+            let operands = [(); 3].map(|()| {
+                (random_matrix(backend, &mut random, [width, columns], false), values(len, 0.5))
+            });
             let products = [0, 1, 2].map(|at| {
                 let ((matrix, output), output_row) = (&operands[at], if is_gated { 0 } else { at });
                 Product { matrix, output, output_row }
@@ -213,6 +254,24 @@ async fn run<B: Backend>(backend: &B, case: Case, seed: u64) -> Result<Vec<f32>>
                 scale: 0.5,
                 bias: is_biased.then_some(&bias),
                 causal,
+                output: &output,
+            });
+            (output, len)
+        }
+        Case::Folded { queries, keys, width, head_size, is_narrow } => {
+            let (heads, inner, mut random) = (3, 3 * head_size, Rng::with_seed(!seed));
+            let [key, value] =
+                &[(); 2].map(|()| random_matrix(backend, &mut random, [width, inner], is_narrow));
+            let len = (queries + 1) * inner;
+            let output = values(len, 0.1);
+            backend.folded_attention(FoldedAttention {
+                queries: &values(len, 0.5),
+                query_count: queries,
+                states: (&values((keys + 1) * width, 1.0), 1..keys + 1),
+                key,
+                value,
+                heads,
+                head_size,
                 output: &output,
             });
             (output, len)

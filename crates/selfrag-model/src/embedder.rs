@@ -32,7 +32,7 @@ impl<B: Backend> Embedder<B> {
 
     /// How many texts are worth giving to [`Self::embed`] at once.
     pub fn batch(&self) -> usize {
-        B::PASSAGES_A_PASS
+        self.bert.batching().passages_a_pass
     }
 
     /// The vectors of one or more texts, end to end, from one pass and one read-back.

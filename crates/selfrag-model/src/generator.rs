@@ -134,12 +134,13 @@ impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
     }
 
     async fn expect(&self, prompts: &[Prompt<'_>]) -> Result<()> {
-        if prompts.len().min(B::PROMPTS_A_PASS) == 1 {
+        let prompts_a_pass = self.writer.t5.batching().prompts_a_pass;
+        if prompts.len().min(prompts_a_pass) == 1 {
             return Ok(());
         }
         let Writer { templates, tokenizer, openings, .. } = self.writer;
         let mut unread = Vec::new();
-        for &prompt in prompts.iter().take(B::PROMPTS_A_PASS) {
+        for &prompt in prompts.iter().take(prompts_a_pass) {
             let ids = Transcript::new(tokenizer, templates.fill(prompt))?.ids;
             unread.extend(openings.get(self.pace, &ids).is_none().then_some(ids));
         }

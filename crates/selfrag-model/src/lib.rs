@@ -29,8 +29,8 @@ mod transcript;
 mod trial;
 
 pub use backend::{
-    Attention, Backend, DISTANCES, FoldedAttention, MAX_BATCH, MAX_POSITIONS, Matmul, Norm, Pace,
-    Rows, Selection, Unpaced,
+    Attention, Backend, Batching, DISTANCES, FoldedAttention, MAX_BATCH, MAX_POSITIONS, Matmul,
+    Norm, Pace, Rows, Selection, Unpaced,
 };
 pub use bert::Bert;
 pub use embedder::Embedder;

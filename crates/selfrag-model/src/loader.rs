@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::HashMap, io::Cursor, ops::Range};
 
 use candle_core::quantized::{GgmlDType, gguf_file::Content};
-use selfrag_core::Result;
+use selfrag_core::{Order, Result};
 
 use crate::{
     Architecture, Backend, Block, Blocks, Quantized, Shape, Table, corrupt, shape::Metadata,
@@ -40,32 +40,7 @@ pub struct Loader<B: Backend> {
 impl<B: Backend> Loader<B> {
     /// `start` is the first part of the file, and holds all of its header.
     pub fn new(backend: B, start: &[u8]) -> Result<Self> {
-        let content = Content::read(&mut Cursor::new(start)).map_err(corrupt)?;
-        let mut expected = Vec::new();
-        for (name, info) in content.tensor_infos {
-            let dims = info.shape.dims().to_vec();
-            let count = dims.iter().fold(1, |count: usize, &dim| count.saturating_mul(dim));
-            let len = match (info.ggml_dtype, &dims[..]) {
-                (GgmlDType::F32, _) => count.saturating_mul(size_of::<f32>()),
-                (kind @ (GgmlDType::Q8_0 | GgmlDType::Q4_0), [_, width])
-                    if width % WIDTH_MULTIPLE == 0 =>
-                {
-                    (count / Block::LEN).saturating_mul(kind.type_size())
-                }
-                _ => 0,
-            };
-            if len == 0 || len > MAX_TENSOR_BYTES {
-                return Err(corrupt(format!("{name} is {:?} {dims:?}", info.ggml_dtype)));
-            }
-            let first = content.tensor_data_offset.saturating_add(info.offset);
-            let bytes = first..first.saturating_add(len as u64);
-            expected.push(Expected { name, dims, kind: info.ggml_dtype, bytes });
-        }
-        expected.sort_by_key(|tensor| std::cmp::Reverse(tensor.bytes.start));
-        if expected.windows(2).any(|pair| pair[1].bytes.end > pair[0].bytes.start) {
-            return Err(corrupt("its tensors overlap"));
-        }
-        let metadata = Metadata(content.metadata);
+        let (metadata, expected) = read_header(start)?;
         let shape = Shape::read(&metadata)?;
         let weights = Weights { backend, shape, metadata, tensors: HashMap::new() };
         let mut loader = Self { weights, expected, position: 0, partial: Vec::new() };
@@ -105,6 +80,36 @@ impl<B: Backend> Loader<B> {
             None => Ok(self.weights),
         }
     }
+}
+
+/// Its keys and values, and its tensors from last to first.
+fn read_header(start: &[u8]) -> Result<(Metadata, Vec<Expected>)> {
+    let content = Content::read(&mut Cursor::new(start)).map_err(corrupt)?;
+    let mut expected = Vec::new();
+    for (name, info) in content.tensor_infos {
+        let dims = info.shape.dims().to_vec();
+        let count = dims.iter().fold(1, |count: usize, &dim| count.saturating_mul(dim));
+        let len = match (info.ggml_dtype, &dims[..]) {
+            (GgmlDType::F32, _) => count.saturating_mul(size_of::<f32>()),
+            (kind @ (GgmlDType::Q8_0 | GgmlDType::Q4_0), [_, width])
+                if width % WIDTH_MULTIPLE == 0 =>
+            {
+                (count / Block::LEN).saturating_mul(kind.type_size())
+            }
+            _ => 0,
+        };
+        if len == 0 || len > MAX_TENSOR_BYTES {
+            return Err(corrupt(format!("{name} is {:?} {dims:?}", info.ggml_dtype)));
+        }
+        let first = content.tensor_data_offset.saturating_add(info.offset);
+        let bytes = first..first.saturating_add(len as u64);
+        expected.push(Expected { name, dims, kind: info.ggml_dtype, bytes });
+    }
+    expected.order_by_key(|tensor| std::cmp::Reverse(tensor.bytes.start));
+    if expected.windows(2).any(|pair| pair[1].bytes.end > pair[0].bytes.start) {
+        return Err(corrupt("its tensors overlap"));
+    }
+    Ok((Metadata(content.metadata), expected))
 }
 
 /// A loaded file, from which a model takes its tensors by name and shape.

@@ -33,7 +33,8 @@ impl<B: Backend> T5<B> {
             && position < count
         {
             // The first token comes alone, since it marks the end of the prompt's time.
-            let steps = if position == 0 { 1 } else { B::STEPS_A_READ.min(count - position) };
+            let steps =
+                if position == 0 { 1 } else { self.batching().steps_a_read.min(count - position) };
             decoding.feed(position, &tokens[position..]);
             decoding.select(position..position + 1, words, &mut selections[..steps]).await?;
             for selection in &selections[..steps] {

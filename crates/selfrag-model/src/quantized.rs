@@ -50,6 +50,11 @@ impl NarrowBlock {
     /// Kernels expect a [`Block`]'s values to span most of a byte.
     const SPREAD: i8 = 15;
 
+    pub(crate) fn random(random: &mut fastrand::Rng, largest: f32) -> Self {
+        let scale = f16::from_f32(largest / 8.0 * (2.0 * random.f32() - 1.0)).to_le_bytes();
+        Self { scale, pairs: std::array::from_fn(|_| random.u8(..)) }
+    }
+
     /// What each value is multiplied by. It may be negative.
     pub fn scale(&self) -> f32 {
         f16::from_le_bytes(self.scale).to_f32()
@@ -110,9 +115,12 @@ impl Table {
         Quantized { width: self.width, blocks: Blocks::Eight(&self.blocks) }
     }
 
-    /// The embedding of one token.
-    pub fn row(&self, index: usize) -> impl Iterator<Item = f32> {
-        let len = self.width / Block::LEN;
-        self.blocks[index * len..][..len].iter().flat_map(Block::weights)
+    /// Adds the embedding of one token to the start of `sums`.
+    pub fn add_row(&self, index: usize, sums: &mut [f32]) {
+        let blocks = &self.blocks[index * (self.width / Block::LEN)..];
+        for (sums, block) in sums[..self.width].chunks_exact_mut(Block::LEN).zip(blocks) {
+            let scale = block.scale();
+            sums.iter_mut().zip(&block.values).for_each(|(sum, &it)| *sum += f32::from(it) * scale);
+        }
     }
 }

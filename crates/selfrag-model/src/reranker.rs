@@ -2,7 +2,7 @@
 
 use selfrag_core::Result;
 
-use crate::{Backend, Bert, Pace, Weights, recent::Recent, tokenizer::WordPieces};
+use crate::{Backend, Bert, Pace, Weights, recent::Recent, shape::Pooling, tokenizer::WordPieces};
 
 const MAX_QUERY_TOKENS: usize = 64;
 const MAX_TOKENS: usize = 256;
@@ -22,6 +22,7 @@ pub struct Reranker<B: Backend> {
 impl<B: Backend> Reranker<B> {
     /// Takes the model's tensors and its tokenizer.
     pub fn new(mut weights: Weights<B>) -> Result<Self> {
+        Pooling::read(&weights.metadata, &[Pooling::Rank])?;
         let width = weights.shape.width;
         Ok(Self {
             tokenizer: WordPieces::new(&weights.metadata, weights.shape.vocabulary)?,

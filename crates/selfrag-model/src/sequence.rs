@@ -82,6 +82,7 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
                 Some(decoding) => decoding,
                 unread => unread.insert(writer.start(&self.transcript.ids, pace).await?),
             };
+            decoding.prepare(self.fed.len(), pace).await?;
             for first in (agreed..self.fed.len()).step_by(MAX_BATCH) {
                 pace.pause().await?;
                 decoding.feed(first, &self.fed[first..self.fed.len().min(first + MAX_BATCH)]);
@@ -138,7 +139,7 @@ impl<'a, B: Backend, P: Pace> Output<'a, B, P> {
             [.., last] if self.words.last() == Some(&last) => {
                 let draft = draft::continuation(&self.transcript.ids, &self.words);
                 // A back end that runs on by itself is sure to get that far.
-                if draft.len() >= B::STEPS_A_READ {
+                if draft.len() >= self.reader.writer.t5().batching().steps_a_read {
                     self.fed.extend(draft);
                 }
             }
@@ -173,7 +174,8 @@ impl<B: Backend, P: Pace> Sequence for Output<'_, B, P> {
         let (ahead, words) = (self.catch_up().await?, self.reader.writer.words());
         let position = ahead.start;
         if !self.selections_at.contains(&position) {
-            let count = ahead.len().max(B::STEPS_A_READ).min(MAX_OUTPUT - position);
+            let steps = self.reader.writer.t5().batching().steps_a_read;
+            let count = ahead.len().max(steps).min(MAX_OUTPUT - position);
             let selections = &mut self.selections[..count];
             caught_up(&self.decoding).select(ahead.clone(), words, selections).await?;
             self.fed.extend(selections[ahead.len() - 1..count - 1].iter().map(|it| it.word as u32));

@@ -5,7 +5,10 @@
 use std::collections::BTreeSet;
 
 use candle_core::quantized::gguf_file::Value;
-use selfrag_core::{Error, Result, text};
+use selfrag_core::{
+    Error, Result, text,
+    unicode::{Form, decomposed},
+};
 use tokenizers::{
     Encoding, Model, Normalizer, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer,
     Token,
@@ -17,6 +20,7 @@ use tokenizers::{
         whitespace::WhitespaceSplit,
     },
 };
+use unicode_categories::UnicodeCategories;
 
 use crate::{corrupt, shape::Metadata};
 
@@ -157,8 +161,11 @@ impl WordPieces {
 
     /// At most `limit` ids, with `[CLS]` and `[SEP]` around them.
     pub fn encode(&self, text: &str, limit: usize) -> Result<Vec<u32>> {
-        let text = text::first_chars(text, limit * CHARS_A_TOKEN);
-        let words = split(text, &BertNormalizer::default(), &[&BertPreTokenizer])?;
+        // The normaliser's own way to strip accents would link Unicode's tables.
+        let mut text = decomposed(text::first_chars(text, limit * CHARS_A_TOKEN), Form::Canonical);
+        text.retain(|letter| letter.is_ascii() || !letter.is_mark_nonspacing());
+        let normalizer = BertNormalizer::new(true, true, Some(false), true);
+        let words = split(&text, &normalizer, &[&BertPreTokenizer])?;
         let encoding = encode(words, |word| self.model.tokenize(word))?;
         let ids = &encoding.get_ids()[..encoding.len().min(limit - 2)];
         Ok([&[self.opening], ids, &[self.closing]].concat())

@@ -1,7 +1,7 @@
 //! A cross-encoder puts the passages that search can hardly tell apart in a better order.
 
 use futures_util::future::try_join_all;
-use selfrag_core::{Passage, Result};
+use selfrag_core::{Order, Passage, Result};
 
 use crate::Host;
 
@@ -27,6 +27,6 @@ pub(crate) async fn rerank(host: &impl Host, query: &str, found: &mut [Passage])
         passage.ranking.reranker = Some(logit);
     }
     let logit = |it: &Passage| it.ranking.reranker.unwrap_or_default();
-    contenders.sort_by(|a, b| logit(b).total_cmp(&logit(a)));
+    contenders.order_by(|a, b| logit(b).total_cmp(&logit(a)));
     Ok(())
 }

@@ -1,45 +1,17 @@
 use selfrag_cpu::{Kernels, Scalar, Simd};
-use selfrag_gpu::{Adapter, Features, Gpu};
+use selfrag_gpu::{Adapter, Features};
 use selfrag_model::{self as model, conformance};
 use wasm_bindgen::prelude::*;
 
-use crate::{convert::Outcome, host::now};
-
-/// The same thing, built for one back end or the other.
-pub enum On<C, G> {
-    Cpu(C),
-    Gpu(G),
-}
-
-/// Evaluates one expression for whichever back end it is; `map` keeps the result beside it.
-macro_rules! on {
-    (both $values:expr, ($a:pat, $b:pat) => $body:expr) => {
-        match $values {
-            (On::Cpu($a), On::Cpu($b)) => $body,
-            (On::Gpu($a), On::Gpu($b)) => $body,
-            _ => Err(selfrag_core::Error::Backend(
-                "The GPU was lost while the models loaded.".into(),
-            ))?,
-        }
-    };
-    (map $value:expr, $inner:pat => $body:expr) => {
-        match $value {
-            On::Cpu($inner) => On::Cpu($body),
-            On::Gpu($inner) => On::Gpu($body),
-        }
-    };
-    ($value:expr, $inner:pat => $body:expr) => {
-        match $value {
-            On::Cpu($inner) => $body,
-            On::Gpu($inner) => $body,
-        }
-    };
-}
-pub(crate) use on;
+use crate::{
+    convert::Outcome,
+    either::{Either, On},
+    host::now,
+};
 
 #[wasm_bindgen]
 pub struct Device {
-    pub(crate) backend: On<Simd, Gpu>,
+    pub(crate) backend: Either,
 }
 
 #[wasm_bindgen]
@@ -56,11 +28,9 @@ impl Device {
 
     /// Compares every kernel with its scalar twin.
     pub async fn check(&self, seed: u32) -> Outcome<()> {
-        on!(&self.backend, backend => {
-            for variant in backend.variants() {
-                conformance::check(&variant, &Scalar, seed.into()).await?;
-            }
-        });
+        for variant in self.backend.variants() {
+            conformance::check(&variant, &Scalar, seed.into()).await?;
+        }
         Ok(())
     }
 
@@ -79,17 +49,16 @@ impl Device {
     }
 
     pub fn trial(&self, rows: usize) -> Trial {
-        Trial(on!(map &self.backend, it => model::Trial::new(it, rows)))
+        Trial(model::Trial::new(&self.backend, rows))
     }
 }
 
 #[wasm_bindgen]
-pub struct Trial(On<model::Trial<Simd>, model::Trial<Gpu>>);
+pub struct Trial(model::Trial<Either>);
 
 #[wasm_bindgen]
 impl Trial {
     pub async fn run(&self, device: &Device, rows: usize, products: usize) -> Outcome<()> {
-        on!(both (&self.0, &device.backend), (trial, it) => trial.run(it, rows, products).await?);
-        Ok(())
+        Ok(self.0.run(&device.backend, rows, products).await?)
     }
 }

@@ -1,62 +1,174 @@
-//! One generator for both back ends, so that the loop is compiled once and not for each.
+//! One back end that is the CPU or a GPU, so that the models and the loop are compiled only once.
 
-use selfrag_core::{Chosen, Generator, Phrase, Prompt, Result, Sequence, Token, Tuning, Word};
+use selfrag_core::Result;
+use selfrag_cpu::Simd;
+use selfrag_gpu::Gpu;
+use selfrag_model::{
+    Attention, Backend, Batching, FoldedAttention, Matmul, Norm, Product, Projections, Quantized,
+    Rows, Table,
+};
 
-use crate::device::{On, on};
+#[derive(Clone)]
+pub enum On<C, G> {
+    Cpu(C),
+    Gpu(G),
+}
 
-impl<C: Generator, G: Generator> Generator for On<C, G> {
-    type Sequence<'a>
-        = On<C::Sequence<'a>, G::Sequence<'a>>
-    where
-        Self: 'a;
+pub type Either = On<Simd, Gpu>;
 
-    async fn read(&self, prompt: Prompt<'_>) -> Result<Self::Sequence<'_>> {
-        Ok(on!(map self, it => it.read(prompt).await?))
-    }
+fn cpu<C, G>(operand: &On<C, G>) -> &C {
+    let On::Cpu(own) = operand else { unreachable!("an operand is on the GPU") };
+    own
+}
 
-    async fn expect(&self, prompts: &[Prompt<'_>]) -> Result<()> {
-        on!(self, it => it.expect(prompts).await)
-    }
+fn gpu<C, G>(operand: &On<C, G>) -> &G {
+    let On::Gpu(own) = operand else { unreachable!("an operand is on the CPU") };
+    own
+}
 
-    fn is_refusal(&self, sentence: &str) -> bool {
-        on!(self, it => it.is_refusal(sentence))
-    }
+/// Evaluates one expression for whichever back end it is. `own` gives that one's side of an operand.
+macro_rules! on {
+    ($either:expr, $backend:ident, $own:ident => $body:expr) => {
+        match $either {
+            On::Cpu($backend) => {
+                use self::cpu as $own;
+                $body
+            }
+            On::Gpu($backend) => {
+                use self::gpu as $own;
+                $body
+            }
+        }
+    };
+    ($either:expr, $backend:ident => $body:expr) => {
+        match $either {
+            On::Cpu($backend) => $body,
+            On::Gpu($backend) => $body,
+        }
+    };
+}
 
-    fn tuning(&self) -> &Tuning {
-        on!(self, it => it.tuning())
-    }
+/// Likewise, and keeps the result beside its back end.
+macro_rules! make {
+    ($either:expr, $backend:ident => $body:expr) => {
+        match $either {
+            On::Cpu($backend) => On::Cpu($body),
+            On::Gpu($backend) => On::Gpu($body),
+        }
+    };
+}
 
-    fn second(&self) -> Option<Self> {
-        Some(on!(map self, it => it.second()?))
+impl Either {
+    /// Each way in which it can multiply.
+    pub fn variants(&self) -> Vec<Self> {
+        match self {
+            On::Cpu(simd) => simd.variants().map(On::Cpu).collect(),
+            On::Gpu(gpu) => gpu.variants().map(On::Gpu).collect(),
+        }
     }
 }
 
-impl<C: Sequence, G: Sequence> Sequence for On<C, G> {
-    fn prompt_tokens(&self) -> usize {
-        on!(self, it => it.prompt_tokens())
+impl Backend for Either {
+    type Buffer = On<<Simd as Backend>::Buffer, <Gpu as Backend>::Buffer>;
+    type Matrix = On<<Simd as Backend>::Matrix, <Gpu as Backend>::Matrix>;
+    type Table = On<<Simd as Backend>::Table, <Gpu as Backend>::Table>;
+
+    fn batching(&self) -> Batching {
+        on!(self, it => it.batching())
     }
 
-    async fn probabilities<const N: usize>(&mut self, group: [Token; N]) -> Result<[f32; N]> {
-        on!(self, it => it.probabilities(group).await)
+    fn buffer(&self, len: usize) -> Self::Buffer {
+        make!(self, it => it.buffer(len))
     }
 
-    fn push(&mut self, token: Token) {
-        on!(self, it => it.push(token));
+    fn write(&self, buffer: &Self::Buffer, values: &[f32]) {
+        on!(self, it, own => it.write(own(buffer), values));
     }
 
-    async fn write_word(&mut self, may_end: bool) -> Result<Word> {
-        on!(self, it => it.write_word(may_end).await)
+    fn matrix(&self, weights: Quantized<'_>) -> Self::Matrix {
+        make!(self, it => it.matrix(weights))
     }
 
-    async fn choose(&mut self, among: &[Phrase]) -> Result<Chosen> {
-        on!(self, it => it.choose(among).await)
+    fn table(&self, table: Table) -> Self::Table {
+        make!(self, it => it.table(table))
     }
 
-    fn replace(&mut self, text: &str) -> Result<Option<usize>> {
-        on!(self, it => it.replace(text))
+    fn look_up(&self, table: &Self::Table, (from, rows): Rows<'_, Self>, output: &Self::Buffer) {
+        on!(self, it, own => it.look_up(own(table), (own(from), rows), own(output)));
     }
 
-    fn text(&self) -> String {
-        on!(self, it => it.text())
+    fn matmul(&self, operation: Matmul<'_, Self>) {
+        let Matmul { input: (input, rows), matrix, bias, output, output_row, accumulate } =
+            operation;
+        on!(self, it, own => {
+            let (input, matrix) = ((own(input), rows), own(matrix));
+            let (bias, output) = (bias.map(own), own(output));
+            it.matmul(Matmul { input, matrix, bias, output, output_row, accumulate });
+        });
     }
+
+    fn norm(&self, operation: Norm<'_, Self>) {
+        on!(self, it, own => it.norm(own_norm(operation, own)));
+    }
+
+    fn project(&self, Projections { norm, products, columns, is_gated }: Projections<'_, Self>) {
+        on!(self, it, own => {
+            let products = products.iter().map(|&Product { matrix, output, output_row }| {
+                Product { matrix: own(matrix), output: own(output), output_row }
+            });
+            let (norm, products) = (own_norm(norm, own), &products.collect::<Vec<_>>());
+            it.project(Projections { norm, products, columns, is_gated });
+        });
+    }
+
+    fn attention(&self, operation: Attention<'_, Self>) {
+        let Attention {
+            first_row, query_count, key_count, heads, head_size, scale, causal, ..
+        } = operation;
+        on!(self, it, own => it.attention(Attention {
+            queries: own(operation.queries),
+            keys: own(operation.keys),
+            values: own(operation.values),
+            bias: operation.bias.map(own),
+            output: own(operation.output),
+            first_row, query_count, key_count, heads, head_size, scale, causal,
+        }));
+    }
+
+    fn folded_attention(&self, operation: FoldedAttention<'_, Self>) {
+        let FoldedAttention { query_count, states: (states, rows), heads, head_size, .. } =
+            operation;
+        on!(self, it, own => it.folded_attention(FoldedAttention {
+            queries: own(operation.queries),
+            states: (own(states), rows),
+            key: own(operation.key),
+            value: own(operation.value),
+            output: own(operation.output),
+            query_count, heads, head_size,
+        }));
+    }
+
+    fn gelu(&self, values: &Self::Buffer, factors: Option<&Self::Buffer>, len: usize) {
+        on!(self, it, own => it.gelu(own(values), factors.map(own), len));
+    }
+
+    fn select(&self, logits: Rows<'_, Self>, width: usize, words: usize, output: &Self::Buffer) {
+        on!(self, it, own => it.select((own(logits.0), logits.1), width, words, own(output)));
+    }
+
+    fn flush(&self) {
+        on!(self, it => it.flush());
+    }
+
+    async fn read(&self, buffer: &Self::Buffer, first: usize, into: &mut [f32]) -> Result<()> {
+        on!(self, it, own => it.read(own(buffer), first, into).await)
+    }
+}
+
+fn own_norm<'a, B: Backend>(
+    Norm { input, rows, width, gain, shift, epsilon, output, output_row }: Norm<'a, Either>,
+    own: fn(&'a <Either as Backend>::Buffer) -> &'a B::Buffer,
+) -> Norm<'a, B> {
+    let ([input, gain, output], shift) = ([input, gain, output].map(own), shift.map(own));
+    Norm { input, rows, width, gain, shift, epsilon, output, output_row }
 }

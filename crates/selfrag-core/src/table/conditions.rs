@@ -3,7 +3,7 @@
 use std::{cmp::Ordering, collections::HashSet};
 
 use crate::{
-    Table, Values,
+    Order, Table, Values,
     dates::{self, Date},
     text, words,
 };
@@ -235,7 +235,7 @@ fn keep_plainest_mentions(all: &mut [Condition]) {
         Value::Number(_) => (1, true),
     };
     let mut order: Vec<usize> = (0..all.len()).filter(|&at| all[at].is_mentioned).collect();
-    order.sort_by_key(|&at| std::cmp::Reverse(rank(&all[at])));
+    order.order_by_key(|&at| std::cmp::Reverse(rank(&all[at])));
     let wholes =
         all.iter().filter(|it| it.is_whole_mention()).map(|it| words::telling(&it.written));
     let wholes = Vec::from_iter(wholes);

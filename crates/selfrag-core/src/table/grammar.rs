@@ -14,7 +14,7 @@ use super::{
     query::{Measure, Query},
 };
 use crate::{
-    Generator, Phrase, Pick, Prompt, Result, Retriever, Table, Values, run::Run, text, words,
+    Generator, Order, Phrase, Pick, Prompt, Result, Retriever, Table, Values, run::Run, text, words,
 };
 
 /// A wider table shows the columns that are most like the question.
@@ -288,7 +288,7 @@ fn shown_columns(table: &Table, conditions: &[Condition], question: &str) -> Vec
     };
     let mut columns =
         Vec::from_iter((0..table.columns.len()).filter(|&at| !name(table, at).is_empty()));
-    columns.sort_by_cached_key(|at| std::cmp::Reverse(likeness(at)));
+    columns.order_by_key(|at| std::cmp::Reverse(likeness(at)));
     columns.truncate(MOST_COLUMNS);
     columns.sort_unstable();
     columns

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, rc::Rc};
 
 use super::conditions::{self, Condition};
-use crate::{Passage, Result, Retriever, Table, Values, text, words};
+use crate::{Order, Passage, Result, Retriever, Table, Values, text, words};
 
 const COMPARED_TABLES: usize = 4;
 /// A reader does well on a few rows or on rows of words, and badly on many rows of figures.
@@ -39,7 +39,7 @@ pub(super) async fn tables(
             firsts.push((named + if row.is_named { asked.len() } else { 0 }, row));
         }
     }
-    firsts.sort_by_key(|(named, _)| Reverse(*named));
+    firsts.order_by_key(|(named, _)| Reverse(*named));
 
     let mut all = Vec::new();
     for (named, row) in firsts.into_iter().take(COMPARED_TABLES) {
@@ -53,7 +53,7 @@ pub(super) async fn tables(
         let held = count_in(&Vec::from_iter(texts).join(" "));
         all.push(Meant { table, row: Rc::clone(row), conditions, named, held });
     }
-    all.sort_by_key(|it| Reverse(it.likeliness()));
+    all.order_by_key(|it| Reverse(it.likeliness()));
     Ok(all)
 }
 

@@ -66,7 +66,7 @@ impl<B: Backend> Decoding<'_, B> {
         let Self { model, prompt, .. } = self;
         let attentions = model.decoder.layers.iter().flat_map(|layer| &layer.cross_attention);
         for (weights, kv_cache) in attentions.zip(&self.prompt_kv_caches) {
-            if positions > B::FOLDED_POSITIONS && kv_cache.get().is_none() {
+            if positions > model.batching().folded_positions && kv_cache.get().is_none() {
                 kv_cache.get_or_init(|| model.prompt_kv(weights, prompt));
                 pace.pause().await?;
             }

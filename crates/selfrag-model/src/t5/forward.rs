@@ -76,7 +76,7 @@ impl<B: Backend> T5<B> {
         if let (Some(weights), Some((prompt, kv_cache))) = (&layer.cross_attention, prompt) {
             project(&weights.norm, &[into(&weights.query, queries, 0)], heads * head_size, false);
             // The way depends on the position alone, so that drafting changes no number.
-            let folded = B::FOLDED_POSITIONS.saturating_sub(past).min(rows);
+            let folded = self.batching().folded_positions.saturating_sub(past).min(rows);
             if folded < rows {
                 let kv_cache = kv_cache.get_or_init(|| self.prompt_kv(weights, prompt));
                 backend.attention(self.attention(x, rows, kv_cache, prompt.rows.len()));

@@ -10,7 +10,7 @@ use std::{ops::Range, rc::Rc};
 
 use selfrag_core::Result;
 
-use crate::{Architecture, Backend, Pace, Shape, Weights};
+use crate::{Architecture, Backend, Batching, Pace, Shape, Weights};
 pub use decoding::Decoding;
 pub(crate) use decoding::MAX_OUTPUT;
 use forward::{Activations, Context, KvCache};
@@ -51,6 +51,11 @@ impl<B: Backend> T5<B> {
     /// The model's sizes.
     pub fn shape(&self) -> Shape {
         self.shape
+    }
+
+    /// That of its back end.
+    pub fn batching(&self) -> Batching {
+        self.backend.batching()
     }
 
     /// Runs the encoder over several prompts at once, each of 1 to [`crate::MAX_POSITIONS`] tokens.

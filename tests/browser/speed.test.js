@@ -9,7 +9,11 @@ import { inRepository } from "../support/paths.js";
 const [site, browser] = await Promise.all([serveSite(), launch()]);
 after(() => browser.close().then(site.close));
 
-test("the speed page gives each figure, for under 1.5 MB of gzipped code", async (t) => {
+// The quick profile is not linked as a whole, and is never shipped.
+const isRelease = readFileSync(inRepository("pkg/wasm/inputs"), "utf8").startsWith("release");
+const MAX_BYTES = isRelease ? 827e3 : 1.5e6;
+
+test(`the speed page gives each figure, for under ${MAX_BYTES / 1000} kB of gzipped code`, async (t) => {
   const { page, errors } = await openPage(browser);
   await page.goto(`${site.url}speed/index.html`);
   await page.locator("select[name=model]").selectOption("small");
@@ -27,5 +31,5 @@ test("the speed page gives each figure, for under 1.5 MB of gzipped code", async
   const fileOf = (url) => readFileSync(inRepository("pkg/dist/browser", url.split("/").at(-1)));
   const bytes = [...code].reduce((sum, url) => sum + gzipSync(fileOf(url)).length, 0);
   t.diagnostic(`${Math.round(bytes / 1000)} kB`);
-  assert.ok(code.has("/sub/selfrag/selfrag.wasm") && bytes <= 1.5e6);
+  assert.ok(code.has("/sub/selfrag/selfrag.wasm") && bytes < MAX_BYTES);
 });

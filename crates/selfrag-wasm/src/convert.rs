@@ -1,8 +1,11 @@
 //! Values and errors, on their way to and from JavaScript.
 
+use std::io::{self, Write};
+
 use js_sys::Reflect;
 use selfrag_core::{Error, Result};
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Serializer, ser::Formatter};
 use wasm_bindgen::prelude::*;
 
 /// An [`Error`] that is thrown as a JavaScript error with a `code`.
@@ -42,5 +45,20 @@ pub fn from_js<T: DeserializeOwned>(what: &str, value: JsValue) -> Result<T> {
 
 /// By way of JSON, in which an `f32` of 0.2 stays 0.2.
 pub fn to_js(value: &impl Serialize) -> JsValue {
-    js_sys::JSON::parse(&serde_json::to_string(value).unwrap_throw()).unwrap_throw()
+    let mut json = Vec::new();
+    value.serialize(&mut Serializer::with_formatter(&mut json, PlainFloats)).unwrap_throw();
+    js_sys::JSON::parse(str::from_utf8(&json).unwrap_throw()).unwrap_throw()
+}
+
+/// The standard library's way to print a float is linked already, and serde_json's has a large table.
+struct PlainFloats;
+
+impl Formatter for PlainFloats {
+    fn write_f32<W: ?Sized + Write>(&mut self, writer: &mut W, value: f32) -> io::Result<()> {
+        write!(writer, "{value}")
+    }
+
+    fn write_f64<W: ?Sized + Write>(&mut self, writer: &mut W, value: f64) -> io::Result<()> {
+        write!(writer, "{value}")
+    }
 }

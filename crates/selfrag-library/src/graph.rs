@@ -21,6 +21,17 @@ struct Space {
     query: Vectors,
 }
 
+impl Space {
+    #[inline(always)]
+    fn vector(&self, point: &Point) -> Vector<'_> {
+        let (vectors, index) = match point.index {
+            NONE => (&self.query, 0),
+            index => (&*self.stored, index as usize),
+        };
+        vectors.get(index)
+    }
+}
+
 /// Of any two points that are compared, one has the space: all while building, and then the query.
 #[derive(Clone, Serialize, Deserialize)]
 struct Point {
@@ -32,11 +43,7 @@ struct Point {
 impl instant_distance::Point for Point {
     fn distance(&self, other: &Self) -> f32 {
         let space = self.space.as_ref().or(other.space.as_ref()).expect("one point has the space");
-        let vector = |point: &Self| match point.index {
-            NONE => space.query.get(0),
-            index => space.stored.get(index as usize),
-        };
-        1.0 - vector(self).cosine(vector(other))
+        1.0 - space.vector(self).cosine(space.vector(other))
     }
 }
 

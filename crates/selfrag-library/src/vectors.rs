@@ -1,4 +1,6 @@
 //! Embeddings in 8 bits, each with a scale.
+//!
+//! The crate is built for size, so what a search does for each vector is inlined and unrolled by hand.
 
 use std::sync::OnceLock;
 
@@ -57,6 +59,7 @@ impl Vectors {
         Self { scales: vec![0.0; count], ..Self::default() }
     }
 
+    #[inline(always)]
     pub fn has(&self, index: usize) -> bool {
         self.scales[index] > 0.0
     }
@@ -66,19 +69,22 @@ impl Vectors {
         (0..self.len() as u32).filter(|&index| self.has(index as usize))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, index: usize) -> Option<Vector<'_>> {
-        self.has(index).then(|| {
-            let row = if self.is_dense() { index } else { self.row_of(index) };
-            let values = &self.values[row * self.width..][..self.width];
-            Vector { values, scale: self.scales[index] }
-        })
+        if !self.has(index) {
+            return None;
+        }
+        let row = if self.is_dense() { index } else { self.row_of(index) };
+        let values = &self.values[row * self.width..][..self.width];
+        Some(Vector { values, scale: self.scales[index] })
     }
 
+    #[inline(always)]
     fn is_dense(&self) -> bool {
         self.width.checked_mul(self.len()) == Some(self.values.len())
     }
 
+    #[inline(never)]
     fn row_of(&self, index: usize) -> usize {
         let count = |before: &mut u32, at| {
             Some(std::mem::replace(before, *before + u32::from(self.has(at))))
@@ -91,6 +97,7 @@ impl Vectors {
     }
 
     /// One that is missing is near to nothing.
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Vector<'_> {
         self.find(index).unwrap_or_default()
     }
@@ -104,6 +111,7 @@ impl Vectors {
 }
 
 impl Vector<'_> {
+    #[inline(always)]
     pub fn cosine(self, other: Vector<'_>) -> f32 {
         dot(self.values, other.values) as f32 * self.scale * other.scale
     }
@@ -112,15 +120,27 @@ impl Vector<'_> {
 #[cfg(target_arch = "wasm32")]
 fn dot(a: &[u8], b: &[u8]) -> i32 {
     use std::arch::wasm32::*;
-    let product = |a: &[u8; STEP], b: &[u8; STEP], at: usize| {
-        // SAFETY: each half of a chunk holds the eight bytes that the load reads.
-        let widen =
-            |chunk: &[u8; STEP]| unsafe { i16x8_load_extend_i8x8(chunk[at..].as_ptr().cast()) };
-        i32x4_dot_i16x8(widen(a), widen(b))
-    };
+
+    #[inline(always)]
+    fn products(a: &[u8; STEP], b: &[u8; STEP]) -> v128 {
+        // SAFETY: each half of a chunk holds the eight bytes that its load reads.
+        unsafe {
+            let (a, b) = (a.as_ptr().cast::<i8>(), b.as_ptr().cast::<i8>());
+            let low = i32x4_dot_i16x8(i16x8_load_extend_i8x8(a), i16x8_load_extend_i8x8(b));
+            let (a, b) = (a.add(STEP / 2), b.add(STEP / 2));
+            i32x4_add(low, i32x4_dot_i16x8(i16x8_load_extend_i8x8(a), i16x8_load_extend_i8x8(b)))
+        }
+    }
+
+    let ((fours, rest), (other_fours, other_rest)) =
+        (a.as_chunks().0.as_chunks(), b.as_chunks().0.as_chunks());
     let mut sum = i32x4_splat(0);
-    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
-        sum = i32x4_add(sum, i32x4_add(product(a, b, 0), product(a, b, STEP / 2)));
+    for ([a, b, c, d], [e, f, g, h]) in fours.iter().zip(other_fours) {
+        sum = i32x4_add(sum, i32x4_add(products(a, e), products(b, f)));
+        sum = i32x4_add(sum, i32x4_add(products(c, g), products(d, h)));
+    }
+    for (a, b) in rest.iter().zip(other_rest) {
+        sum = i32x4_add(sum, products(a, b));
     }
     let sum = i32x4_add(sum, i32x4_shuffle::<2, 3, 0, 1>(sum, sum));
     i32x4_extract_lane::<0>(sum) + i32x4_extract_lane::<1>(sum)

@@ -1,7 +1,7 @@
 import type { Unread } from "../document";
 
-/** In English Metric Units: about half of a page, so that a scan counts and a logo does not. */
-const LARGE_PICTURE_AREA = 4_500_000 ** 2;
+/** In English Metric Units: 10 cm square, so that a scan counts and a logo does not. */
+const LARGE_PICTURE_AREA = 3_600_000 ** 2;
 
 export function isLargePicture(size: Record<string, string> | undefined): boolean {
   return Number(size?.cx) * Number(size?.cy) > LARGE_PICTURE_AREA;

@@ -153,6 +153,14 @@ function withHeadersAligned([header, ...body]: Row[], columns: Column[]): Row[] 
       .sort((a, b) => distance(a, i) - distance(b, i));
     if (nearest !== undefined) [aligned[nearest], aligned[i]] = [cell, { text: "" }];
   });
+  // Figures that were typed as text stand at the left of their column, and the others at its right.
+  aligned.forEach(({ text }, i) => {
+    const own = body.filter(({ cells }) => cells[i]!.text);
+    const fits = ({ cells }: Row) => isAmount(cells[i]!.text) && !cells[i - 1]!.text;
+    if (text || !aligned[i - 1]?.text || !hasValues[i - 1] || !own.every(fits)) return;
+    for (const { cells } of own) [cells[i - 1], cells[i]] = [cells[i]!, { text: "" }];
+    hasValues[i] = false;
+  });
   return [{ ...header!, cells: aligned }, ...body].map((row) => ({
     ...row,
     cells: row.cells.filter((_, i) => aligned[i]!.text !== "" || hasValues[i]),

@@ -25,6 +25,8 @@ export interface Letter {
   angle: number;
   font: Font;
   invisible: boolean;
+  /** It is the first of a string that is drawn at once. */
+  opens: boolean;
 }
 
 /** One unbroken outline. */
@@ -240,6 +242,8 @@ class Pen {
       Math.abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]) / Math.hypot(x1 - x0, y1 - y0);
     const height = Math.abs(size) * scale * (Math.abs(size) <= 1 ? font.em : 1);
     const isTracked = spacesEvenly(glyphs, letterSpacing / size);
+    const { letters } = this.drawing;
+    const first = letters.length;
 
     for (const glyph of glyphs) {
       if (typeof glyph === "number") {
@@ -254,7 +258,8 @@ class Pen {
       state.advance += (width + (font.vertical ? -spacing : spacing)) * stretch;
       if (this.#isHidden || !(height > 0)) continue;
       const text = symbolOf(glyph.unicode, font) ?? normalizeUnicode(glyph.unicode);
-      this.drawing.letters.push({ text, start, end, size: height, angle, font, invisible });
+      const opens = letters.length === first;
+      letters.push({ text, start, end, size: height, angle, font, invisible, opens });
     }
   }
 }

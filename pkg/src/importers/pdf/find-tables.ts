@@ -122,7 +122,7 @@ function grow(lines: Line[], start: number): Aligned {
     if (i === start + 1 && subdivides(line, first)) break;
     if (end > start + 1 && opensAnother(line, taken[end - start - 1]!, first)) break;
     if (i > start && leavesLabels(line, previous, first)) break;
-    const widened = withCells(columns, line.cells);
+    const widened = withCells(columns, line.cells) ?? withCells(united(columns, line, taken), line.cells);
     // With its columns elsewhere, it is joined to this one later, or is another.
     if (
       turnsPage &&
@@ -212,6 +212,16 @@ function subdivides(line: Line, above: Line): boolean {
   );
 }
 
+/** Short figures at the right of a column miss its header at the left, until a long one joins the two. */
+function united(columns: Column[], { cells }: Line, above: Line[]): Column[] {
+  const figures = cells.length > 2 ? cells.filter(({ text }) => isAmount(text)) : [];
+  const holds = (column: Column, line: Line) => line.cells.some((cell) => overlaps(cell, column));
+  const isOne = (a: Column, b: Column) =>
+    figures.some((cell) => overlaps(cell, a) && overlaps(cell, b)) &&
+    !above.some((line) => holds(a, line) && holds(b, line));
+  return runsOf(columns, isOne).map((run) => ({ left: run[0].left, right: run.at(-1)!.right }));
+}
+
 /** The columns widened to hold the cells, or nothing if a cell bridges a gutter. */
 function withCells(columns: Column[], cells: Box[]): Column[] | undefined {
   const widened = [...columns];
@@ -248,7 +258,8 @@ function isTable({ lines, columns }: Aligned): boolean {
       i > 0 &&
       line.left < lines[i - 1]!.cells.at(-1)!.left &&
       !onOneBaseline(line, lines[i - 1]!) &&
-      overlaps(line.cells[0], columns[0]!) &&
+      // Figures at the right of the first column may miss its header.
+      (overlaps(line.cells[0], columns[0]!) || line.cells.length > 2) &&
       !overlaps(lines[i - 1]!.cells.at(-1)!, columns[0]!),
   );
   return rowStarts.length > 0;

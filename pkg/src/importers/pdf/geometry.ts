@@ -27,8 +27,10 @@ export interface Box {
 export interface Span extends Box {
   font: string;
   monospace: boolean;
-  /** A table's rule runs between it and the span before. */
+  /** A table's rule, or the edge of a column, runs between it and the span before. */
   fenced?: boolean;
+  /** Of a letter: it is the first of a string that is drawn at once. */
+  opens?: boolean;
   /** It was filled into a form. */
   entered?: boolean;
   ocr?: boolean;

@@ -7,9 +7,7 @@ import { commonest } from "./commonest";
 import { type Box, onOneBaseline, type Span } from "./geometry";
 import { TICKED, UNTICKED } from "../ticks";
 import { WORD_GAP } from "./spans";
-
-/** In units of the font size. */
-const CELL_GAP = 0.8;
+import { CELL_GAP } from "./tab-stops";
 
 export interface Cell extends Box {
   spans: Run<Span>;
@@ -129,6 +127,7 @@ function textOf(spans: Span[], line: Pick<Box, "y" | "size">): string {
     if (
       hidesSpace ||
       isEntry ||
+      span.fenced ||
       turnsBack(previous.text, span.text) ||
       gap > (previous.spaced ? 0.03 : WORD_GAP)
     )

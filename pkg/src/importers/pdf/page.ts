@@ -108,7 +108,7 @@ function sidewaysText(page: PDFPageProxy, drawing: Drawing, level: number): stri
 function lettersOf({ letters }: Drawing, angle: number, matrix: Matrix): Span[] {
   return letters
     .filter((letter) => letter.angle === angle && letter.text)
-    .map(({ text, start, end, size, font, invisible }) => {
+    .map(({ text, start, end, size, font, invisible, opens }) => {
       const [[from, y], [to]] = [apply(matrix, ...start), apply(matrix, ...end)];
       return {
         text: text === "\u2011" ? "-" : text,
@@ -121,6 +121,7 @@ function lettersOf({ letters }: Drawing, angle: number, matrix: Matrix): Span[] 
         monospace: font.monospace && !invisible,
         // Unseen text is what a scanner's own OCR has laid over its picture.
         ocr: invisible,
+        opens,
       };
     });
 }

@@ -20,7 +20,9 @@ export function inReadingOrder(lines: Line[]): Line[] {
     next = Math.min(Math.max(next, over + 1), under < 0 ? Infinity : under);
     const isRightOfIt = (other?: Line) =>
       other && onOneBaseline(other, line) && other.left > line.right;
-    // A label may be drawn after its value.
+    // A label may be drawn after its value, or long before it.
+    const waiting = ordered[next];
+    if (waiting && onOneBaseline(waiting, line) && waiting.right < line.left) next++;
     const isLabel = next > over + 1 && isRightOfIt(ordered[next - 1]);
     ordered.splice(next++ - Number(Boolean(isLabel)), 0, line);
   }

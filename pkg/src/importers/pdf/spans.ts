@@ -1,6 +1,7 @@
 import { Bands, middleOf, type Rect, type Span, waistOf } from "./geometry";
 import { STRUCK } from "./letters";
 import { isLevel } from "./rules";
+import { atTabStops } from "./tab-stops";
 
 /** Gaps in units of the font size. */
 export const WORD_GAP = 0.12;
@@ -22,6 +23,7 @@ export function spansOf(letters: Span[], rules: Rect[]): Span[] {
           left > middleOf(from) && left < middleOf(to) && top < waistOf(to) && bottom > to.y,
       );
 
+  const opensCell = atTabStops(letters);
   const spans: Span[] = [];
   let previous: Span | undefined;
   for (const [i, letter] of letters.entries()) {
@@ -39,7 +41,8 @@ export function spansOf(letters: Span[], rules: Rect[]): Span[] {
     }
     const gap = span ? (letter.left - span.right) / letter.size : 0;
     const isApart = span?.spaced ? gap > TIGHTEST_SPACE : gap > WORD_GAP && !keepsPitch(letters, i);
-    const fenced = isApart && isLevelWithSpan && isFenced(previous!, letter);
+    const fenced = isLevelWithSpan && (opensCell.has(letter) || (isApart && isFenced(previous!, letter)));
+    if (fenced) span.right = Math.max(span.left, Math.min(span.right, letter.left));
     const joins = isLevelWithSpan && !fenced && isAlike(previous!, letter) && gap > -1;
     if (joins && gap < (span.spaced ? WIDEST_SPACE : WIDEST_GAP)) {
       span.text += isApart ? ` ${letter.text}` : letter.text;

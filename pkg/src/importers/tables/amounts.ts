@@ -19,6 +19,7 @@ const MEASURE =
 const AMOUNT =
   /^(?<before>[^\d.,]{0,8}?|\p{L}{2}\. ?)(?<figures>[.,]?\d(?:[\d.,'’ ]{0,40}\d)?(?:[eE][-+]\d{1,3})?)(?:[.,][-–]+)?(?<after>\D{0,20}|\D{1,5}[23])$/u;
 const FOOTNOTE = / ?([*†‡]{1,3}|\[\w{1,2}\])$/;
+const FULL_WIDTH = /[\uFF01-\uFF5E\uFFE0-\uFFE6]/g;
 const MINUS = /^[-−–] ?| ?[-−]$/;
 const LONGEST_AMOUNT = 60;
 
@@ -39,7 +40,7 @@ export function isMeasure(text: string): boolean {
 
 export function amountOf(cell: string): Amount | undefined {
   if (cell.length > LONGEST_AMOUNT) return;
-  const parts = AMOUNT.exec(cell.replace(FOOTNOTE, ""))?.groups;
+  const parts = AMOUNT.exec(cell.replace(FULL_WIDTH, (it) => it.normalize("NFKC")).replace(FOOTNOTE, ""))?.groups;
   if (!parts) return;
   const { before = "", figures = "", after = "" } = parts;
   if (!before && !after) return { isNegative: false, figures };

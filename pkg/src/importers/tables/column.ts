@@ -136,7 +136,7 @@ function holdsCodes({ name, cells }: Written): boolean {
   const header = name.replaceAll("_", " ");
   const all = (pattern: RegExp) => cells.every((cell) => !/\d/.test(cell) || pattern.test(cell));
   return (
-    cells.some((cell) => CODE.test(cell)) ||
+    cells.some((cell) => CODE.test(cell.normalize("NFKC"))) ||
     (VERSION_HEADER.test(header) && all(/^[\d.]+$/)) ||
     (CODE_HEADER.test(header) && all(/^[\d ]+$/)) ||
     (PHONE_HEADER.test(header) && all(/^\+?[\d ]{7,}$/))

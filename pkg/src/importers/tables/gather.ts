@@ -1,9 +1,11 @@
 /** Finds which rows of a file make up each table, and what the table is called. */
+import { countWords, endsSentence } from "../blocks";
 import type { Block, TableHead, TableRecord } from "../document";
 
 const CAPTION = /^(table|tab\.|tabelle|tableau|tabla|exhibit|schedule|表|표) ?[A-Z]?[\dIVX]/i;
 const CONTINUED = /\bcont(inued|['’]?d)\b/i;
 const LONGEST_NAME = 200;
+const LONGEST_TITLE_WORDS = 10;
 /** Footnotes may stand between the halves of a table. */
 const MOST_BLOCKS_BETWEEN = 6;
 
@@ -22,8 +24,7 @@ export function gather(blocks: Block[], title = ""): Gathered[] {
     if (!record) return;
     const { head } = record;
     if (!tables.has(head)) {
-      const before = blocks[at - 1]?.text ?? "";
-      const name = head.name ?? (CAPTION.test(before) ? before : heading);
+      const name = head.name ?? captionIn(blocks[at - 1]) ?? heading;
       const own = { name: name.slice(0, LONGEST_NAME), headers: head.headers, records: [] };
       const isMore = last && goesOn(last.table, own, blocks, last.at, at);
       tables.set(head, isMore ? last!.table : own);
@@ -33,6 +34,14 @@ export function gather(blocks: Block[], title = ""): Gathered[] {
     last = { at, table };
   });
   return [...new Set(tables.values())];
+}
+
+/** A numbered caption, or a short line that is neither a sentence nor a label with its value. */
+function captionIn(block: Block | undefined): string | undefined {
+  if (block?.kind !== "paragraph") return;
+  const { text } = block;
+  const isTitle = countWords(text) <= LONGEST_TITLE_WORDS && !endsSentence(text) && !text.includes(": ");
+  return isTitle || CAPTION.test(text) ? text : undefined;
 }
 
 /** Whether a header only repeats the one before it, at once or at the top of the next page. */

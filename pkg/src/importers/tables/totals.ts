@@ -1,14 +1,17 @@
 /** Finds the rows that sum up or annotate the others, which must not be counted with them. */
 import { countWords } from "../blocks";
 import { SUM } from "../record";
+import { filled } from "../table";
 import type { Reading } from "./column";
 
 const WORDS =
   "totals?|totale[sn]?|totaux|totaal|totalt|sum|summe|summa|suma|gesamt|gesamtsumme|gesamtbetrag|insgesamt|razem|toplam|итого|всего|合計|合计|总计|총계|합계";
-const QUALIFIER = String.raw` (due|amount|cost|price|payable|general|général|ht|ttc|(in|ex)c?l?\.? .*|\(.*\))`;
+const QUALIFIER = String.raw` (due|amount|cost|price|payable|general|général|ht|ttc|for .*|(in|ex)c?l?\.? .*|\(.*\))`;
 const PLAIN = new RegExp(`^(${WORDS})(${QUALIFIER})? ?[:*]?$`, "iu");
 const CERTAIN = /^((sub|grand|sous)[- ]?totals?\b|zwischensumme|subtotaal|小計|小计|소계)/i;
-const LOOSE = new RegExp(`^(${WORDS}|all|overall|combined)(?!\\p{L})| (sub-?)?totals?:?$`, "iu");
+const LOOSE = new RegExp(`^(${WORDS}|all|overall|combined)(?![\\p{L}-])| (sub-?)?totals?:?$`, "iu");
+const CHARGE = /\b(tax|vat|gst|hst|mwst|tva|iva|discount|shipping|delivery|postage|tip)\b/i;
+const YEAR = /^((19|20)\d\d)?$/;
 const AVERAGE = /^(average|avg\.?|mean|median|min(imum)?|max(imum)?|count):?$/i;
 const NOTE = /^([*†#]|(sources?|notes?)\b.*:|\(?\d+ rows?\b)/i;
 const LONGEST_LABEL = 60;
@@ -41,6 +44,10 @@ export function summaryRows(rows: string[][], columns: (Reading | undefined)[]):
     const namesNothing = (but: string) => naming.every((x) => !row[x] || row[x] === but);
     const hasGaps = naming.some((x) => !row[x]);
     if (y > last) return last >= 0;
+    // "Assets:" names the rows under it.
+    if (first.endsWith(":") && row.length > 2 && filled(row).length === 1) return true;
+    // What an invoice adds to its subtotal is no item.
+    if (found.has(y - 1) && labels[y - 1] && CHARGE.test(first) && namesNothing(first)) return hasFigures;
     if (label) {
       if (CERTAIN.test(label) && label === first) return true;
       let next = y + 1;
@@ -68,15 +75,16 @@ export function summaryRows(rows: string[][], columns: (Reading | undefined)[]):
   }
 
   function isNote(row: string[]): boolean {
-    const [text = "", other] = row.filter(Boolean);
+    const [text = "", other] = filled(row);
     const isSentence = row.length > 2 && countWords(text) >= FEWEST_NOTE_WORDS;
     return row.length > 1 && other === undefined && (NOTE.test(text) || isSentence);
   }
 
   rows.forEach((row, y) => {
-    if (!isSummary(row, y)) return sums.add(y);
-    found.add(y);
-    sums.close();
+    if (isSummary(row, y)) found.add(y);
+    else sums.add(y);
+    // A row without figures may open a group, which has its own total.
+    if (found.has(y) || !row.some(isFigure)) sums.close();
   });
   return found;
 }
@@ -86,12 +94,12 @@ class Sums {
   private readonly columns: string[][];
   private now: { sums: number[]; rows: number };
   /** How they stood at the start, and at each recent total. */
-  private readonly marks: Sums["now"][];
+  private readonly marks: Sums["now"][] = [];
 
   constructor(readings: (Reading | undefined)[]) {
-    this.columns = readings.flatMap((it) => (it?.values === "number" ? [it.cells] : []));
+    this.columns = readings.flatMap((it) => (it?.values === "number" && !it.cells.every((cell) => YEAR.test(cell)) ? [it.cells] : []));
     this.now = { sums: this.columns.map(() => 0), rows: 0 };
-    this.marks = [structuredClone(this.now)];
+    this.close();
   }
 
   add(y: number): void {

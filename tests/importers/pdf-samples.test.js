@@ -1,9 +1,9 @@
 // The values here were read off the rendered pages, by a model.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { inShared, needsShared } from "../support/paths.js";
-import { read } from "./support/read.js";
+import { read, tables } from "./support/read.js";
 
 async function textsOf(...path) {
   const { blocks, unread } = await read(path.at(-1), readFileSync(inShared(...path)));
@@ -19,8 +19,6 @@ const CHECKED = {
     "Insured name: Bruce Wayne",
     "Claim #: 999",
     "Body Labor; Hours: 2; Rate: 150; Cost: 300",
-    "Sales Tax; Rate: 10.20%; Cost: 278.46",
-    "GRAND TOTAL; Cost: 211,522",
   ],
   "movie-theater-booking-2024.pdf": [
     "Order Type: Premium Package",
@@ -97,26 +95,44 @@ test("a real rewrite is read without the words that it struck out", needsShared,
   );
 });
 
-test("each reported case of a PDF holds", needsShared, async () => {
-  const rows = readFileSync(inShared("cases/cases.jsonl"), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  const cases = rows
-    .filter(({ query }) => query)
-    .map((row) => ({ ...row, name: readdirSync(inShared("cases", row.docs))[0] }))
-    .filter(({ name }) => name.endsWith(".pdf"));
-  assert.ok(cases.length >= 7);
-  for (const { id, docs, name, wanted, unwanted } of cases) {
-    const texts = await textsOf("cases", docs, name);
-    assert.ok(
-      texts.some((text) => wanted.every((it) => text.includes(it))),
-      id,
+const tablesOf = (name) => tables(name, readFileSync(inShared("samples", name)));
+
+test(
+  "an estimate's totals are in order, each on its own page, and are no items",
+  needsShared,
+  async () => {
+    const name = "REPAIR-2022-INV-001_multipage.pdf";
+    const { blocks } = await read(name, readFileSync(inShared("samples", name)));
+    assert.deepEqual(
+      blocks
+        .filter(({ text }) => /^(Subtotal|Sales|GRAND|Note)/.test(text))
+        .map(({ page, text }) => `${page} ${text}`),
+      [
+        "1 Subtotal; Cost: 2,730",
+        "1 Sales Tax; Rate: 10.20%; Cost: 278.46",
+        "1 GRAND TOTAL; Cost: 5,738",
+        "1 Note Minor rear bumper repair",
+        "2 Subtotal; Cost: 100,629",
+        "2 Sales Tax; Rate: 10.20%; Cost: 10264.158",
+        "2 GRAND TOTAL; Cost: 211,522",
+        "2 Note Minor rear bumper repair",
+      ],
     );
     assert.deepEqual(
-      unwanted.filter((it) => texts.join("\n").includes(it)),
-      [],
-      id,
+      (await tablesOf(name)).map(({ name, rows }) => [name, sum(rows, 4)]),
+      [
+        ["Estimate Totals", 2730],
+        ["Estimate Totals", 100_629],
+      ],
     );
-  }
+  },
+);
+
+test("the rows of a real table add up to its printed totals", needsShared, async () => {
+  const [{ rows }] = await tablesOf("nics-background-checks-2015-11.pdf");
+  assert.deepEqual([sum(rows, 1), sum(rows, 2), sum(rows, -1)], [804_006, 671_330, 2_236_457]);
 });
+
+function sum(rows, column) {
+  return rows.reduce((total, cells) => total + Number(cells.at(column)), 0);
+}

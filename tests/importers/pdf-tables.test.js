@@ -134,3 +134,27 @@ test("two ruled tables on a page are each read once", async () => {
   });
   assert.deepEqual(found, [RECORDS[0], "Item: Card; Fee: 2"]);
 });
+
+test("a sheet that is printed without its grid keeps its tight cells apart", async () => {
+  const rows = [
+    ["No", "Item", "Units", "Price", "Region"],
+    ["1", "Valve", "35", "2.5", "North"],
+    ["2", "Garden tool", "1200", "12.25", "South"],
+    ["3", "Pump", "7", "1899999.99", "East"],
+    ["4", "Gasket", "1500000", "3", "West"],
+  ];
+  // As a spreadsheet sets them: words at the left of a column, figures at its right.
+  const file = await pdf([[]], (document, { body: font }) =>
+    rows.forEach((row, y) =>
+      row.forEach((text, x) => {
+        const indent = /^\d/.test(text) ? 52 - font.widthOfTextAtSize(text, 11) : 0;
+        const place = { x: 60 + 54 * x + indent, y: 700 - 13 * y };
+        document.getPage(0).drawText(text, { ...place, size: 11, font });
+      }),
+    ),
+  );
+  assert.deepEqual(
+    await texts("a.pdf", file),
+    rows.slice(1).map((row) => row.map((cell, x) => `${rows[0][x]}: ${cell}`).join("; ")),
+  );
+});

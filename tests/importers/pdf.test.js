@@ -156,3 +156,14 @@ test("an empty and a locked file are reported", async () => {
   });
   await assertRefused("locked.pdf", locked, "unreadable_file", /password/);
 });
+
+test("a file that is attached to a PDF is reported", async () => {
+  const file = await pdf([lines(100, ["The prices are attached."])], (document) =>
+    document.attach(Buffer.from("Tea,3"), "prices.csv"),
+  );
+  const { unread } = await read("a.pdf", file);
+  assert.deepEqual(
+    unread.map(({ part }) => part),
+    ["attachment prices.csv"],
+  );
+});

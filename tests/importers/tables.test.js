@@ -73,6 +73,7 @@ test("numbers are read however their column writes them", async () => {
     [["$1,234", "($5)", "-$6", "$-7", "8"], "number $", "1234", "-5", "-6", "-7", "8"],
     [["12,50 €", "3 EUR"], "number EUR", "12.50", "3"],
     [["−3.5%", "+2 %", "(1)%", "0"], "number %", "-3.5", "2", "-1", "0"],
+    [["１２．５", "3"], "number", "12.5", "3"],
     [["1 day", "30 days"], "number days", "1", "30"],
     [["$1.2 million", "$3 million"], "number $ million", "1.2", "3"],
     [["1.5E+03", ".5", "7-", "12[1]"], "number", "1.5E+03", "0.5", "-7", "12"],
@@ -159,6 +160,8 @@ test("totals, subtotals and notes keep their text, and are no rows", async () =>
     "Total,7,35|A,1,10|B,2,20|C,4,5",
     "A,1,10|B,2,20|North Total,3,30|C,4,5|South Total,4,5|Grand Total,7,35",
     "A,1,10|B,2,20|C,4,5|Subtotal,,35|VAT 20%,,7|Total due,,42",
+    "A,1,10|B,2,20|C,4,5|Subtotal,7,35|Sales tax,,7|Grand total,7,42",
+    "Fruit:,,|A,1,10|Tools:,,|B,2,20|C,4,5|Total tools,6,25",
     "A,1,10|B,2,20|C,4,5|,7,35",
     "A,1,10|B,2,20|C,4,5|Europe,7,35|Source: our own books,,",
     "A,1,10|B,2,20|C,4,5|Gesamt,7,35|Average,2.3,11.7",
@@ -167,6 +170,7 @@ test("totals, subtotals and notes keep their text, and are no rows", async () =>
   assert.equal(await kept("Shell,9,90|Total,4,50|BP,7,60"), "Shell,Total,BP");
   assert.equal(await kept("Alien,9,90|Heat,2,30|Total Recall,4,50"), "Alien,Heat,Total Recall");
   assert.equal(await kept("Rent,1,900|Tax,1,50|Good,2,3|Average,8,1"), "Rent,Tax,Good,Average");
+  assert.equal(await kept("Open,1994,|Cup,,|All-Africa Games,1995,"), "Open,Cup,All-Africa Games");
   const file = ["a.csv", "Day,Cost\n2024-01-05,4\nTotal,4"];
   assert.deepEqual((await tables(...file))[0].columns, ["Day: date", "Cost: number"]);
   assert.equal((await read(...file)).blocks[1].text, "Day: Total; Cost: 4");

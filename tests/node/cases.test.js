@@ -5,20 +5,14 @@ import { test } from "node:test";
 import { open } from "../support/node.js";
 import { inShared, needsShared } from "../support/paths.js";
 
-/** These turn on how words are matched, not on what is read. */
-const ABOUT_SEARCH = new Set(["cjk-5", "word-forms-3"]);
-
 test("each query finds a passage that holds what it wants", needsShared, async (t) => {
   const rag = await open(t);
   const lines = readFileSync(inShared("cases/cases.jsonl"), "utf8").trim().split("\n");
-  const rows = lines
-    .map((line) => JSON.parse(line))
-    .filter(({ id, query }) => query && !ABOUT_SEARCH.has(id));
+  const rows = lines.map((line) => JSON.parse(line)).filter(({ query }) => query);
   assert.ok(rows.length > 0);
 
   for (const { id, docs, query, wanted, unwanted, or_refused: mayBeRefused } of rows) {
     const names = readdirSync(inShared("cases", docs));
-    if (names.some((name) => name.endsWith(".pdf"))) continue;
     await t.test(id, async () => {
       const documents = [];
       try {

@@ -1,5 +1,5 @@
 import { assets } from "#assets";
-import { NotLoaded } from "./not-loaded";
+import { NotLoaded } from "./faults";
 import type { Asset } from "./ocr/protocol";
 
 const PURPOSES: Record<Asset, string> = {

@@ -7,6 +7,7 @@ import type {
   Table,
   Unread,
 } from "./document";
+import { loaded, NotLoaded } from "./faults";
 import { type Format, formatOf, statedFormat } from "./format";
 import {
   MAX_FILE_BYTES,
@@ -17,8 +18,6 @@ import {
   MEGABYTE,
   overLimit,
 } from "./limits";
-import { loaded } from "./loaded";
-import { NotLoaded } from "./not-loaded";
 import { createPace, type Pace, silently } from "./pace";
 import { withRows } from "./tables/typed";
 import { withTicksInWords } from "./ticks";

@@ -15,7 +15,7 @@ export const MAX_NESTING = 512;
 export const MAX_MARKDOWN_NESTING = 100;
 
 // Memory follows the number of pieces in a file more than its bytes.
-export const MAX_ELEMENTS = 2_000_000;
+const MAX_ELEMENTS = 2_000_000;
 /** A full Excel sheet fits. */
 export const MAX_LINES = 1_100_000;
 export const MAX_MARKDOWN_PIECES = 400_000;

@@ -4,8 +4,8 @@ import {
   Uint8ArrayWriter,
   ZipReader,
 } from "@zip.js/zip.js/lib/zip-core-custom.js";
-import { SelfRagError } from "../error";
 import { decodeText } from "./decode";
+import { lockedWithPassword } from "./faults";
 import { MAX_MARKUP_BYTES, MAX_ZIP_ENTRIES, MEGABYTE, overLimit } from "./limits";
 
 export interface ZipEntry {
@@ -57,13 +57,6 @@ export class Zip {
 export function resolve(href: string, base: string): string {
   const url = new URL(href, `file:///${base.split("/").map(encodeURIComponent).join("/")}`);
   return decodeURIComponent(url.pathname.slice(1).replace(/%(?![\da-f]{2})/gi, "%25"));
-}
-
-export function lockedWithPassword(): SelfRagError {
-  return new SelfRagError(
-    "unreadable_file",
-    "it is locked with a password. Save a copy without it.",
-  );
 }
 
 function entryOf(entry: FileEntry): ZipEntry {

@@ -1,6 +1,6 @@
 import { type Element, isTag } from "domhandler";
 import type { ImportedDocument, SourceFile } from "../document";
-import { loaded } from "../loaded";
+import { loaded } from "../faults";
 import { blocksOf, Flow } from "../office/flow";
 import { withLetterhead } from "../office/letterhead";
 import { Package, referenceIn, type Relation } from "../office/package";

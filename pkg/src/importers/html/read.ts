@@ -2,7 +2,7 @@ import { TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import sniffEncoding from "html-encoding-sniffer";
 import { SelfRagError } from "../../error";
 import type { ImportedDocument, SourceFile } from "../document";
-import { loaded } from "../loaded";
+import { loaded } from "../faults";
 import type { Pace } from "../pace";
 import { readTree } from "./content";
 import { parseHtml } from "./parse";

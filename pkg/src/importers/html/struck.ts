@@ -8,7 +8,7 @@ import {
   Text,
 } from "domhandler";
 import { findAll, findOne, textContent } from "domutils";
-import { loaded } from "../loaded";
+import { loaded } from "../faults";
 import type { Pace } from "../pace";
 import { allNamed } from "../tree";
 import { tickOf } from "./controls";

@@ -2,7 +2,7 @@ import { asPrinted } from "../decode";
 import type { Block } from "../document";
 import { readTree } from "../html/content";
 import { parseHtml } from "../html/parse";
-import { loaded } from "../loaded";
+import { loaded } from "../faults";
 import type { Pace } from "../pace";
 import { runsOf } from "../runs";
 import { textBlocks } from "../text";

@@ -2,7 +2,7 @@ import { messageOf, SelfRagError } from "../../error";
 import type { Enclosure, ImportedDocument, SourceFile, Unread } from "../document";
 import { checkSpent } from "../enclosed";
 import { MAX_MESSAGES, overLimit } from "../limits";
-import { NotLoaded } from "../not-loaded";
+import { NotLoaded } from "../faults";
 import { type Pace, silently } from "../pace";
 import { Letters } from "./letters";
 import { parseMime, withLineFeeds } from "./mime";

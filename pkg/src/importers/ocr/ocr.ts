@@ -1,7 +1,7 @@
 import { assets } from "#assets";
 import { SelfRagError } from "../../error";
 import { loadAsset } from "../assets";
-import { NotLoaded } from "../not-loaded";
+import { NotLoaded } from "../faults";
 import type { Pace } from "../pace";
 import type { Job, Recognised, Reply, Request } from "./protocol";
 

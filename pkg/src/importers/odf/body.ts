@@ -166,14 +166,25 @@ export class BodyReader {
       if (row.name !== "table:table-row")
         return this.rowsOf(row, flow, row.name.includes("header"));
       const cells = childrenNamed(row, "table:table-cell").flatMap((cell) => {
-        const count = (name: string) => Number(cell.attribs[`table:number-${name}`] ?? 1);
         const content = this.contentOf(cell, {}, flow);
-        const one = { content, columns: count("columns-spanned"), rows: count("rows-spanned") };
-        return Array.from({ length: Math.min(count("columns-repeated"), MOST_REPEATS) }, () => one);
+        const one = {
+          content,
+          columns: count(cell, "columns-spanned"),
+          rows: count(cell, "rows-spanned"),
+        };
+        return Array.from(
+          { length: Math.min(count(cell, "columns-repeated"), MOST_REPEATS) },
+          () => one,
+        );
       });
       return [{ cells, isHeader: inHeader || (usesHeader && i === 0) }];
     });
   }
+}
+
+/** How often a cell, a row or a column repeats, or how far it spans. */
+export function count({ attribs }: Element, name: string): number {
+  return Math.max(Number(attribs[`table:number-${name}`]) || 1, 1);
 }
 
 function emuOf(length = ""): string {

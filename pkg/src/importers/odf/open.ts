@@ -1,7 +1,7 @@
+import { lockedWithPassword } from "../faults";
 import { Package } from "../office/package";
 import type { Pace } from "../pace";
 import { firstNamed } from "../tree";
-import { lockedWithPassword } from "../zip";
 
 export async function openDocument(bytes: Uint8Array, pace: Pace): Promise<Package> {
   const file = await Package.open(bytes, pace);

@@ -122,7 +122,8 @@ function grow(lines: Line[], start: number): Aligned {
     if (i === start + 1 && subdivides(line, first)) break;
     if (end > start + 1 && opensAnother(line, taken[end - start - 1]!, first)) break;
     if (i > start && leavesLabels(line, previous, first)) break;
-    const widened = withCells(columns, line.cells) ?? withCells(united(columns, line, taken), line.cells);
+    const widened =
+      withCells(columns, line.cells) ?? withCells(united(columns, line, taken), line.cells);
     // With its columns elsewhere, it is joined to this one later, or is another.
     if (
       turnsPage &&

@@ -1,7 +1,8 @@
 import { getDocument, type PDFDocumentProxy } from "unpdf/pdfjs";
-import { messageOf, SelfRagError } from "../../error";
+import { messageOf } from "../../error";
 import { tidy } from "../blocks";
 import type { ImportedDocument, SourceFile, Unread } from "../document";
+import { lockedWithPassword } from "../faults";
 import { MAX_PDF_PAGES, overLimit } from "../limits";
 import type { Pace } from "../pace";
 import { CharacterMaps } from "./character-maps";
@@ -57,11 +58,7 @@ async function readTyped(bytes: Uint8Array, pace: Pace, check: () => void): Prom
     });
   } catch (error) {
     check();
-    if ((error as Error | undefined)?.name !== "PasswordException") throw error;
-    throw new SelfRagError(
-      "unreadable_file",
-      "it is locked with a password. Save a copy without it.",
-    );
+    throw (error as Error | undefined)?.name === "PasswordException" ? lockedWithPassword() : error;
   } finally {
     await task.destroy();
   }
@@ -71,7 +68,7 @@ async function readPages(pdf: PDFDocumentProxy, pace: Pace): Promise<Typed> {
   if (pdf.numPages > MAX_PDF_PAGES) throw overLimit(MAX_PDF_PAGES, "pages");
   const info = (await pdf.getMetadata()).info as Record<string, unknown>;
   const layers = await pdf.getOptionalContentConfig();
-  const [pages, unread]: [TypedPage[], Unread[]] = [[], outsidePages(info)];
+  const [pages, unread]: [TypedPage[], Unread[]] = [[], await outsidePages(pdf, info)];
   const seen = new Set<string>();
   for (let number = 1; number <= pdf.numPages; number++) {
     const skip = (reason: string) => unread.push({ part: `page ${number}`, reason });
@@ -94,7 +91,10 @@ async function readPages(pdf: PDFDocumentProxy, pace: Pace): Promise<Typed> {
   return { title: typeof info.Title === "string" ? tidy(info.Title) : undefined, pages, unread };
 }
 
-function outsidePages(info: Record<string, unknown>): Unread[] {
+async function outsidePages(
+  pdf: PDFDocumentProxy,
+  info: Record<string, unknown>,
+): Promise<Unread[]> {
   if (info.IsCollectionPresent) {
     return [
       { part: "the files in the portfolio", reason: "they are not pages. Add each by itself." },
@@ -105,5 +105,9 @@ function outsidePages(info: Record<string, unknown>): Unread[] {
       { part: "the XFA form", reason: "only Adobe's programs show it. Print it to a PDF there." },
     ];
   }
-  return [];
+  const files: Record<string, { filename: string }> | null = await pdf.getAttachments();
+  return Object.values(files ?? {}).map(({ filename }) => ({
+    part: `attachment ${tidy(filename)}`,
+    reason: "it is not a page. Save it from the PDF, and add it by itself.",
+  }));
 }

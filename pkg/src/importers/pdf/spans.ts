@@ -41,7 +41,8 @@ export function spansOf(letters: Span[], rules: Rect[]): Span[] {
     }
     const gap = span ? (letter.left - span.right) / letter.size : 0;
     const isApart = span?.spaced ? gap > TIGHTEST_SPACE : gap > WORD_GAP && !keepsPitch(letters, i);
-    const fenced = isLevelWithSpan && (opensCell.has(letter) || (isApart && isFenced(previous!, letter)));
+    const fenced =
+      isLevelWithSpan && (opensCell.has(letter) || (isApart && isFenced(previous!, letter)));
     if (fenced) span.right = Math.max(span.left, Math.min(span.right, letter.left));
     const joins = isLevelWithSpan && !fenced && isAlike(previous!, letter) && gap > -1;
     if (joins && gap < (span.spaced ? WIDEST_SPACE : WIDEST_GAP)) {

@@ -54,7 +54,10 @@ function gapsIn(line: Span[]): Gap[] {
     const isWide = width > CELL_GAP;
     // A cell that is too long touches the next one, or runs under it.
     const isDrawnApart = after.opens && !before?.opens;
-    if (before && (isWide || (before === line[i - 1] && (isDrawnApart || width > TIGHTEST_GUTTER)))) {
+    if (
+      before &&
+      (isWide || (before === line[i - 1] && (isDrawnApart || width > TIGHTEST_GUTTER)))
+    ) {
       const next = line.slice(i, i + 4).map(({ text }) => text);
       gaps.push({ before, after, isWide, next: next.join("") });
     }

@@ -2,6 +2,9 @@ import { tidy } from "../blocks";
 import type { SheetValue } from "../document";
 import { MAX_CELLS, MAX_CHARACTERS, overLimit } from "../limits";
 
+/** Of the widest sheet. */
+export const COLUMNS = 16_384;
+
 export interface GridRow {
   cells: string[];
   stored: (SheetValue | undefined)[];

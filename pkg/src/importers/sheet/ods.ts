@@ -1,6 +1,6 @@
 import { type Document, type Element, isTag } from "domhandler";
 import type { ImportedDocument, SourceFile, SheetValue, Unread } from "../document";
-import { BodyReader } from "../odf/body";
+import { BodyReader, count } from "../odf/body";
 import { Embedded } from "../odf/embedded";
 import { openDocument } from "../odf/open";
 import { Styles } from "../odf/styles";
@@ -9,9 +9,7 @@ import { hidden, Omissions } from "../office/unread";
 import { type Pace, silently } from "../pace";
 import { allNamed, childAt, childrenNamed, element } from "../tree";
 import { type Sheet, workbookBlocks } from "./blocks";
-import { Grid, Tally } from "./grid";
-
-const COLUMNS = 16_384;
+import { COLUMNS, Grid, Tally } from "./grid";
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
   const file = await openDocument(bytes, silently(pace));
@@ -142,10 +140,6 @@ function storedIn({ attribs }: Element): SheetValue | undefined {
   const value = Number(attribs["office:value"]);
   if (isNumber && Number.isFinite(value)) return value;
   return attribs["office:date-value"]?.replace(/T00:00:00$/, "");
-}
-
-function count({ attribs }: Element, name: string): number {
-  return Math.max(Number(attribs[`table:number-${name}`]) || 1, 1);
 }
 
 /** A filter or a folded group is one view of the rows, which are still meant to be read. */

@@ -6,10 +6,8 @@ import type { Omissions } from "../office/unread";
 import type { Pace } from "../pace";
 import { box } from "../ticks";
 import { allNamed, childAt, childrenNamed } from "../tree";
-import type { Grid } from "./grid";
+import { COLUMNS, type Grid } from "./grid";
 import type { Cells } from "./xlsx-cells";
-
-const COLUMNS = 16_384;
 
 /** Reads a sheet into `grid` a row at a time, so that its XML is never all in memory as a tree. */
 export async function readWorksheet(

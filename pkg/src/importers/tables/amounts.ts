@@ -40,7 +40,9 @@ export function isMeasure(text: string): boolean {
 
 export function amountOf(cell: string): Amount | undefined {
   if (cell.length > LONGEST_AMOUNT) return;
-  const parts = AMOUNT.exec(cell.replace(FULL_WIDTH, (it) => it.normalize("NFKC")).replace(FOOTNOTE, ""))?.groups;
+  const parts = AMOUNT.exec(
+    cell.replace(FULL_WIDTH, (it) => it.normalize("NFKC")).replace(FOOTNOTE, ""),
+  )?.groups;
   if (!parts) return;
   const { before = "", figures = "", after = "" } = parts;
   if (!before && !after) return { isNegative: false, figures };

@@ -40,7 +40,8 @@ export function gather(blocks: Block[], title = ""): Gathered[] {
 function captionIn(block: Block | undefined): string | undefined {
   if (block?.kind !== "paragraph") return;
   const { text } = block;
-  const isTitle = countWords(text) <= LONGEST_TITLE_WORDS && !endsSentence(text) && !text.includes(": ");
+  const isTitle =
+    countWords(text) <= LONGEST_TITLE_WORDS && !endsSentence(text) && !text.includes(": ");
   return isTitle || CAPTION.test(text) ? text : undefined;
 }
 

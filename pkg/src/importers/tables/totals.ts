@@ -47,7 +47,8 @@ export function summaryRows(rows: string[][], columns: (Reading | undefined)[]):
     // "Assets:" names the rows under it.
     if (first.endsWith(":") && row.length > 2 && filled(row).length === 1) return true;
     // What an invoice adds to its subtotal is no item.
-    if (found.has(y - 1) && labels[y - 1] && CHARGE.test(first) && namesNothing(first)) return hasFigures;
+    if (found.has(y - 1) && labels[y - 1] && CHARGE.test(first) && namesNothing(first))
+      return hasFigures;
     if (label) {
       if (CERTAIN.test(label) && label === first) return true;
       let next = y + 1;
@@ -97,7 +98,9 @@ class Sums {
   private readonly marks: Sums["now"][] = [];
 
   constructor(readings: (Reading | undefined)[]) {
-    this.columns = readings.flatMap((it) => (it?.values === "number" && !it.cells.every((cell) => YEAR.test(cell)) ? [it.cells] : []));
+    this.columns = readings.flatMap((it) =>
+      it?.values === "number" && !it.cells.every((cell) => YEAR.test(cell)) ? [it.cells] : [],
+    );
     this.now = { sums: this.columns.map(() => 0), rows: 0 };
     this.close();
   }

@@ -57,7 +57,7 @@ test("a total says what to check, folds its rows, and draws its plan and query",
   assert.equal(await textOf(total, ".doubt"), DOUBTS.unsureQuery);
   assert.match(await textOf(total, ".statement"), /^The sum of Takings/);
   assert.equal(await total.locator("blockquote:visible").count(), 0);
-  await total.getByText("20 of the 40 rows").press("Enter");
+  await total.getByText("20 of the 40 rows · sales.csv").press("Enter");
   assert.equal(await total.locator("blockquote:visible").count(), 20);
   await total.getByText("How it decided").click();
   await total.getByText("Their order").click();

@@ -305,7 +305,7 @@ test("parts, totals, sections and choices each show in their own way", async (t)
   await show(given.total(false));
   assert.match(
     await part(page, "answer").innerText(),
-    /Check that[^]*is 400[^]*20 of the 40 rows$/,
+    /Check that[^]*is 400[^]*20 of the 40 rows · sales\.csv$/,
   );
   await part(page, "rows").getByText("20 of").press("Enter");
   assert.equal(await part(page, "quote").filter({ visible: true }).count(), 20);

@@ -74,7 +74,9 @@ function PointView({ point, outdated }: { point: Point } & Staleness) {
       {sentence.finding === "unstated" && cited.length > 0 && <p class="note">The nearest text:</p>}
       {foldedRows ? (
         <details class="fold">
-          <summary>{rowsQuoted(quotes.length, foldedRows)}</summary>
+          <summary>
+            {rowsQuoted(quotes.length, foldedRows)} · {quotes[0]?.citation.source}
+          </summary>
           <div class="point">{quotations}</div>
         </details>
       ) : (

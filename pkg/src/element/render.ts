@@ -49,11 +49,8 @@ function renderPoint(point: Point, marksCandidate: boolean, context: Context): N
   const sign = make("span", { "aria-hidden": "true" }, `${SIGNS[support]} `);
   const cited = bySource(quotes, nameOf).map((it) => renderCitation(it, marksCandidate, context));
   const fold = (total: number) => {
-    const summary = make(
-      "summary",
-      {},
-      say(count < total ? "someRows" : "allRows", { count, total }),
-    );
+    const rows = say(count < total ? "someRows" : "allRows", { count, total });
+    const summary = make("summary", {}, `${rows} · ${quotes[0]?.citation.source}`);
     return make("details", { part: "rows" }, summary, ...cited);
   };
   return make(

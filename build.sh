@@ -2,7 +2,7 @@
 # Usage: ./build.sh                 build the package
 #        ./build.sh serve [TIER]    build, pack a model (base by default) and serve the app
 #        ./build.sh test [--full]   run the linters and the tests
-#        ./build.sh bench [--json]  time the passes beside the peers
+#        ./build.sh bench [RACE...] time it beside the peers: see docs/benchmarks.md
 set -euo pipefail
 cd "$(dirname "$0")"
 source tools/install.sh
@@ -13,6 +13,8 @@ build_kernels() {
   for simd in simd128 relaxed-simd; do
     for name in "$simd" "$simd-threads"; do
       flags=("-Ctarget-feature=+$simd" -Clink-arg=--import-memory)
+      # With strength reduction no offset is folded into its load, and engines unroll by themselves.
+      flags+=(-Cllvm-args=-disable-lsr -Cllvm-args=-unroll-runtime=false -Cno-vectorize-loops)
       if [[ $name = *-threads ]]; then
         flags+=(-Ctarget-feature=+atomics -Clink-arg=--shared-memory)
         flags+=(-Clink-arg=--max-memory=4294967296 -Clink-arg=--export=__stack_pointer)
@@ -23,9 +25,15 @@ build_kernels() {
   done
 }
 
+# In order of name, the copies of a generic function lie close enough for gzip to see them.
+shrink() {
+  npx wasm-opt "$1" --output "$1" --reorder-functions-by-name ${SELFRAG_KEEP_NAMES:+--debuginfo} \
+    --enable-{simd,bulk-memory,reference-types,sign-ext,nontrapping-float-to-int,multivalue}
+}
+
 # The module that a page loads, and one that also packs models.
 build_wasm() {
-  local profile=$1 variant inputs
+  local profile=$1 variant inputs bind
   # Cargo keeps one build of a cdylib, so it would link them all again on every run.
   inputs=$profile-$(find crates tools/bindgen .cargo Cargo.* build.sh -type f | sort | xargs cat | cksum)
   [ "$(cat pkg/wasm/inputs 2>/dev/null)" != "$inputs" ] || return 0
@@ -34,7 +42,13 @@ build_wasm() {
   for variant in selfrag: tools:tools; do
     cargo build --locked --package selfrag-wasm --target $WASM --profile "$profile" \
       --features "${variant#*:}"
-    "$TARGET/debug/bindgen" "$TARGET/$WASM/$profile/selfrag_wasm.wasm" pkg/wasm "${variant%:*}"
+    bind=("$TARGET/debug/bindgen" "$TARGET/$WASM/$profile/selfrag_wasm.wasm" pkg/wasm "${variant%:*}")
+    if [ "$profile $variant" = "release selfrag:" ]; then
+      SELFRAG_KEEP_NAMES=1 "${bind[@]}"
+      shrink pkg/wasm/selfrag_bg.wasm
+    else
+      "${bind[@]}"
+    fi
   done
   build_kernels
   echo "$inputs" >pkg/wasm/inputs
@@ -51,6 +65,25 @@ build() {
 # The downloads are kept, since every new adapter is packed onto them again.
 pack() {
   node pkg/dist/cli.js model pack "$1" --out "site/models/$1" --sources "$MODEL_SOURCES"
+}
+
+# Usage: prepare NEED, which is one that bench/speed/races.js names.
+prepare() {
+  local bits out=bench/out
+  case $1 in
+    browser) need_browser ;;
+    peers) need_peers ;;
+    widths)
+      for bits in 8 4; do
+        node pkg/dist/cli.js model pack base --bits $bits --out $out/base-$bits --sources "$MODEL_SOURCES"
+        node bench/speed/gguf.js $out/base-$bits $out/base-$bits.gguf
+      done
+      ;;
+    candle)
+      cargo build --locked --package selfrag-wasm --target $WASM --profile peer --features tools
+      cargo run --locked --quiet --package bindgen "$TARGET/$WASM/peer/selfrag_wasm.wasm" $out/candle tools
+      ;;
+  esac
 }
 
 assemble_site() {
@@ -115,12 +148,12 @@ case "$*" in
     need_site_generators
     run_tests tests/{importers,node,server,browser,full}/*.test.js
     ;;
-  bench | "bench --json")
+  bench | "bench "*)
     build release >&2
+    needs=$(node bench/speed/run.js --needs "${@:2}")
     pack base >&2
-    need_browser >&2
-    need_peers >&2
-    node bench/speed/run.js "${@:2}"
+    for need in $needs; do prepare "$need" >&2; done
+    node --import tsx bench/speed/run.js "${@:2}"
     ;;
   *)
     sed -n '2,5s/^# //p' "$0" >&2

@@ -4,7 +4,6 @@
 import { readFileSync } from "node:fs";
 import { mark } from "../../pkg/src/cli/eval/marks.ts";
 
-const GAP = 3;
 const DECLINED = { outcome: "not_found", text: "" };
 const said = (text) => (text === undefined ? DECLINED : { outcome: "answered", text });
 const stepsOf = ({ trace }, name) => trace.filter(({ step }) => step === name);
@@ -33,12 +32,6 @@ const RULES = {
   "drop what says nothing": dropping("says_nothing"),
   "read past the first passage": reading(1),
   "read past the third passage": reading(3),
-  "read far worse matches for a better candidate": choosing(({ dropped, passage }, answer) => {
-    const { ranking } = stepsOf(answer, "retrieve")[0];
-    const first = stepsOf(answer, "generate").find((it) => !it.dropped)?.passage;
-    const gap = ranking[first]?.reranker - ranking[passage]?.reranker;
-    return !dropped && (passage === first || gap <= GAP);
-  }),
   "widen to the sentence or section": (answer) => {
     const [only, ...more] = answer.sentences;
     const isWidened = only?.scores && more.length === 0 && only.value !== only.text;

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use crate::{Next, Passage, Sentence, Thresholds, text};
+use crate::{Next, Passage, Sentence, text};
 
 /// A sentence that survived the critique.
 #[derive(Debug, Clone)]
@@ -20,16 +20,6 @@ pub(crate) struct Candidate {
     pub leads_on: bool,
     /// It ran into the limit on tokens.
     pub is_cut: bool,
-}
-
-impl Candidate {
-    /// Whether it is good enough, or its passage matches so much better, that `next` can go unread.
-    pub fn outdoes(&self, next: &Passage, Thresholds { enough, gap, .. }: Thresholds) -> bool {
-        // The cross-encoder is only given the close matches.
-        let logits = self.evidence.ranking.reranker.zip(next.ranking.reranker);
-        self.strength >= enough
-            || gap.is_some_and(|gap| logits.is_none_or(|(ours, theirs)| ours - theirs > gap))
-    }
 }
 
 /// A partial answer in the beam.

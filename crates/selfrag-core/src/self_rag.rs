@@ -86,8 +86,8 @@ pub(crate) async fn branch(
     let prompts = passages.iter().map(|passage| Prompt::Branch(asked.context(&so_far), passage));
     run.generator.expect(&Vec::from_iter(prompts)).await?;
     for (place, passage) in passages.iter().enumerate() {
-        // Reading is what costs, so it stops once no further passage is likely to do better.
-        if candidates.iter().any(|it: &Candidate| it.outdoes(passage, run.thresholds())) {
+        // Reading is what costs, so the rest go unread once a candidate is good enough.
+        if candidates.iter().any(|it: &Candidate| it.strength >= run.thresholds().enough) {
             break;
         }
         let mut branch = is_relevant(run, asked, &so_far, passage, place == 0).await?;

@@ -10,7 +10,7 @@ use crate::{
     confidence,
     findings::Findings,
     run::{Asked, Run},
-    self_rag, widening, words,
+    self_rag, text, widening, words,
 };
 
 /// The subject that stands for every document.
@@ -27,6 +27,9 @@ pub(crate) async fn summarise(
     subject: &str,
 ) -> Result<Findings> {
     let most = run.request.limits.parts;
+    let asks_all =
+        subject.is_empty() && text::words(run.message).any(|it| it == ALL || it == "everything");
+    let subject = if asks_all { ALL } else { subject };
     let naming = format!("{} {subject}", run.message);
     let in_scope = run.retriever.documents(&naming, most.max(NAMESAKES)).await?;
     let (mut meant, mut count) = (in_scope.openings, in_scope.count);

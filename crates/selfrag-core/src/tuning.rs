@@ -45,8 +45,6 @@ pub struct Thresholds {
     pub support: f32,
     /// Read no further passage once a candidate's standing times support reaches this.
     pub enough: f32,
-    /// Once there is a candidate, read no passage that the cross-encoder puts this far behind its.
-    pub gap: Option<f32>,
     /// Run no table's query that the model is less likely than this to write.
     pub query: f32,
     /// The same, where nothing but the search suggested a query, and a reader could answer too.
@@ -63,7 +61,6 @@ impl Default for Thresholds {
             relevance: 0.5,
             support: 0.5,
             enough: 0.9,
-            gap: None,
             query: 0.02,
             unasked_query: 0.3,
         }

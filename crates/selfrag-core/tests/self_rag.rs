@@ -74,20 +74,6 @@ fn reading_stops_once_a_candidate_is_good_enough() {
 }
 
 #[test]
-fn a_far_worse_match_is_read_only_while_there_is_no_candidate() {
-    let thresholds = Thresholds { gap: Some(3.0), ..Thresholds::default() };
-    let tuning = &Tuning { thresholds, ..TUNING.clone() };
-    let read = |relevance| {
-        let model = |_: &str, _: &str| says("noon", relevance, 0.7);
-        run_with(&request(), &["A.", "B."], &Scripted { tuning, ..scripted(&model) })
-            .0
-            .passages
-            .len()
-    };
-    assert_eq!((read(1.0), read(0.0)), (1, 2));
-}
-
-#[test]
 fn a_later_passage_needs_more_relevance_than_the_first() {
     let outcome = |passages, relevance| {
         let model = |passage: &str, _: &str| {

@@ -3,20 +3,15 @@
 use std::rc::Rc;
 
 use super::{
+    fitness::Fitness,
     grammar::{self, WrittenQuery},
     meant::{self, Meant},
-    query::{Measure, Outcome, Query},
+    query::{Outcome, Query},
     wording,
 };
 use crate::{
     Computed, Generator, Passage, Reach, Reason, Result, Retriever, Sentence, Signals, Step,
-    Support, Table,
-    confidence::log_odds,
-    findings::Findings,
-    quote,
-    run::Run,
-    text,
-    words::{self, has_like},
+    Support, Table, findings::Findings, quote, run::Run, text,
 };
 
 const SEARCHED_DOCUMENTS: usize = 12;
@@ -27,7 +22,6 @@ const TRIED_TABLES: usize = 2;
 const CITED_ROWS: usize = 20;
 /// A wide row is cut into at most about so many passages.
 const ROW_PASSAGES: usize = 16;
-const PLACING: [&str; 4] = ["in", "for", "from", "at"];
 const AUXILIARIES: [&str; 10] =
     ["is", "are", "was", "were", "do", "does", "did", "can", "has", "have"];
 
@@ -58,13 +52,16 @@ pub(crate) async fn compute(
         let least =
             if is_expected { run.thresholds().query } else { run.thresholds().unasked_query };
         let written = grammar::write(run, meant, question, least).await?;
-        let query = written.query.as_ref().filter(|it| is_answer(it, meant, &written, question));
+        let query = written
+            .query
+            .as_ref()
+            .filter(|it| Fitness::of(it, meant, &written, question).is_answer(is_expected));
         let outcome = query.and_then(|query| query.run(&meant.table));
         let (source, text) = (meant.row.place.source.clone(), written.text.clone());
         let rows = outcome.as_ref().map_or(0, |it| it.selected);
         run.record(Step::Compute { source, query: text, probability: written.probability, rows });
         if let Some((query, outcome)) = query.zip(outcome) {
-            let signals = signals(meant, query, &outcome, &written, question);
+            let signals = Fitness::of(query, meant, &written, question).signals(&outcome);
             let first = sentence(run, &meant.table, query, &outcome, &written).await?;
             return with_other_meanings(run, first, signals, meant, &tables, &written)
                 .await
@@ -83,34 +80,6 @@ pub(crate) async fn compute(
     let unread: Vec<_> = found.extract_if(.., |row| misleads(row)).collect();
     run.note_unread(&unread);
     Ok(None)
-}
-
-/// The stems that a query accounts for.
-fn explained(meant: &Meant, written: &WrittenQuery) -> Vec<String> {
-    words::telling(&format!("{} {} {}", written.text, meant.row.place.source, meant.row.caption()))
-}
-
-/// A number always matters, as does the name in "for Kenya", and nobody asks for a long column with no condition.
-fn is_answer(query: &Query, meant: &Meant, written: &WrittenQuery, question: &str) -> bool {
-    let explained = explained(meant, written);
-    let is_number = |word: &String| word.contains(|c: char| c.is_ascii_digit());
-    let is_whole_column =
-        query.measure.is_by_row() && query.rank.is_none() && query.conditions.is_empty();
-    let said = Vec::from_iter(question.split_whitespace());
-    let is_name =
-        |pair: &&[&str]| PLACING.contains(&pair[0]) && pair[1].starts_with(char::is_uppercase);
-    let mut names = said.windows(2).filter(is_name).flat_map(|pair| words::telling(pair[1]));
-    let is_abbreviated =
-        query.conditions.iter().any(|it| it.is_mentioned && it.written.contains(' '));
-    let columns =
-        Vec::from_iter(meant.table.columns.iter().flat_map(|it| words::telling(&it.name)));
-    names.all(|it| {
-        has_like(&explained, &it) || has_like(&columns, &it) || (is_abbreviated && it.len() <= 3)
-    }) && words::telling(question)
-        .into_iter()
-        .filter(is_number)
-        .all(|it| explained.iter().any(|own| own.contains(&it)))
-        && !(is_whole_column && meant.table.rows.len() > wording::MOST_ITEMS)
 }
 
 /// Another table that the question names as much, and that gives another result, is given too.
@@ -196,31 +165,4 @@ async fn sentence(
         citations: cited.iter().map(|row| quote::cut(row, 0..row.text.len())).collect(),
         ..Sentence::unchecked(wording::worded(table, query, outcome), None)
     })
-}
-
-/// A total is as sure as its query: how likely that was, and how much of the question it explains.
-fn signals(
-    meant: &Meant,
-    query: &Query,
-    outcome: &Outcome,
-    written: &WrittenQuery,
-    question: &str,
-) -> Signals {
-    let (Meant { table, conditions, .. }, explained) = (meant, explained(meant, written));
-    let is_explained = |word: &String| has_like(&explained, word);
-    let mut mentions = conditions.iter().filter(|it| it.is_mentioned);
-    let ignores = mentions.any(|it| !words::telling(&it.written).iter().all(is_explained));
-    let asked = words::telling(question);
-    let is_named =
-        |at: usize| words::telling(&table.columns[at].name).iter().all(|it| has_like(&asked, it));
-    let is_lookup = matches!(query.measure, Measure::Value(_)) && query.rank.is_none();
-    Signals::from([
-        ("query", log_odds(written.probability)),
-        ("unexplained", asked.iter().filter(|it| !is_explained(it)).count() as f32),
-        ("ignoredCell", f32::from(ignores)),
-        ("columnNamed", f32::from(query.measure.column().is_none_or(is_named))),
-        ("oneCell", f32::from(is_lookup && outcome.selected == 1)),
-        ("count", f32::from(query.measure == Measure::Count)),
-        ("noRows", f32::from(outcome.selected == 0)),
-    ])
 }

@@ -2,6 +2,7 @@
 
 mod answering;
 mod conditions;
+mod fitness;
 mod grammar;
 mod meant;
 mod odds;

@@ -103,7 +103,7 @@ def sure_fit(tier: Tier, given: list[Record]) -> tuple[Record, Floats]:
 
 
 def table_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
-    rows = asked("tables", corpus, model, every)
+    rows = asked("tables", corpus, model, every) + asked("held-back", corpus, model, every)
     computed = [it for it in rows if "computed" in weakest(it) and "part" not in weakest(it)]
     return sure_fit(tier, computed)[0]
 

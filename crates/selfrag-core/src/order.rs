@@ -1,4 +1,4 @@
-//! A stable sort for short lists. Each call of the standard one adds a copy of it to the download.
+//! A stable sort for where time is not short. Each use of the standard one adds to the download.
 
 use std::cmp::Ordering;
 

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, ops::Range};
 
-use crate::{Citation, Form, Passage, Place, Stretch, text};
+use crate::{Citation, Form, Order, Passage, Place, Stretch, text};
 
 /// The question only tells apart units that hold the sentence's words equally well.
 const QUESTION_WEIGHT: f32 = 0.2;
@@ -43,7 +43,7 @@ pub(crate) fn drawn_from(passage: &Passage, sentence: &str, question: &str) -> R
     let overlap = |unit: usize, wanted: &Stems| -> f32 {
         let holders = |stem| held.iter().filter(|stems| stems.contains(stem)).count();
         let mut counts: Vec<usize> = held[unit].intersection(wanted).map(holders).collect();
-        counts.sort_unstable();
+        counts.order_by(Ord::cmp);
         counts.iter().map(|&count| 1.0 / count as f32).sum()
     };
     let (mut wanted, asked) = (stems(sentence), stems(question));

@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, ops::RangeInclusive};
 
+use selfrag_core::Order;
+
 use crate::{
     terms::{self, Term},
     view::View,
@@ -51,12 +53,12 @@ pub(crate) fn split(folded: &str) -> Vec<Term> {
 
 fn commonest(views: &[View], terms: impl Iterator<Item = Term>, count: usize) -> Vec<Term> {
     let mut terms: Vec<Term> = terms.collect();
-    terms.sort_unstable();
+    terms.order_by(Ord::cmp);
     terms.dedup();
     let holders = |term| views.iter().map(|view| view.postings(term).count()).sum::<usize>();
     let counted = terms.into_iter().map(|term| (holders(term), term));
     let mut held: Vec<_> = counted.filter(|&(holders, _)| holders > 0).collect();
-    held.sort_unstable_by_key(|&counted| Reverse(counted));
+    held.order_by_key(|&counted| Reverse(counted));
     held.into_iter().take(count).map(|(_, term)| term).collect()
 }
 

@@ -1,6 +1,9 @@
 //! What a document's file name, folders and title say of it. None of this is stored.
 
-use selfrag_core::dates::{self, Date, Precision};
+use selfrag_core::{
+    Order,
+    dates::{self, Date, Precision},
+};
 
 use crate::{
     Document, labels,
@@ -116,7 +119,7 @@ pub(crate) fn terms_of(text: &str) -> Vec<Term> {
         word.terms(None, &mut terms);
         terms.extend(word.as_abbreviation().filter(|_| word.is_stop()));
     }
-    terms.sort_unstable();
+    terms.order_by(Ord::cmp);
     terms.dedup();
     terms
 }

@@ -3,7 +3,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use selfrag_core::{Passage, Ranking};
+use selfrag_core::{Order, Passage, Ranking};
 
 use crate::{
     Query,
@@ -91,7 +91,7 @@ impl<'a> Ranker<'a> {
         }
         let found = nearest.heap.into_iter().chain(matching.heap);
         let mut found: Vec<_> = found.map(|(_, part, passage)| (part, passage)).collect();
-        found.sort_unstable();
+        found.order_by(Ord::cmp);
         found.dedup();
         self.fuse(&found)
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use candle_core::quantized::gguf_file::Value;
 use selfrag_core::{
-    Error, Result, text,
+    Error, Order, Result, text,
     unicode::{Form, decomposed},
 };
 use tokenizers::{
@@ -83,7 +83,7 @@ impl SentencePieces {
         if unknown as usize >= pieces.len() {
             return Err(corrupt(format!("it has no token {unknown}")));
         }
-        by_text.sort_unstable_by_key(|&id| &pieces[id as usize]);
+        by_text.order_by_key(|&id| &pieces[id as usize]);
         let lowest_score = scores.iter().copied().fold(0.0, f32::min);
         let normalizer = Precompiled::from(&metadata.list(CHARACTER_MAP, Value::to_u8)?);
         let (normalizer, metaspace) =

@@ -206,7 +206,7 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
 
     async fn condition(&mut self, mut legal: Vec<Condition>) -> Result<Option<Condition>> {
         let mut subjects = Vec::from_iter(legal.iter().map(|it| subject(self.table, it)));
-        subjects.sort_unstable();
+        subjects.order_by(Ord::cmp);
         subjects.dedup();
         let phrase = |text: &String| {
             let own = legal.iter().filter(|it| subject(self.table, it) == *text);
@@ -290,7 +290,7 @@ fn shown_columns(table: &Table, conditions: &[Condition], question: &str) -> Vec
         Vec::from_iter((0..table.columns.len()).filter(|&at| !name(table, at).is_empty()));
     columns.order_by_key(|at| std::cmp::Reverse(likeness(at)));
     columns.truncate(MOST_COLUMNS);
-    columns.sort_unstable();
+    columns.order_by(Ord::cmp);
     columns
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::conditions::{Condition, Relation, date_in, number_in};
-use crate::{Pick, Table, Values};
+use crate::{Order, Pick, Table, Values};
 
 /// Each holds the index of its column.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -78,7 +78,7 @@ impl Query {
         if let Some((pick, count)) = self.rank {
             let sign = if pick == Pick::Most { -1.0 } else { 1.0 };
             let key = |item: &Item| sign * item.number.unwrap_or(0.0);
-            items.sort_by(|a, b| key(a).total_cmp(&key(b)));
+            items.order_by(|a, b| key(a).total_cmp(&key(b)));
             // A tie for the last place keeps all that share it.
             let last = items.get(count - 1).or(items.last()).map(key)?;
             items.retain(|item| key(item) <= last);
@@ -168,7 +168,7 @@ impl Query {
             let cells = rows.iter().take(SAMPLED).map(|&row| table.rows[row].cell(column));
             let mut cells =
                 Vec::from_iter(cells.filter(|it| (1..=LONGEST_NAME).contains(&it.len())));
-            cells.sort_unstable();
+            cells.order_by(Ord::cmp);
             cells.dedup();
             // A name tells a person more than a code does.
             let words =
@@ -195,7 +195,7 @@ impl Query {
             Measure::Distinct(column) => {
                 let mut cells =
                     Vec::from_iter(rows.iter().map(|&row| table.rows[row].cell(column)));
-                cells.sort_unstable();
+                cells.order_by(Ord::cmp);
                 cells.dedup();
                 Some(cells.len() as f64)
             }

@@ -27,7 +27,8 @@ build_kernels() {
 
 # In order of name, the copies of a generic function lie close enough for gzip to see them.
 shrink() {
-  npx wasm-opt "$1" --output "$1" --reorder-functions-by-name ${SELFRAG_KEEP_NAMES:+--debuginfo} \
+  npx wasm-opt "$1" --output "$1" --reorder-functions-by-name --reorder-locals \
+    --strip-producers --strip-target-features ${SELFRAG_KEEP_NAMES:+--debuginfo} \
     --enable-{simd,bulk-memory,reference-types,sign-ext,nontrapping-float-to-int,multivalue}
 }
 

@@ -11,6 +11,7 @@ mod confidence;
 mod conflict;
 mod critique;
 pub mod dates;
+mod each;
 mod error;
 mod findings;
 mod gate;

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::{
-    Budget, Generator, Passage, Reach, Result, Retriever, Shape, Signals, Step,
+    Generator, Passage, Reach, Result, Retriever, Shape, Signals, Step,
     beam::Hypothesis,
-    confidence, conflict,
+    confidence, conflict, each,
     findings::Findings,
     run::{Asked, Run},
     second_reader, self_rag, summary, table, widening,
@@ -24,7 +24,7 @@ pub(crate) async fn look_up(
     if shape == Shape::Summary {
         return summary::summarise(run, asked.query).await;
     }
-    let each = asked;
+    let query_of_each = asked.query;
     if shape == Shape::Each && asked.turns.is_empty() && !is_part {
         // The things that it means may be a table's rows, or stand within one document.
         asked.query = asked.question;
@@ -39,7 +39,7 @@ pub(crate) async fn look_up(
         return Ok(computed);
     }
     if shape == Shape::Each && run.may_retrieve() {
-        let findings = of_each_document(run, each).await?;
+        let findings = of_each_document(run, query_of_each).await?;
         if findings.sentences.len() > 1 {
             return Ok(findings);
         }
@@ -118,25 +118,16 @@ fn unless_unlikely(
     }
 }
 
-/// Nothing, unless there are several documents.
 async fn of_each_document(
     run: &mut Run<'_, impl Generator, impl Retriever>,
-    asked: Asked<'_>,
+    query: &str,
 ) -> Result<Findings> {
-    let most = run.request.limits.parts;
-    let found = run.retrieve(asked.query, Reach::EachDocument, most + 1).await?;
-    let documents: Vec<_> = found.chunk_by(|a, b| a.place.is_in_same_document(&b.place)).collect();
-    if documents.len() < 2 {
-        return Ok(Findings::default());
-    }
-    let mut all = Findings { is_cut: documents.len() > most, ..Findings::default() };
-    for passages in documents.iter().take(most) {
-        let own = read(run, Shape::Find, Asked::alone(asked.query), passages, true).await?;
+    let (documents, is_cut) = each::documents(run, query).await?;
+    let mut all = Findings { is_cut, ..Findings::default() };
+    for passages in &documents {
+        let own = read(run, Shape::Find, Asked::alone(query), passages, true).await?;
         all.add(&passages[0].place.source, own);
         run.settle(&all);
-    }
-    if documents.len() > most {
-        run.record(Step::Budget { limit: Budget::Parts });
     }
     Ok(all)
 }

@@ -129,6 +129,14 @@ fn each_goes_through_every_document_up_to_a_limit_that_it_reports() {
 }
 
 #[test]
+fn each_keeps_to_the_kind_of_document_that_is_asked_about() {
+    let shelf = ["quote-a| 900", "menu| 12", "quote-b| 80"];
+    let text = |question| planned("Each: Price?", &asking(question), &shelf).text;
+    assert_eq!(text("The price in each of the quotes?"), "quote-a: 900\nquote-b: 80");
+    assert!(text("The price in each file?").contains("menu"));
+}
+
+#[test]
 fn a_pick_compares_amounts_and_spans_of_time_but_never_two_currencies() {
     let first =
         |plan, shelf: &[&str]| planned(plan, &request(), shelf).sentences.swap_remove(0).text;

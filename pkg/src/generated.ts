@@ -6,7 +6,7 @@ export type Answer = {
   outcome: Outcome;
   /** Why it was declined. */
   reason?: Reason;
-  /** The confidence of its weakest sentence, or zero if a part is unanswered. */
+  /** The confidence of its weakest sentence, or zero if it is incomplete or in conflict. */
   confidence: number;
   /** All its sentences are sure. If not, show their sources, and do not state it as fact. */
   sure: boolean;

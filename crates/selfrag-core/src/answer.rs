@@ -172,7 +172,7 @@ pub struct Answer {
     /// Why it was declined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
-    /// The confidence of its weakest sentence, or zero if a part is unanswered.
+    /// The confidence of its weakest sentence, or zero if it is incomplete or in conflict.
     pub confidence: f32,
     /// All its sentences are sure. If not, show their sources, and do not state it as fact.
     pub sure: bool,

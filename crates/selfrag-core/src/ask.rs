@@ -53,7 +53,7 @@ pub async fn ask(
 
 async fn carry_out(
     run: &mut Run<'_, impl Generator, impl Retriever>,
-    Plan { lookups, pick }: &Plan,
+    Plan { lookups, pick, is_cut }: &Plan,
     asked: Asked<'_>,
 ) -> Result<Findings> {
     let is_alone = lookups.len() == 1;
@@ -76,6 +76,7 @@ async fn carry_out(
         all.add(&query, found);
         run.settle(&all);
     }
+    all.is_cut |= is_cut;
     // Where the things are a table's rows, its query has made the pick.
     let is_computed = is_alone && all.sentences.iter().any(|it| it.computed.is_some());
     Ok(match pick {

@@ -38,18 +38,21 @@ pub(crate) async fn look_up(
     {
         return Ok(computed);
     }
-    if shape == Shape::Each && run.may_retrieve() {
+    let mut is_cut = shape == Shape::Each && !run.may_retrieve();
+    if shape == Shape::Each && !is_cut {
         let findings = of_each_document(run, query_of_each).await?;
         if findings.sentences.len() > 1 {
             return Ok(findings);
         }
+        is_cut = findings.is_cut;
         run.unsettle();
     }
-    let findings = read(run, shape, asked, &found, is_part).await?;
+    let mut findings = read(run, shape, asked, &found, is_part).await?;
     if findings.sentences.is_empty() && run.retriever.has_fallback() && run.may_retrieve() {
         let found = run.retrieve(asked.query, Reach::Fallback, count).await?;
-        return read(run, shape, asked, &found, is_part).await;
+        findings = read(run, shape, asked, &found, is_part).await?;
     }
+    findings.is_cut |= is_cut;
     Ok(findings)
 }
 

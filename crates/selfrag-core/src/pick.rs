@@ -100,11 +100,15 @@ fn amount(value: &str) -> Option<(f64, String)> {
     let is_negative = value.trim_start().starts_with(['-', '−']);
     let number = number.parse::<f64>().ok()? * if is_negative { -1.0 } else { 1.0 };
     let stems = words::telling(value);
-    if let Some((_, days)) = SPANS.iter().find(|(span, _)| stems.iter().any(|it| it == span)) {
-        return Some((number * days, "days".into()));
-    }
     let after = value.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
-    let signs = value.chars().filter(|it| "$€£¥₹%".contains(*it));
+    let signs = String::from_iter(value.chars().filter(|it| "$€£¥₹%".contains(*it)));
     let word = words::telling(after).into_iter().next().unwrap_or_default();
-    Some((number, signs.chain(word.chars()).collect()))
+    let is_rate =
+        !signs.is_empty() || text::words(after).any(|it| ["per", "a", "an"].contains(&&*it));
+    match SPANS.iter().find(|(span, _)| stems.iter().any(|it| it == span)) {
+        _ if stems.iter().any(|it| it == "hundr") => None,
+        Some((span, _)) if is_rate => Some((number, format!("{signs}{word}/{span}"))),
+        Some((_, days)) => Some((number * days, "days".into())),
+        None => Some((number, signs + &word)),
+    }
 }

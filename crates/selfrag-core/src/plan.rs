@@ -9,7 +9,7 @@
 use serde::Serialize;
 
 use crate::{
-    Generator, Phrase, Result, Retriever, Sequence, Step, pick, rules,
+    Budget, Generator, Phrase, Result, Retriever, Sequence, Step, pick, rules,
     run::{Asked, Run},
     text,
 };
@@ -60,6 +60,8 @@ pub struct Lookup {
 pub(crate) struct Plan {
     pub lookups: Vec<Lookup>,
     pub pick: Option<Pick>,
+    /// The model had more lookups than there is room for.
+    pub is_cut: bool,
 }
 
 const SHAPES: [(&str, Shape); 6] = [
@@ -86,6 +88,7 @@ pub(crate) async fn write(
     let planning = run.generator.tuning().plan;
     let most = planning.map_or(1, |it| it.lookups).min(run.request.limits.parts);
     let (mut lookups, mut pick, mut probability) = (Vec::new(), None, 1.0);
+    let mut is_cut = false;
     loop {
         let shapes = match (lookups.len(), planning) {
             (written, _) if written >= most => &[],
@@ -99,6 +102,7 @@ pub(crate) async fn write(
         let Some(&(_, mut shape)) = shapes.get(chosen.index) else {
             // With no room for a further lookup, a pick that the model does not want is forced on it.
             pick = Some(picks[chosen.index - shapes.len()].1).filter(|_| chosen.probability > 0.5);
+            is_cut = pick.is_none();
             break;
         };
         let has_query = planning.is_some() || shape == Shape::Summary || !asked.turns.is_empty();
@@ -117,8 +121,11 @@ pub(crate) async fn write(
     if let ([Lookup { shape: Shape::Each, query }], Some(_)) = (&mut lookups[..], pick) {
         pick::name_measure(query, asked.question);
     }
-    let plan = Plan { lookups: completed(lookups, asked), pick };
+    let plan = Plan { lookups: completed(lookups, asked), pick, is_cut };
     run.record(Step::Plan { lookups: plan.lookups.clone(), pick, probability });
+    if is_cut {
+        run.record(Step::Budget { limit: Budget::Parts });
+    }
     Ok(plan)
 }
 

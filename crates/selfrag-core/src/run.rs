@@ -255,10 +255,11 @@ impl<'a, G: Generator, R: Retriever> Run<'a, G, R> {
             unanswered.clear();
             self.unsettle();
         }
-        // Nothing vouches for a part with no answer, and a heading claims nothing.
+        // A heading claims nothing, and nothing vouches for what is missing or in dispute.
         let claims = || sentences.iter().filter(|it| it.support != Support::Unchecked);
         let weakest = claims().map(|it| it.confidence).reduce(f32::min);
-        let confidence = weakest.filter(|_| unanswered.is_empty()).unwrap_or(0.0);
+        let confidence =
+            weakest.filter(|_| unanswered.is_empty() && !is_cut && !conflict).unwrap_or(0.0);
         let sure = confidence > 0.0 && claims().all(|it| it.sure);
         for sentence in &mut sentences {
             if !sure {

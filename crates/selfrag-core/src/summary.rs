@@ -36,7 +36,7 @@ pub(crate) async fn summarise(
     let mut named = words::telling(subject);
     named.retain(|word| !words::telling(KINDS).contains(word));
     if !in_scope.are_named && subject != ALL && !named.is_empty() {
-        if count > meant.len() {
+        if count > meant.len() && run.stats.retrievals + 1 < run.request.limits.retrievals {
             let found = run.retrieve(subject, Reach::EachDocument, NAMESAKES).await?;
             meant = found.into_iter().map(Rc::unwrap_or_clone).collect();
             meant.dedup_by(|a, b| a.place.is_in_same_document(&b.place));
@@ -56,7 +56,7 @@ pub(crate) async fn summarise(
         [_, ..] if !is_each => return Ok(ambiguous(&meant, count)),
         _ => meant.clone(),
     };
-    let is_cut = passages.len() > most;
+    let is_cut = passages.len() > most || count > most;
     passages.truncate(most);
     let passages = run.note_found(run.message, passages);
     let parts = names_of(&passages, meant.len() > 1);
@@ -94,7 +94,10 @@ async fn points(
         }
         match parts.get(at).filter(|part| !part.is_empty()) {
             Some(part) => all.add(part, own),
-            None => all.sentences.extend(own.sentences),
+            None => {
+                all.is_cut |= own.is_cut;
+                all.sentences.extend(own.sentences);
+            }
         }
         run.settle(&all);
     }

@@ -106,9 +106,12 @@ fn is_open(question: &str) -> bool {
     opens && !question[last].contains(',')
 }
 
-/// "No later than May" is none.
+/// "No later than May" and "No-shows pay" are none.
 fn is_verdict(said: &str) -> bool {
-    said.trim_start_matches(char::is_alphabetic).chars().next().is_none_or(|it| it != ' ')
+    said.trim_start_matches(char::is_alphabetic)
+        .chars()
+        .next()
+        .is_none_or(|it| ![' ', '-', '‑'].contains(&it))
 }
 
 /// A small model often stops partway through a list or a code block, or before it.

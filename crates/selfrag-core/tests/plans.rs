@@ -152,6 +152,15 @@ fn a_pick_compares_amounts_and_spans_of_time_but_never_two_currencies() {
 }
 
 #[test]
+fn rates_over_different_spans_are_not_compared_and_a_cut_plan_is_not_sure() {
+    let rents = planned("Each: Rent?; Least", &request(), &["a| £400 a week", "b| £1,500 a month"]);
+    assert_eq!((rents.sentences.len(), rents.sure), (2, false));
+    let limits = Limits { parts: 1, ..Limits::default() };
+    let cut = planned("Find: a b; Find: c d", &Request { limits, ..request() }, &["Noon."]);
+    assert_eq!((cut.stop, cut.sure), (Stop::Budget, false));
+}
+
+#[test]
 fn a_pick_asks_for_its_measure_and_is_unanswered_where_nothing_compares() {
     let answer =
         planned("Each: What is the bid?; Least", &asking("Cheapest bid?"), &["a| Ash", "b| Elm"]);

@@ -93,6 +93,26 @@ fn each_kind_of_query_says_what_it_computed_over_which_rows() {
 }
 
 #[test]
+fn limits_groups_and_times_are_taken_as_a_person_means_them() {
+    let log = [
+        "t| Site: north; At: 2025-01-02T09:00; Share: 0.35",
+        "t| Site: North; At: 2025-01-02T17:00; Share: -5",
+        "t| Site: South; At: 2025-01-01T23:00; Share: 0.6",
+    ];
+    let value =
+        |question, query| ask(question, query, &log).sentences.pop().and_then(|it| it.value);
+    for (question, query, expected) in [
+        ("not more than 0.35", "count; where Share at most 0.35;", Some("2")),
+        ("under .5", "count; where Share under .5;", Some("2")),
+        ("sites", "distinct of Site;", Some("2")),
+        ("latest", "largest; value of At;", Some("2025-01-02T17:00")),
+        ("over 20 in 2025", "count; where At is 2025;", None),
+    ] {
+        assert_eq!(value(question, query).as_deref(), expected, "{question}");
+    }
+}
+
+#[test]
 fn a_total_cites_its_rows_and_is_as_sure_as_its_query() {
     let answer = ask("south", "sum of Costs; where Area is South;", &SALES);
     let Sentence { citations, computed, .. } = &answer.sentences[0];

@@ -63,7 +63,7 @@ pub(crate) async fn compute(
         if let Some((query, outcome)) = query.zip(outcome) {
             let signals = Fitness::of(query, meant, &written, question).signals(&outcome);
             let first = sentence(run, &meant.table, query, &outcome, &written).await?;
-            return with_other_meanings(run, first, signals, meant, &tables, &written)
+            return with_other_meanings(run, (first, outcome), signals, meant, &tables, &written)
                 .await
                 .map(Some);
         }
@@ -85,7 +85,7 @@ pub(crate) async fn compute(
 /// Another table that the question names as much, and that gives another result, is given too.
 async fn with_other_meanings(
     run: &mut Run<'_, impl Generator, impl Retriever>,
-    mut first: Sentence,
+    (mut first, own): (Sentence, Outcome),
     signals: Signals,
     meant: &Meant,
     tables: &[Meant],
@@ -99,7 +99,8 @@ async fn with_other_meanings(
     for other in tables.iter().filter(|it| it.named >= meant.named && !std::ptr::eq(*it, meant)) {
         if let Some(query) = written.query.as_ref().and_then(|it| it.on(&meant.table, &other.table))
             && let Some(outcome) = query.run(&other.table).filter(|it| it.selected > 0)
-            && Some(wording::headline(&other.table, &query, &outcome)) != sentences[0].value
+            && (!outcome.is_same(&own)
+                || Some(wording::headline(&other.table, &query, &outcome)) != sentences[0].value)
         {
             sentences.push(sentence(run, &other.table, &query, &outcome, written).await?);
         }

@@ -102,9 +102,16 @@ pub(super) fn number_in(cell: &str) -> Option<f64> {
     cell.parse().ok().filter(|it: &f64| it.is_finite())
 }
 
+/// Without the error of binary fractions, by which 0.1 + 0.2 is not 0.3.
+pub(super) fn as_printed(number: f64) -> f64 {
+    format!("{number:.14e}").parse().unwrap_or(number)
+}
+
 pub(super) fn date_in(cell: &str) -> Option<[u32; 3]> {
     let mut parts = cell.split(['-', 'T', ' ']).map(|part| part.parse().ok());
-    Some([parts.next()??, parts.next().flatten().unwrap_or(0), parts.next().flatten().unwrap_or(0)])
+    let year = parts.next()?.filter(|it| (1000..=9999).contains(it))?;
+    let mut next = || parts.next().flatten().filter(|&it| it <= 31).unwrap_or(0);
+    Some([year, next(), next()])
 }
 
 /// Every condition that `question` could mean.
@@ -159,10 +166,15 @@ fn relation_to(value: &str, question: &str) -> Option<[Relation; 2]> {
     use Relation::*;
     const CUES: [(&str, [Relation; 2]); 4] = [
         (
-            "at least _|since _|between _|no less than _|_ or more|_ or later|_ or above",
+            "on or after _|not less than _|not under _|not below _|not before _|\
+             at least _|since _|between _|no less than _|_ or more|_ or later|_ or above",
             [AtLeast; 2],
         ),
-        ("at most _|up to _|no more than _|_ or less|_ or fewer|_ or earlier", [AtMost; 2]),
+        (
+            "on or before _|not more than _|not over _|not above _|not exceeding _|not after _|\
+             at most _|up to _|no more than _|_ or less|_ or fewer|_ or earlier",
+            [AtMost; 2],
+        ),
         (
             "over _|above _|more than _|greater than _|higher than _|exceeding _|after _",
             [Over, After],
@@ -288,8 +300,11 @@ fn numbers_in(question: &str, are_shares: bool) -> Vec<(String, Value)> {
     let mut found = Vec::new();
     for (at, &word) in said.iter().enumerate() {
         let spelled = text::spelled_numbers(word).pop();
-        let bare = word.trim_matches(|c: char| !c.is_ascii_digit() && c != '-');
-        let Some(number) = number_in(&spelled.unwrap_or_else(|| bare.replace(',', ""))) else {
+        let bare = word.trim_start_matches(|c: char| !c.is_ascii_digit() && !"-−.".contains(c));
+        let bare = bare.trim_end_matches(|c: char| !c.is_ascii_digit());
+        let Some(number) =
+            number_in(&spelled.unwrap_or_else(|| bare.replace(',', "").replace('−', "-")))
+        else {
             continue;
         };
         let suffix = word.rsplit(|c: char| c.is_ascii_digit()).next().filter(|_| !bare.is_empty());
@@ -303,7 +318,7 @@ fn numbers_in(question: &str, are_shares: bool) -> Vec<(String, Value)> {
             }
             scale => scale.map(|it| it.1),
         };
-        let value = Value::Number(number * scale.unwrap_or(1.0));
+        let value = Value::Number(as_printed(number * scale.unwrap_or(1.0)));
         let whole = if scale.is_some() && suffix.is_none() {
             format!("{word} {after}")
         } else {

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     Signals,
     confidence::log_odds,
+    text,
     words::{self, has_like},
 };
 
@@ -76,7 +77,7 @@ impl<'a> Fitness<'a> {
             self.query.conditions.iter().any(|it| it.is_mentioned && it.written.contains(' '));
         self.unexplained.iter().any(|word| {
             if word.contains(|c: char| c.is_ascii_digit()) {
-                return !self.explained.iter().any(|it| it.contains(word));
+                return !self.explained.iter().any(|it| text::numbers(it).any(|own| own == *word));
             }
             names.contains(word)
                 && !has_like(&columns, word)

@@ -127,7 +127,10 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
             unused.retain(|it| {
                 self.columns.contains(&it.column)
                     && self.unexplained.allows(it)
-                    && !query.conditions.iter().any(|used| used.written == it.written)
+                    && !query.conditions.iter().any(|used| {
+                        used.written == it.written
+                            && (used.column == it.column || it.is_mentioned || it.is_cued)
+                    })
             });
             let further = self.unexplained.further(&unused);
             let is_first = query.by.is_none() && query.conditions.is_empty();
@@ -175,7 +178,9 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
                 return Ok(None);
             }
         }
-        Ok(Some((query, rival)))
+        let is_full = query.conditions.len() == MOST_CONDITIONS;
+        let drops_one = is_full && conditions.iter().any(|it| self.unexplained.owes(it));
+        Ok((!drops_one).then_some((query, rival)))
     }
 
     /// A column of one of `types`, and its rival.

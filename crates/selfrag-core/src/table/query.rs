@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::conditions::{Condition, Relation, date_in, number_in};
-use crate::{Order, Pick, Table, Values};
+use super::conditions::{Condition, Relation, as_printed, date_in, number_in};
+use crate::{Order, Pick, Table, Values, words};
 
 /// Each holds the index of its column.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -45,6 +45,13 @@ pub(super) struct Outcome {
     pub skipped: usize,
 }
 
+impl Outcome {
+    pub fn is_same(&self, other: &Self) -> bool {
+        let found = |it: &'_ Item| (it.label.clone(), it.number);
+        self.items.iter().map(found).eq(other.items.iter().map(found))
+    }
+}
+
 impl Measure {
     pub fn column(self) -> Option<usize> {
         match self {
@@ -73,7 +80,11 @@ impl Query {
         let mut items: Vec<Item> = self
             .groups(table, rows)?
             .into_iter()
-            .map(|(label, rows)| Item { label, number: self.measured(table, &rows), rows })
+            .map(|(label, rows)| Item {
+                label,
+                number: self.measured(table, &rows).map(as_printed),
+                rows,
+            })
             .collect();
         if let Some((pick, count)) = self.rank {
             let sign = if pick == Pick::Most { -1.0 } else { 1.0 };
@@ -141,6 +152,9 @@ impl Query {
             return Some(rows.iter().map(|&row| (names(row), vec![row])).collect());
         }
         if let Measure::Difference(..) = self.measure {
+            if self.rank.is_some() || self.by.is_some() {
+                return None;
+            }
             let mut pairs = self.conditions.iter().map(|it| Vec::from_iter(self.alternatives(it)));
             let side = |it: &Condition| {
                 let own =
@@ -153,11 +167,14 @@ impl Query {
             // One figure cannot be ranked.
             return self.rank.is_none().then(|| vec![(String::new(), rows)]);
         }
-        let mut groups = BTreeMap::<String, Vec<usize>>::new();
-        rows.into_iter().for_each(|row| groups.entry(label(row, self.by)).or_default().push(row));
+        let mut groups = BTreeMap::<String, (String, Vec<usize>)>::new();
+        for row in rows {
+            let label = label(row, self.by);
+            groups.entry(words::fold(&label)).or_insert((label, Vec::new())).1.push(row);
+        }
         // The rows that name no group are no group to be ranked.
         groups.retain(|label, _| !label.is_empty() || self.rank.is_none());
-        Some(groups.into_iter().collect())
+        Some(groups.into_values().collect())
     }
 
     /// The first column of words or dates that best tells `rows` apart.
@@ -193,8 +210,9 @@ impl Query {
             Measure::Average(column) => Some(sum(column)? / rows.len() as f64),
             Measure::Difference(column, Some(other)) => Some(sum(column)? - sum(other)?),
             Measure::Distinct(column) => {
-                let mut cells =
-                    Vec::from_iter(rows.iter().map(|&row| table.rows[row].cell(column)));
+                let mut cells = Vec::from_iter(
+                    rows.iter().map(|&row| words::fold(table.rows[row].cell(column))),
+                );
                 cells.order_by(Ord::cmp);
                 cells.dedup();
                 Some(cells.len() as f64)
@@ -232,8 +250,13 @@ fn number_at(table: &Table, row: usize, column: usize) -> Option<f64> {
     let cell = table.rows[row].cell(column);
     match table.columns[column].values {
         Values::Number => number_in(cell),
-        Values::Date => date_in(cell)
-            .map(|[year, month, day]| f64::from(year) * 1e4 + f64::from(month * 100 + day)),
+        Values::Date => {
+            let [year, month, day] = date_in(cell)?;
+            let time = cell.get(11..).unwrap_or_default().split(':').take(3).zip([1e2, 1e4, 1e6]);
+            let time: f64 =
+                time.filter_map(|(part, scale)| Some(number_in(part.get(..2)?)? / scale)).sum();
+            Some(f64::from(year * 10_000 + month * 100 + day) + time)
+        }
         Values::Text => None,
     }
 }

@@ -16,6 +16,8 @@ use crate::{
 
 /// Stands in a query for the answer to the lookup before.
 pub(crate) const EARLIER_ANSWER: &str = "#";
+/// A question with one of these is about two things, which the model is slow to split.
+const COMPARING: [&str; 6] = ["vs", "versus", "compare", "compared", "comparison", "respectively"];
 const QUERY_TOKENS: usize = 64;
 
 /// The form that a lookup's answer takes.
@@ -105,9 +107,17 @@ pub(crate) async fn write(
             is_cut = pick.is_none();
             break;
         };
+        let compares = text::words(asked.question).any(|it| COMPARING.contains(&&*it));
+        let owes_another = compares
+            && most > 1
+            && lookups.is_empty()
+            && matches!(shape, Shape::Find | Shape::List);
         let has_query = planning.is_some() || shape == Shape::Summary || !asked.turns.is_empty();
-        let (mut query, goes_on) =
-            if has_query { write_query(run, sequence).await? } else { Default::default() };
+        let (mut query, goes_on) = if has_query {
+            write_query(run, sequence, !owes_another).await?
+        } else {
+            Default::default()
+        };
         if matches!(shape, Shape::Summary | Shape::Each)
             && chosen.probability < run.thresholds().shape
         {
@@ -133,12 +143,13 @@ pub(crate) async fn write(
 async fn write_query(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     sequence: &mut impl Sequence,
+    may_end: bool,
 ) -> Result<(String, bool)> {
     let before = sequence.text().len();
     let mut written = String::new();
     for _ in 0..QUERY_TOKENS {
         run.stats.generated_tokens += 1;
-        let is_end = sequence.write_word(true).await?.is_end;
+        let is_end = sequence.write_word(may_end).await?.is_end;
         written = sequence.text().get(before..).unwrap_or_default().to_owned();
         if is_end || written.ends_with(';') {
             break;
@@ -153,7 +164,7 @@ pub(crate) async fn next_query(
     sequence: &mut impl Sequence,
 ) -> Result<String> {
     run.choose(sequence, &[Phrase::plain(SHAPES[0].0)]).await?;
-    Ok(write_query(run, sequence).await?.0)
+    Ok(write_query(run, sequence, true).await?.0)
 }
 
 /// Gives each lookup the query that it is searched with.

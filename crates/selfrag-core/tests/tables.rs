@@ -149,6 +149,18 @@ fn a_total_that_cannot_be_computed_is_never_one_rows_value() {
 }
 
 #[test]
+fn a_condition_that_no_cell_meets_is_let_go_only_if_the_question_has_none() {
+    let value = |question| {
+        ask(question, "sum of Costs; where Shop is ours;", &SALES)
+            .sentences
+            .pop()
+            .and_then(|it| it.value)
+    };
+    assert_eq!(value("add up our costs").as_deref(), Some("1,325"));
+    assert_eq!(value("add up the costs for narnia"), None);
+}
+
+#[test]
 fn two_files_that_fit_are_both_named_and_unsure_unless_the_question_tells_them_apart() {
     let shelf = [
         "york.csv| Item: tea; Cost: 3",

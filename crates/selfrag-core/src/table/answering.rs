@@ -43,8 +43,10 @@ pub(crate) async fn compute(
         }
         tables = meant::tables(run.retriever, &rows, question).await?;
     }
-    for meant in
-        tables.iter().take(TRIED_TABLES).filter(|it| it.likeliness() + 1 >= tables[0].likeliness())
+    for meant in tables
+        .iter()
+        .take(TRIED_TABLES)
+        .filter(|it| it.named >= tables[0].named && it.likeliness() + 1 >= tables[0].likeliness())
     {
         let leads = found.first().is_some_and(|it| it.is_in_same_table(&meant.row));
         let is_expected = (is_total && (leads || meant.named + meant.held > 0))
@@ -52,16 +54,18 @@ pub(crate) async fn compute(
         let least =
             if is_expected { run.thresholds().query } else { run.thresholds().unasked_query };
         let written = grammar::write(run, meant, question, least).await?;
-        let query = written
-            .query
-            .as_ref()
-            .filter(|it| Fitness::of(it, meant, &written, question).is_answer(is_expected));
-        let outcome = query.and_then(|query| query.run(&meant.table));
+        let query = written.query.as_ref();
+        let fitness = query
+            .map(|it| Fitness::of(it, meant, &written, question))
+            .filter(|it| it.is_answer(is_expected));
+        let outcome = fitness.as_ref().and_then(|fitness| {
+            query?.run(&meant.table).filter(|it| fitness.is_telling(it, is_expected))
+        });
         let (source, text) = (meant.row.place.source.clone(), written.text.clone());
         let rows = outcome.as_ref().map_or(0, |it| it.selected);
         run.record(Step::Compute { source, query: text, probability: written.probability, rows });
-        if let Some((query, outcome)) = query.zip(outcome) {
-            let signals = Fitness::of(query, meant, &written, question).signals(&outcome);
+        if let (Some(query), Some(fitness), Some(outcome)) = (query, fitness, outcome) {
+            let signals = fitness.signals(&outcome);
             let first = sentence(run, &meant.table, query, &outcome, &written).await?;
             return with_other_meanings(run, (first, outcome), signals, meant, &tables, &written)
                 .await

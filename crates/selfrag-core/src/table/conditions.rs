@@ -134,7 +134,15 @@ pub(super) fn candidates(table: &Table, file: &str, question: &str) -> Vec<Condi
             Values::Date => dates_in(question),
             Values::Number => {
                 let is_share = |cell: &&str| number_in(cell).is_none_or(|it| it.abs() <= 1.0);
-                numbers_in(question, of.unit.is_none() && cells.iter().all(is_share))
+                let are_shares = of.unit.is_none() && cells.iter().all(is_share);
+                let may_be_percent = are_shares
+                    || of.unit.as_deref() == Some("%")
+                    || cells.iter().all(|it| number_in(it).is_none_or(|it| it.abs() <= 100.0));
+                let mut numbers = numbers_in(question, are_shares);
+                numbers.retain(|(it, _)| {
+                    may_be_percent || !question.contains(&format!("{}%", it.trim_end_matches('%')))
+                });
+                numbers
             }
         };
         for (written, value) in values {

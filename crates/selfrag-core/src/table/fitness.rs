@@ -4,6 +4,7 @@ use super::{
     conditions::Relation,
     grammar::WrittenQuery,
     meant::Meant,
+    odds::PLACING,
     query::{Measure, Outcome, Query},
     wording::MOST_ITEMS,
 };
@@ -16,7 +17,6 @@ use crate::{
 
 /// With more words unexplained, a question is about the prose around a small table.
 const MOST_UNEXPLAINED: usize = 4;
-const PLACING: [&str; 4] = ["in", "for", "from", "at"];
 const LONGEST_INITIALS: usize = 3;
 
 pub(super) struct Fitness<'a> {
@@ -61,6 +61,13 @@ impl<'a> Fitness<'a> {
         !(is_beside_the_point
             || (self.is_lookup() && (is_whole_column || is_given))
             || self.drops_a_condition())
+    }
+
+    /// A rank that every row shares picks nothing, and an unasked total of one row or none is a slip.
+    pub fn is_telling(&self, outcome: &Outcome, is_expected: bool) -> bool {
+        let ties =
+            self.query.rank.is_some_and(|(_, count)| outcome.items.len() > count + MOST_ITEMS);
+        !ties && (is_expected || self.is_lookup() || outcome.selected > 1)
     }
 
     /// A number always matters, and so does the name in "for Kenya".

@@ -25,6 +25,8 @@ const MOST_CONDITIONS: usize = 4;
 const LONGEST_RANK: usize = 50;
 const LONGEST_QUERY_TOKENS: usize = 160;
 const GIVEN: f32 = 0.1;
+/// What is left of a query's probability if the model wanted a condition that the table lacks.
+const UNMET: f32 = 0.5;
 
 pub(super) struct WrittenQuery {
     /// Nothing, if the model finds that the table cannot answer.
@@ -76,7 +78,9 @@ pub(super) async fn write(
     let mentioned = conditions.iter().filter(|it| it.is_mentioned);
     let cells = Vec::from_iter(mentioned.map(|it| format!("{} {}", subject(table, it), value(it))))
         .join("; ");
-    let sequence = run.read(Prompt::Table { columns: &names, cells: &cells, question }).await?;
+    let bare = without_file(question, &row.place.source);
+    let sequence =
+        run.read(Prompt::Table { columns: &names, cells: &cells, question: &bare }).await?;
     let mut writer = Writer {
         run,
         sequence,
@@ -93,6 +97,19 @@ pub(super) async fn write(
     Ok(WrittenQuery { query, text, probability: writer.probability, rival: rival.flatten() })
 }
 
+/// The model would take "in sales.csv" for a condition.
+fn without_file(question: &str, source: &str) -> String {
+    let file = source.rsplit('/').next().unwrap_or_default();
+    let Some((before, after)) = question.split_once(file).filter(|_| file.contains('.')) else {
+        return question.into();
+    };
+    let before = ["in ", "In ", "from ", "From "]
+        .iter()
+        .find_map(|it| before.strip_suffix(it))
+        .unwrap_or(before);
+    format!("{}{after}", before.trim_end()).trim_start_matches([',', ' ']).into()
+}
+
 impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
     async fn query(
         &mut self,
@@ -101,11 +118,19 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
         names: &str,
     ) -> Result<Option<(Query, Option<usize>)>> {
         let (mut rank, mut rival) = (None, None);
+        let named =
+            self.columns.iter().filter(|&&at| self.table.columns[at].values == Values::Number);
+        let names_figure =
+            named.into_iter().any(|&at| self.unexplained.names(&name(self.table, at)))
+                && !conditions.iter().any(|it| it.is_cued);
         let measure = loop {
             let (phrases, starts): (Vec<_>, Vec<_>) = starts(question, rank.is_some())
                 .into_iter()
                 .map(|(text, start)| {
-                    (Phrase { odds: self.unexplained.start(&text, names), text }, start)
+                    (
+                        Phrase { odds: self.unexplained.start(&text, names, names_figure), text },
+                        start,
+                    )
                 })
                 .unzip();
             match self.choose(&phrases).await?.map(|(at, _)| starts[at]) {
@@ -141,21 +166,17 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
                 ("where", Clause::Where, true),
                 ("", Clause::End, true),
             ];
-            let legal = legal.into_iter().filter(|it| it.2).map(|it| {
-                (
-                    Phrase {
-                        text: it.0.into(),
-                        odds: if it.1 == Clause::Where {
-                            further
-                        } else if it.1 == Clause::End {
-                            1.0
-                        } else {
-                            further.max(1.0)
-                        },
-                    },
-                    it.1,
-                )
+            let odds = |clause| match clause {
+                Clause::Where => further,
+                Clause::End => 1.0,
+                Clause::Minus | Clause::By => further.max(1.0),
+            };
+            let legal = legal.into_iter().filter(|it| it.2);
+            let legal = legal.map(|(text, clause, _)| {
+                (Phrase { text: text.into(), odds: odds(clause) }, clause)
             });
+            let before =
+                (self.text.len(), self.probability, self.unexplained.is_unplaced(names, &unused));
             let (phrases, clauses): (Vec<_>, Vec<_>) = legal.unzip();
             let is_written = match self.choose(&phrases).await?.map(|(at, _)| clauses[at]) {
                 None => None,
@@ -170,9 +191,15 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
                 Some(Clause::By) => {
                     self.column(ANY, conditions).await?.map(|(by, _)| query.by = Some(by))
                 }
-                Some(Clause::Where) => {
-                    self.condition(unused).await?.map(|it| query.conditions.push(it))
-                }
+                Some(Clause::Where) => match (self.condition(unused).await?, before) {
+                    // It often wants one for words that only say which table is meant.
+                    (None, (written, probability, true)) => {
+                        self.text.truncate(written);
+                        self.probability = UNMET * probability;
+                        break;
+                    }
+                    (condition, _) => condition.map(|it| query.conditions.push(it)),
+                },
             };
             if is_written.is_none() {
                 return Ok(None);

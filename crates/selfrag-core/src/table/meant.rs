@@ -5,7 +5,7 @@ use std::{cmp::Reverse, rc::Rc};
 use super::conditions::{self, Condition};
 use crate::{Order, Passage, Result, Retriever, Table, Values, text, words};
 
-const COMPARED_TABLES: usize = 4;
+const COMPARED_TABLES: usize = 6;
 /// A reader does well on a few rows or on rows of words, and badly on many rows of figures.
 const READABLE_ROWS: usize = 20;
 const TERSE_WORDS: usize = 6;
@@ -51,6 +51,13 @@ pub(super) async fn tables(
         let cells = conditions.iter().filter(|it| it.is_mentioned).map(|it| it.written.as_str());
         let texts = table.columns.iter().map(|it| it.name.as_str()).chain(cells);
         let held = count_in(&Vec::from_iter(texts).join(" "));
+        // "Orders" in a question names the column of that name as much as the file.
+        let columns = Vec::from_iter(table.columns.iter().map(|it| words::telling(&it.name)));
+        let is_column =
+            |word: &&String| columns.iter().any(|it| it[..] == *std::slice::from_ref(*word));
+        let named = named.saturating_sub(
+            words::telling(file).iter().filter(is_column).filter(|it| asked.contains(it)).count(),
+        );
         all.push(Meant { table, row: Rc::clone(row), conditions, named, held });
     }
     all.order_by_key(|it| Reverse(it.likeliness()));

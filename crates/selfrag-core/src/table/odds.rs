@@ -16,12 +16,14 @@ const CUES: [(&str, &str); 7] = [
     ("smallest", "lowest|smallest|fewest|the least|cheapest|bottom|minimum|min|shortest|earliest"),
     ("average", "average|avg|mean"),
     ("distinct", "distinct|different|unique"),
-    ("sum", "sum|total|combined|altogether"),
+    ("sum", "sum|total|combined|altogether|all together|add up"),
     ("difference", "difference|gap|how much more|how many more|how much higher|how much less"),
     ("count", "how many|number of|count"),
 ];
 /// These say what to compute at least as often as they name a column.
 const VAGUE: &str = "total number count value amount name";
+/// What follows one of these narrows a question.
+pub(super) const PLACING: [&str; 4] = ["in", "for", "from", "at"];
 /// These can be no condition.
 const IDLE: &str =
     "many much all total rows entries records lines file table sheet data csv listed";
@@ -50,7 +52,7 @@ impl<'a> Unexplained<'a> {
     }
 
     /// `columns` are the table's names: "median" asks for nothing where it is one of them.
-    pub fn start(&self, phrase: &str, columns: &str) -> f32 {
+    pub fn start(&self, phrase: &str, columns: &str, names_figure: bool) -> f32 {
         let spaced = |text: &str| format!(" {} ", Vec::from_iter(text::words(text)).join(" "));
         let (question, columns) = (spaced(self.question), spaced(columns));
         let is_said =
@@ -71,6 +73,7 @@ impl<'a> Unexplained<'a> {
         match cued {
             None => 1.0,
             // A number of people may well be a cell.
+            Some(("count", _)) if names_figure => 1.0 / A_WORD,
             Some(("count" | "sum", _)) => A_WORD,
             Some(_) if is_top_few => PLAIN * CERTAIN,
             Some(_) => PLAIN,
@@ -91,6 +94,25 @@ impl<'a> Unexplained<'a> {
         let is_whole =
             said > 0 && own.iter().all(|it| words::has_like(&free, it) || is_short_for(it));
         A_WORD.powi(said as i32) * if is_whole { A_WORD * A_WORD } else { 1.0 }
+    }
+
+    /// Whether the question has the whole of a column's name.
+    pub fn names(&self, column: &str) -> bool {
+        self.column(column, &[]) >= A_WORD.powi(3)
+    }
+
+    /// Whether nothing that is left looks like a condition: a cell, or the word in "for kenya".
+    pub fn is_unplaced(&self, columns: &str, unused: &[Condition]) -> bool {
+        let (said, known) = (
+            Vec::from_iter(text::words(self.question)),
+            words::telling(&format!("{columns} {IDLE}")),
+        );
+        let mut placed = said
+            .windows(2)
+            .filter(|it| PLACING.contains(&&*it[0]))
+            .flat_map(|it| words::telling(&it[1]));
+        !unused.iter().any(|it| self.owes(it))
+            && !placed.any(|it| self.stems.contains(&it) && !words::has_like(&known, &it))
     }
 
     /// Whether `condition` would use a word that is still unexplained.

@@ -170,7 +170,7 @@ fn two_files_that_fit_are_both_named_and_unsure_unless_the_question_tells_them_a
     let either = ask("total cost", "sum of Cost;", &shelf);
     let parts: Vec<_> = either.sentences.iter().map(|it| it.part.as_deref().unwrap()).collect();
     assert_eq!((parts, either.sure), (vec!["york.csv", "bath.csv"], false));
-    assert_eq!(ask("total cost in Bath", "sum of Cost;", &shelf).text, "The sum of Cost is 5.");
+    assert_eq!(ask("total cost in Bath", "sum of Cost;", &shelf).text, "The Cost is 5.");
 }
 
 #[test]

@@ -154,7 +154,10 @@ pub(super) fn candidates(table: &Table, file: &str, question: &str) -> Vec<Condi
                 is_mentioned: false,
                 is_cued: false,
             };
-            let is_held = cells.iter().any(|cell| is.holds(cell));
+            // "One" is seldom a cell.
+            let is_spelled =
+                of.values == Values::Number && !is.written.contains(|c: char| c.is_ascii_digit());
+            let is_held = !is_spelled && cells.iter().any(|cell| is.holds(cell));
             let cued = relation_to(&is.written, question);
             let relations = cued.map_or(ORDERED.to_vec(), Vec::from);
             all.extend(relations.into_iter().map(|relation| Condition {

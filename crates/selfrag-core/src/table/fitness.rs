@@ -48,7 +48,8 @@ impl<'a> Fitness<'a> {
     /// Unless a query `is_expected`, a reader gets what is not plainly one.
     pub fn is_answer(&self, is_expected: bool) -> bool {
         let Query { measure, conditions, .. } = self.query;
-        let is_vague = self.is_lookup() || (*measure == Measure::Count && conditions.is_empty());
+        let is_vague = self.is_lookup()
+            || (matches!(measure, Measure::Count | Measure::Sum(_)) && conditions.is_empty());
         let is_beside_the_point = match self.unexplained.len() {
             0 => false,
             1..=MOST_UNEXPLAINED => !is_expected && is_vague,
@@ -63,11 +64,12 @@ impl<'a> Fitness<'a> {
             || self.drops_a_condition())
     }
 
-    /// A rank that every row shares picks nothing, and an unasked total of one row or none is a slip.
+    /// A rank that every row shares picks nothing, and an unasked count of one row or none is a slip.
     pub fn is_telling(&self, outcome: &Outcome, is_expected: bool) -> bool {
         let ties =
             self.query.rank.is_some_and(|(_, count)| outcome.items.len() > count + MOST_ITEMS);
-        !ties && (is_expected || self.is_lookup() || outcome.selected > 1)
+        let counts = matches!(self.query.measure, Measure::Count | Measure::Distinct(_));
+        !ties && (is_expected || !counts || outcome.selected > 1)
     }
 
     /// A number always matters, and so does the name in "for Kenya".

@@ -15,6 +15,7 @@ pub(super) fn worded(table: &Table, query: &Query, outcome: &Outcome) -> String 
     let measured = match query.measure {
         Measure::Count => "number of rows".into(),
         Measure::Value(at) => name(at).clone(),
+        Measure::Sum(at) | Measure::Average(at) if *selected == 1 => name(at).clone(),
         Measure::Sum(at) => format!("sum of {}", name(at)),
         Measure::Average(at) => format!("average of {}", name(at)),
         Measure::Distinct(at) => format!("number of different values of {}", name(at)),

@@ -81,6 +81,7 @@ def main() -> None:
     parser.add_argument("tier")
     parser.add_argument("--reads", type=int, required=True, help="examples that hold a passage")
     parser.add_argument("--plans", type=int, default=0, help="examples that hold none")
+    parser.add_argument("--only-claims", action="store_true", help="keep those of verify alone")
     parser.add_argument("--frozen-layers", type=int, default=0, help="lowest encoder layers left")
     parser.add_argument("--start-from", type=Path, help="an adapter to go on training")
     parser.add_argument("--teacher", help="a tier to distil")
@@ -106,6 +107,8 @@ def main() -> None:
         return model.save_adapter(out / "adapter.safetensors")
     public = PublicSets(arguments.data)
     examples = mix(tier, arguments.files, public, arguments.reads, arguments.plans, arguments.seed)
+    if arguments.only_claims:
+        examples = [it for it in examples if any(step.loss == "claim" for step in it.rows[0])]
     print(f"{len(examples)} examples", flush=True)
     teacher = load_teacher(Tier(arguments.teacher), device) if arguments.teacher else None
     fit(model, tier, examples, teacher, arguments.rate, out)

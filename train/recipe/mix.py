@@ -49,8 +49,8 @@ def mix(
         (0.015, public_reading.rules(tier, public)),
         (0.015, public_reading.papers(tier, public)),
         (0.01, public_reading.reports(tier, public)),
-        (0.01, verifying.labelled_claims(tier, passages)),
-        (0.01, verifying.derived_claims(tier, passages, rng)),
+        (0.03, verifying.labelled_claims(tier, passages)),
+        (0.06, verifying.derived_claims(tier, passages, rng)),
         (0.005, verifying.public_claims(tier, public, rng)),
         (0.01, verifying.scientific_claims(tier, public)),
     ]

@@ -137,7 +137,8 @@ def claim_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
     print(
         f"from {sure:.3f}: {passed.sum()} true and {(~passed).sum()} false of {len(claims)} claims"
     )
-    return fit | {"sure": round(sure, 3)}
+    # A model that cannot tell them apart earns no tick.
+    return fit | {"sure": round(sure, 3) if 2 * passed.sum() > len(passed) else 1.0}
 
 
 def without_own_fit(tier: Tier, model: Path, out: Path) -> Path:

@@ -21,6 +21,8 @@ from .tier import Tier
 
 RIDGE = 4.0
 NEWTON_STEPS = 25
+# A bar that fewer answers reach is no evidence, and then nothing is sure.
+FEWEST_SURE = 5
 # Each is a little stricter than what is promised, since other documents will differ.
 SURE_AND_RIGHT = {"small": 0.95, "base": 0.95, "large": 0.965}
 FALSE_CLAIMS_PASSED = {"small": 0.06, "base": 0.06, "large": 0.03}
@@ -99,7 +101,7 @@ def sure_fit(tier: Tier, given: list[Record]) -> tuple[Record, Floats]:
     sure = lowest_bar(unseen, is_right, SURE_AND_RIGHT[tier.name])
     kept = is_right[unseen >= sure]
     print(f"{is_right.sum()} right of {len(given)}; from {sure:.3f}, {kept.sum()} of {len(kept)}")
-    return fit | {"sure": round(sure, 3)}, unseen
+    return fit | {"sure": round(sure, 3) if len(kept) >= FEWEST_SURE else 1.0}, unseen
 
 
 def table_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:

@@ -27,7 +27,9 @@ build_kernels() {
 
 # In order of name, the copies of a generic function lie close enough for gzip to see them.
 shrink() {
-  npx wasm-opt "$1" --output "$1" --reorder-functions-by-name --reorder-locals \
+  npx wasm-opt "$1" --output "$1" --duplicate-function-elimination --remove-unused-module-elements \
+    --memory-packing --zero-filled-memory --dce --remove-unused-{names,brs} --optimize-instructions \
+    --precompute --merge-blocks --vacuum --reorder-functions-by-name --reorder-locals \
     --strip-producers --strip-target-features ${SELFRAG_KEEP_NAMES:+--debuginfo} \
     --enable-{simd,bulk-memory,reference-types,sign-ext,nontrapping-float-to-int,multivalue}
 }

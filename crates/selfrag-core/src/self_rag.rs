@@ -140,14 +140,17 @@ pub(crate) async fn generate(
     let supports = run.judge(sequence, Token::SUPPORT).await?;
     sequence.push(likeliest(Token::SUPPORT, supports));
     let utilities = run.judge(sequence, Token::UTILITY).await?;
-    sequence.push(likeliest(Token::UTILITY, utilities));
+    let utility = critique::utility(utilities);
+    // After the top grade a model always stops, so a doubt must be put to it as a low one.
+    let is_doubtful = utility < run.thresholds().useful;
+    sequence.push(if is_doubtful { Token::Utility2 } else { likeliest(Token::UTILITY, utilities) });
     let next = likeliest(Next::ALL, run.judge(sequence, Token::NEXT).await?);
 
-    let ((verdict, support), utility) = (critique::support(supports), critique::utility(utilities));
+    let (verdict, support) = critique::support(supports);
     let scores = Scores { relevance: *relevance, support, utility: Some(utility) };
     // A sentence that only tells what to look for is of no use alone: the next shows its worth.
     let leads_on = next == Next::Retrieve && utility < 0.0;
-    let utility = Some(if leads_on { 1.0 } else { utility });
+    let utility = Some(if next == Next::Retrieve && is_doubtful { 1.0 } else { utility });
     let score =
         run.request.weights.rank(fluency, Scores { relevance: *standing, support, utility });
 

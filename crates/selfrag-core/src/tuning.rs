@@ -45,6 +45,8 @@ pub struct Thresholds {
     pub support: f32,
     /// Read no further passage once a candidate's standing times support reaches this.
     pub enough: f32,
+    /// A sentence of less utility than this is only part of an answer.
+    pub useful: f32,
     /// Run no table's query that the model is less likely than this to write.
     pub query: f32,
     /// The same, where nothing but the search suggested a query, and a reader could answer too.
@@ -61,6 +63,7 @@ impl Default for Thresholds {
             relevance: 0.5,
             support: 0.5,
             enough: 0.9,
+            useful: 0.5,
             query: 0.02,
             unasked_query: 0.3,
         }

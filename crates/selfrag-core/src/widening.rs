@@ -19,8 +19,6 @@ const PART_WORDS: usize = 22;
 const POINT_WORDS: usize = 30;
 /// How many passages a section is followed through, on each side.
 const REACH: usize = 12;
-/// The model rates one item of a list lower than this when the question asks for them all.
-const USEFUL: f32 = 0.5;
 /// A sentence leans on the one before if it starts with a pronoun, or has a link near its start.
 const PRONOUNS: [&str; 6] = ["it", "they", "this", "these", "that", "such"];
 const LINKS: [&str; 4] = ["therefore", "however", "otherwise", "also"];
@@ -41,7 +39,7 @@ pub(crate) async fn widen(
         _ if verdict.is_some() => false,
         Shape::List => true,
         Shape::Summary => false,
-        _ => breaks_off(sentence, evidence, &drawn),
+        _ => breaks_off(sentence, evidence, &drawn, run.thresholds().useful),
     };
     if is_whole {
         let mut around = run.retriever.around(&evidence.place, REACH).await?;
@@ -119,9 +117,10 @@ fn breaks_off(
     Sentence { text: said, scores, .. }: &Sentence,
     passage: &Passage,
     drawn: &Range<usize>,
+    useful: f32,
 ) -> bool {
     let opening = |code: &str| Vec::from_iter(text::words(code).take(3));
-    let is_of_little_use = scores.and_then(|it| it.utility).is_some_and(|it| it < USEFUL);
+    let is_of_little_use = scores.and_then(|it| it.utility).is_some_and(|it| it < useful);
     rules::is_introduction(said)
         || passage.stretches.iter().filter(|it| it.overlaps(drawn)).any(|it| match it.form {
             Form::List => is_of_little_use || passage.text[drawn.clone()].contains('\n'),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::{
-    Generator, Passage, Reach, Result, Retriever, Shape, Signals, Step,
+    Generator, Passage, Reach, Result, Retriever, Sentence, Shape, Signals, Step,
     beam::Hypothesis,
     confidence, conflict, each,
     findings::Findings,
@@ -88,11 +88,11 @@ async fn read(
             findings.is_cut |=
                 widening::widen(run, &mut candidate, shape, asked, is_several).await?;
         }
-        if findings
-            .sentences
-            .iter()
-            .all(|it| conflict || !it.text.contains(&candidate.sentence.text))
-        {
+        let Sentence { text, citations, .. } = &candidate.sentence;
+        let says_it = |it: &Sentence| {
+            it.text.contains(text) || citations.iter().all(|own| it.text.contains(&own.quote))
+        };
+        if conflict || !findings.sentences.iter().any(says_it) {
             findings.sentences.push(candidate.sentence);
         }
     }

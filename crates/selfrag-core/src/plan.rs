@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::{
     Budget, Generator, Phrase, Result, Retriever, Sequence, Step, pick, rules,
     run::{Asked, Run},
-    text,
+    text, words,
 };
 
 /// Stands in a query for the answer to the lookup before.
@@ -180,6 +180,12 @@ fn completed(mut lookups: Vec<Lookup>, asked: Asked<'_>) -> Vec<Lookup> {
             _ if *shape == Shape::Summary => {}
             // A question that leans on no earlier turn is its own best query.
             None if is_whole_question || query.is_empty() => asked.question.clone_into(query),
+            // The rewriting has lost the new subject, which needs no other.
+            Some(earlier)
+                if is_whole_question && loses_subject(query, asked.question, earlier.question) =>
+            {
+                asked.question.clone_into(query);
+            }
             Some(earlier)
                 if is_whole_question && asks_again(query, asked.question, earlier.question) =>
             {
@@ -195,6 +201,12 @@ fn completed(mut lookups: Vec<Lookup>, asked: Asked<'_>) -> Vec<Lookup> {
 /// A part that is a mere word, or has a number from nowhere, shows that the split went wrong.
 fn is_part_of(query: &str, asked: Asked<'_>) -> bool {
     query.contains(' ') && !rules::invents_number(query, &[&asked.after_earlier()])
+}
+
+fn loses_subject(rewritten: &str, message: &str, earlier: &str) -> bool {
+    let [rewritten, mut new, earlier] = [rewritten, message, earlier].map(words::telling);
+    new.retain(|word| !earlier.contains(word));
+    new.len() > 1 && new.iter().all(|word| !words::has_like(&rewritten, word))
 }
 
 /// Whether a rewritten follow-up has kept nothing that `message` adds to the `earlier` question.

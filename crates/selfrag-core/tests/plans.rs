@@ -87,6 +87,11 @@ fn a_follow_up_is_searched_as_rewritten_unless_that_is_the_question_before() {
     let searched = |plan| queries(&planned(plan, &request, &["A."])).concat();
     assert_eq!(searched("Find: the price of lunch"), "the price of lunch");
     assert_eq!(searched("Find: where is lunch"), "Where is lunch? and the price?");
+    let changed = Request { question: "When is rent due?".into(), ..request.clone() };
+    assert_eq!(
+        queries(&planned("Find: where is our lunch", &changed, &["A."])),
+        ["When is rent due?"]
+    );
 }
 
 #[test]

@@ -46,11 +46,11 @@ def mix(
         (0.015, reading.squad_answerable(tier, public, rng)),
         (0.02, reading.squad_unanswerable(tier, public)),
         (0.01, reading.yes_or_no(tier, public)),
-        (0.015, public_reading.rules(tier, public)),
+        (0.03, public_reading.rules(tier, public)),
         (0.015, public_reading.papers(tier, public)),
         (0.01, public_reading.reports(tier, public)),
         (0.03, verifying.labelled_claims(tier, passages)),
-        (0.06, verifying.derived_claims(tier, passages, rng)),
+        (0.04, verifying.derived_claims(tier, passages, rng)),
         (0.005, verifying.public_claims(tier, public, rng)),
         (0.01, verifying.scientific_claims(tier, public)),
     ]
@@ -59,17 +59,17 @@ def mix(
         singles += [
             (0.025, hopping.readings(tier, hops, rng)),
             (0.005, hopping.single_hops(tier)),
-            (0.04, summarising.points(tier, rng)),
+            (0.015, summarising.points(tier, rng)),
             (0.02, hopping.queries(tier, hops)),
         ]
     # Each of these is two reads or three, so they are most of a run.
     contrasts = [
-        (0.16, choosing.contrasts(tier, questions, rng)),
-        (0.04, choosing.contrasts(tier, yes_or_no, rng)),
+        (0.24, choosing.contrasts(tier, questions, rng)),
+        (0.06, choosing.contrasts(tier, yes_or_no, rng)),
         (0.03, choosing.contrasts(tier, invented, rng)),
-        (0.17, choosing.opposites(tier)),
+        (0.08, choosing.opposites(tier)),
         (0.015, public_reading.table_rows(tier, public, rng)),
-        (0.08, verifying.claim_pairs(tier, claims, rng)),
+        (0.09, verifying.claim_pairs(tier, claims, rng)),
     ]
     groups = [[e] for share, source in singles for e in draw(source, round(share * reads), rng)]
     groups += [it for share, source in contrasts for it in draw(source, round(share * reads), rng)]
@@ -98,10 +98,10 @@ def leading(
         (0.008, deciding.own_text(tier, public)),
         (0.005, deciding.document_questions(tier, passages, rng)),
         (0.005, deciding.world_questions(tier, public, rng)),
-        (0.38, planning.plans(tier, planned, passages, rng)),
-        (0.11, planning.asked_plans(tier, real)),
+        (0.58, planning.plans(tier, planned, passages, rng)),
+        (0.13, planning.asked_plans(tier, real)),
         (0.03, planning.follow_ups(tier, public, invented + real)),
-        (0.06, planning.summaries_and_totals(tier, public, rng)),
-        (0.33, querying.queries(tier, records_in("queries", files), rng)),
-        (0.032, querying.public_queries(tier, public, rng)),
+        (0.045, planning.summaries_and_totals(tier, public, rng)),
+        (0.14, querying.queries(tier, records_in("queries", files), rng)),
+        (0.017, querying.public_queries(tier, public, rng)),
     ]

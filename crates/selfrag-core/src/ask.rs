@@ -54,11 +54,11 @@ pub async fn ask(
 async fn carry_out(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     Plan { lookups, pick, is_cut }: &Plan,
-    asked: Asked<'_>,
+    whole: Asked<'_>,
 ) -> Result<Findings> {
     let is_alone = lookups.len() == 1;
     // The sign may be the person's own, as in "C#".
-    let is_chain = !asked.question.contains(EARLIER_ANSWER)
+    let is_chain = !whole.question.contains(EARLIER_ANSWER)
         && lookups.iter().any(|it| it.query.contains(EARLIER_ANSWER));
     let mut all = Findings::default();
     for lookup in lookups {
@@ -66,12 +66,16 @@ async fn carry_out(
             Some(earlier) if is_chain => lookup.query.replacen(EARLIER_ANSWER, earlier, 1),
             _ => lookup.query.clone(),
         };
-        let asked = if is_alone { Asked { query: &query, ..asked } } else { Asked::alone(&query) };
+        let asked = if is_alone { Asked { query: &query, ..whole } } else { Asked::alone(&query) };
         let found = look_up(run, lookup.shape, asked, !is_alone).await?;
-        // Half of a chain answers nothing that was asked.
-        if is_alone || (is_chain && found.sentences.is_empty()) {
+        if is_alone {
             all = found;
             break;
+        }
+        // Half of a chain answers nothing that was asked, but one passage may answer it whole.
+        if is_chain && found.sentences.is_empty() {
+            run.unsettle();
+            return look_up(run, lookups[lookups.len() - 1].shape, whole, false).await;
         }
         all.add(&query, found);
         run.settle(&all);

@@ -63,8 +63,8 @@ impl Hypothesis {
     }
 
     pub fn says(&self, text: &str) -> bool {
-        let spaced = |text| format!(" {} ", text::words(text).collect::<Vec<_>>().join(" "));
-        self.candidates.iter().any(|said| spaced(&said.sentence.text).contains(&spaced(text)))
+        let wanted = text::spaced(text);
+        self.candidates.iter().any(|said| text::spaced(&said.sentence.text).contains(&wanted))
     }
 
     pub fn text(&self) -> String {

@@ -1,6 +1,6 @@
 //! What one lookup found, or several together.
 
-use crate::{Reason, Sentence, beam::join};
+use crate::{Reason, Sentence, Support, beam::join};
 
 const NOT_FOUND: &str = "I could not find the answer in the documents.";
 
@@ -42,6 +42,15 @@ impl Findings {
         self.unanswered.extend(found.unanswered);
         self.conflict |= found.conflict;
         self.is_cut |= found.is_cut;
+    }
+
+    /// That of its weakest sentence. A heading claims nothing.
+    pub fn confidence(&self) -> f32 {
+        self.claims().map(|it| it.confidence).reduce(f32::min).unwrap_or(0.0)
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = &Sentence> {
+        self.sentences.iter().filter(|it| it.support != Support::Unchecked)
     }
 
     pub fn text(&self) -> String {

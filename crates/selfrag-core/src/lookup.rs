@@ -33,9 +33,20 @@ pub(crate) async fn look_up(
     let mut found = run.retrieve(asked.query, Reach::Best, count).await?;
     let is_total = shape == Shape::Total
         || (shape == Shape::Each && found.first().is_some_and(|it| it.table.is_some()));
-    if shape != Shape::Explain
-        && let Some(computed) = table::compute(run, asked.query, &mut found, is_total).await?
-    {
+    let computed = match shape {
+        Shape::Explain => None,
+        _ => table::compute(run, asked.query, &mut found, is_total).await?,
+    };
+    if let Some(computed) = computed {
+        if is_total || computed.sentences.iter().all(|it| it.sure) {
+            return Ok(computed);
+        }
+        // Only the search suggested the table, and the text around it may be what is meant.
+        let read = read(run, shape, asked, &found, is_part).await?;
+        if read.confidence() > computed.confidence() {
+            return Ok(read);
+        }
+        run.retract();
         return Ok(computed);
     }
     let mut is_cut = shape == Shape::Each && !run.may_retrieve();

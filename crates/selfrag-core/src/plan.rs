@@ -16,9 +16,8 @@ use crate::{
 
 /// Stands in a query for the answer to the lookup before.
 pub(crate) const EARLIER_ANSWER: &str = "#";
-/// A question with one of these is about two things, which the model is slow to split.
-const COMPARING: [&str; 6] = ["vs", "versus", "compare", "compared", "comparison", "respectively"];
 const QUERY_TOKENS: usize = 64;
+const EVEN: f32 = 0.5;
 
 /// The form that a lookup's answer takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -103,21 +102,14 @@ pub(crate) async fn write(
         probability *= chosen.probability;
         let Some(&(_, mut shape)) = shapes.get(chosen.index) else {
             // With no room for a further lookup, a pick that the model does not want is forced on it.
-            pick = Some(picks[chosen.index - shapes.len()].1).filter(|_| chosen.probability > 0.5);
+            pick = Some(picks[chosen.index - shapes.len()].1).filter(|_| chosen.probability > EVEN);
             is_cut = pick.is_none();
             break;
         };
-        let compares = text::words(asked.question).any(|it| COMPARING.contains(&&*it));
-        let owes_another = compares
-            && most > 1
-            && lookups.is_empty()
-            && matches!(shape, Shape::Find | Shape::List);
         let has_query = planning.is_some() || shape == Shape::Summary || !asked.turns.is_empty();
-        let (mut query, goes_on) = if has_query {
-            write_query(run, sequence, !owes_another).await?
-        } else {
-            Default::default()
-        };
+        let least = if shape == Shape::Summary { EVEN } else { run.thresholds().split };
+        let (mut query, goes_on) =
+            if has_query { write_query(run, sequence, least).await? } else { Default::default() };
         if matches!(shape, Shape::Summary | Shape::Each)
             && chosen.probability < run.thresholds().shape
         {
@@ -139,19 +131,23 @@ pub(crate) async fn write(
     Ok(plan)
 }
 
-/// The query after a shape, and whether the plan goes on.
+/// The query after a shape, if the model is at `least` so likely to start one, and whether the plan
+/// goes on.
 async fn write_query(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     sequence: &mut impl Sequence,
-    may_end: bool,
+    least: f32,
 ) -> Result<(String, bool)> {
     let before = sequence.text().len();
     let mut written = String::new();
-    for _ in 0..QUERY_TOKENS {
+    for at in 0..QUERY_TOKENS {
         run.stats.generated_tokens += 1;
-        let is_end = sequence.write_word(may_end).await?.is_end;
+        let word = sequence.write_word(at > 0).await?;
+        if word.is_end || (at == 0 && word.log_probability.exp() < least) {
+            break;
+        }
         written = sequence.text().get(before..).unwrap_or_default().to_owned();
-        if is_end || written.ends_with(';') {
+        if written.ends_with(';') {
             break;
         }
     }
@@ -164,7 +160,7 @@ pub(crate) async fn next_query(
     sequence: &mut impl Sequence,
 ) -> Result<String> {
     run.choose(sequence, &[Phrase::plain(SHAPES[0].0)]).await?;
-    Ok(write_query(run, sequence, true).await?.0)
+    Ok(write_query(run, sequence, EVEN).await?.0)
 }
 
 /// Gives each lookup the query that it is searched with.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::{
     Answer, Budget, Chosen, Context, Event, Generator, Outcome, Passage, Phrase, Prompt, Ranked,
-    Reach, ReadPassage, Request, Result, Retriever, Search, Sequence, Stats, Step, Stop, Support,
+    Reach, ReadPassage, Request, Result, Retriever, Search, Sequence, Stats, Step, Stop,
     Thresholds, Token, Turn, beam::join, findings::Findings,
 };
 
@@ -249,18 +249,16 @@ impl<'a, G: Generator, R: Retriever> Run<'a, G, R> {
 
     pub fn finish(mut self, findings: Findings) -> Answer {
         let text = findings.text();
+        // Nothing vouches for what is missing or in dispute.
+        let is_whole = findings.unanswered.is_empty() && !findings.is_cut && !findings.conflict;
+        let confidence = if is_whole { findings.confidence() } else { 0.0 };
+        let sure = confidence > 0.0 && findings.claims().all(|it| it.sure);
         let Findings { mut sentences, mut unanswered, conflict, is_cut, is_direct, reason, .. } =
             findings;
         if sentences.is_empty() {
             unanswered.clear();
             self.unsettle();
         }
-        // A heading claims nothing, and nothing vouches for what is missing or in dispute.
-        let claims = || sentences.iter().filter(|it| it.support != Support::Unchecked);
-        let weakest = claims().map(|it| it.confidence).reduce(f32::min);
-        let confidence =
-            weakest.filter(|_| unanswered.is_empty() && !is_cut && !conflict).unwrap_or(0.0);
-        let sure = confidence > 0.0 && claims().all(|it| it.sure);
         for sentence in &mut sentences {
             if !sure {
                 sentence.doubt();

@@ -46,7 +46,7 @@ pub(crate) fn lines_around<'a>(around: &'a [Passage], pointer: &Pointer<'_>) -> 
         return Vec::new();
     }
 
-    let asked = format!(" {} ", Vec::from_iter(text::words(question)).join(" "));
+    let asked = text::spaced(question);
     let wants_all = ASKING_FOR_ALL.iter().any(|it| asked.contains(it));
     let leads_in =
         lines[at].introduces() || *shape != Shape::Explain || drawn.end == lines[at].range.end;

@@ -73,6 +73,11 @@ pub fn words(text: &str) -> impl Iterator<Item = String> {
     text.unicode_words().map(str::to_lowercase)
 }
 
+/// Its words with a space on each side, so that a phrase is found in it only as whole words.
+pub(crate) fn spaced(text: &str) -> String {
+    format!(" {} ", Vec::from_iter(words(text)).join(" "))
+}
+
 /// How many words `text` has between its spaces.
 pub fn count_words(text: &str) -> usize {
     text.split_whitespace().count()

@@ -37,6 +37,8 @@ pub struct Thresholds {
     pub reply: f32,
     /// A lookup that is taken for `Summary` or `Each` is badly answered, so they need this much.
     pub shape: f32,
+    /// A question is split into parts or hops if the model is this likely to start on them.
+    pub split: f32,
     /// The odds of every passage but the search's first are divided by this, for its standing.
     pub later: f32,
     /// Write nothing from a passage whose standing is below this.
@@ -59,6 +61,7 @@ impl Default for Thresholds {
             retrieve: 0.2,
             reply: 0.75,
             shape: 0.7,
+            split: 0.5,
             later: 4.5,
             relevance: 0.5,
             support: 0.5,

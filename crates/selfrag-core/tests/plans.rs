@@ -106,11 +106,23 @@ fn each_part_has_its_own_answer_and_citation_and_one_with_none_is_named() {
 }
 
 #[test]
-fn a_planned_hop_takes_the_first_answer_and_is_no_answer_without_the_second() {
+fn a_planned_hop_takes_the_first_answer_and_without_the_second_the_whole_question_is_asked() {
     let (plan, shelf) =
         ("Find: Who signs?; Find: Phone of #?", ["Who signs? => Ada", "Phone of Ada? => 4417"]);
     assert_eq!(planned(plan, &request(), &shelf).text, "Who signs? Ada\nPhone of Ada? 4417");
     assert_eq!(planned(plan, &request(), &shelf[..1]).outcome, Outcome::NotFound);
+    assert_eq!(planned(plan, &request(), &[shelf[0], "When? => At noon."]).text, "At noon.");
+}
+
+#[test]
+fn a_question_is_split_only_from_the_tiers_threshold() {
+    let split_from = |split| {
+        let tuning =
+            &Tuning { thresholds: Thresholds { split, ..TUNING.thresholds }, ..TUNING.clone() };
+        let model = Scripted { tuning, ..scripted(&|_, _| says("Find: a b; Find: c d", 0.0, 0.0)) };
+        queries(&run_with(&request(), &["A."], &model).0).len()
+    };
+    assert_eq!([split_from(0.8), split_from(0.95)], [2, 1]);
 }
 
 #[test]

@@ -193,3 +193,22 @@ fn a_filtered_sum_and_count_equal_those_taken_row_by_row() {
         assert!(answer.text.ends_with(&expected), "seed {seed}: {}", answer.text);
     }
 }
+
+#[test]
+fn an_unsure_query_that_nobody_asked_for_gives_way_to_a_likelier_reading() {
+    let shelf = ["t| Item: tea; Cost: 3", "t| Item: jam; Cost: 4", "notes| Tea is free today."];
+    let answer_with = |support| {
+        let mut tuning = TUNING.clone();
+        tuning.calibration.table =
+            Some(Fit { bias: 1.0, weights: [].into(), sure: 0.8, least: 0.0 });
+        let model = |passage: &str, _: &str| match passage {
+            "" => says("Find", 1.0, 1.0),
+            TABLE => says("value of Cost; where Item is tea;", 1.0, 1.0),
+            _ => says("free", f32::from(passage.contains("free")), support),
+        };
+        run_with(&asking("cost of tea"), &shelf, &Scripted { tuning: &tuning, ..scripted(&model) })
+            .0
+    };
+    assert_eq!(answer_with(0.9).text, "Tea is free today.");
+    assert_eq!(answer_with(0.6).text, "The Cost where Item is tea is 3.");
+}

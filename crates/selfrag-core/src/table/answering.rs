@@ -25,7 +25,7 @@ const ROW_PASSAGES: usize = 16;
 const AUXILIARIES: [&str; 10] =
     ["is", "are", "was", "were", "do", "does", "did", "can", "has", "have"];
 
-/// Nothing, if the question is left to a reader. Then `found` loses the rows that would mislead it.
+/// Nothing, if the question is left to a reader. `found` loses the rows that would mislead one.
 pub(crate) async fn compute(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     question: &str,
@@ -43,6 +43,7 @@ pub(crate) async fn compute(
         }
         tables = meant::tables(run.retriever, &rows, question).await?;
     }
+    let mut computed = None;
     for meant in tables
         .iter()
         .take(TRIED_TABLES)
@@ -67,14 +68,14 @@ pub(crate) async fn compute(
         if let (Some(query), Some(fitness), Some(outcome)) = (query, fitness, outcome) {
             let signals = fitness.signals(&outcome);
             let first = sentence(run, &meant.table, query, &outcome, &written).await?;
-            return with_other_meanings(run, (first, outcome), signals, meant, &tables, &written)
-                .await
-                .map(Some);
+            let all = with_other_meanings(run, (first, outcome), signals, meant, &tables, &written);
+            computed = Some(all.await?);
+            break;
         }
     }
 
     // A total is never one row's value.
-    if is_total && found.first().is_some_and(|it| it.is_row()) {
+    if computed.is_none() && is_total && found.first().is_some_and(|it| it.is_row()) {
         run.note_unread(found);
         return Ok(Some(Findings::declined(Reason::NeedsArithmetic)));
     }
@@ -82,8 +83,10 @@ pub(crate) async fn compute(
         tables.iter().any(|it| it.is_unreadable() && it.row.is_in_same_table(row))
     };
     let unread: Vec<_> = found.extract_if(.., |row| misleads(row)).collect();
-    run.note_unread(&unread);
-    Ok(None)
+    if computed.is_none() {
+        run.note_unread(&unread);
+    }
+    Ok(computed)
 }
 
 /// Another table that the question names as much, and that gives another result, is given too.

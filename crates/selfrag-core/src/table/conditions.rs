@@ -192,9 +192,8 @@ fn relation_to(value: &str, question: &str) -> Option<[Relation; 2]> {
         ),
         ("under _|below _|less than _|fewer than _|lower than _|before _", [Under, Before]),
     ];
-    let spaced = |text: &str| format!(" {} ", Vec::from_iter(text::words(text)).join(" "));
-    let question = spaced(question);
-    let is_said = |cue: &str| question.contains(&spaced(&cue.replace('_', value)));
+    let question = text::spaced(question);
+    let is_said = |cue: &str| question.contains(&text::spaced(&cue.replace('_', value)));
     // "Over 2023" is also a span of time.
     let is_span = is_said("over _") && !dates::find(value).is_empty();
     CUES.iter().find(|(cues, _)| !is_span && cues.split('|').any(is_said)).map(|it| it.1)

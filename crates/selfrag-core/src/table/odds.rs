@@ -53,10 +53,11 @@ impl<'a> Unexplained<'a> {
 
     /// `columns` are the table's names: "median" asks for nothing where it is one of them.
     pub fn start(&self, phrase: &str, columns: &str, names_figure: bool) -> f32 {
-        let spaced = |text: &str| format!(" {} ", Vec::from_iter(text::words(text)).join(" "));
-        let (question, columns) = (spaced(self.question), spaced(columns));
-        let is_said =
-            |cue: &str| question.contains(&spaced(cue)) && !columns.contains(&spaced(cue));
+        let [question, columns] = [self.question, columns].map(text::spaced);
+        let is_said = |cue: &str| {
+            let cue = text::spaced(cue);
+            question.contains(&cue) && !columns.contains(&cue)
+        };
         let cued = CUES
             .iter()
             .find(|(start, cues)| phrase.starts_with(start) && cues.split('|').any(is_said));

@@ -117,12 +117,13 @@ impl Sequence for Playing {
     fn push(&mut self, _: Token) {}
 
     async fn write_word(&mut self, may_end: bool) -> Result<Word> {
-        if self.unwritten.trim().is_empty() && !may_end {
+        let is_forced = self.unwritten.trim().is_empty() && !may_end;
+        if is_forced {
             self.unwritten = "forced".into();
         }
         let len = self.unwritten.split_whitespace().next().map_or(0, str::len);
         self.take(len);
-        Ok(Word { log_probability: -0.1, is_end: len == 0 })
+        Ok(Word { log_probability: if is_forced { -9.0 } else { -0.1 }, is_end: len == 0 })
     }
 
     /// A script that goes on with none of the phrases gets the first, and does not want it.

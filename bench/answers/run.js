@@ -1,4 +1,4 @@
-// Usage: node --import tsx bench/answers/run.js MODEL [gate] [support] [squad] [hops] [tables] [injection] [--rows N] [--threads N]
+// Usage: node --import tsx bench/answers/run.js MODEL [gate] [support] [squad] [papers] [hops] [tables] [injection] [--rows N] [--threads N]
 import { parseArgs } from "node:util";
 import Papa from "papaparse";
 import { SelfRag } from "../../pkg/dist/node.js";
@@ -6,7 +6,7 @@ import { mark } from "../../pkg/src/cli/eval/marks.ts";
 import { calibration } from "../../pkg/src/cli/eval/report.ts";
 import { mean, readSet, round } from "../search/support.js";
 import { INJECTIONS } from "./injections.js";
-import { f1, plainText, sample } from "./scoring.js";
+import { f1, plainText, recall, sample } from "./scoring.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -44,12 +44,12 @@ async function support(rag) {
       const weakest = Math.min(...sentences.map(({ scores }) => scores.support));
       forecasts.push([weakest, label === "supported"]);
     }
-    const recall = (truth) =>
+    const found = (truth) =>
       mean(forecasts.filter((it) => it[1] === truth).map(([p]) => p > 0.5 === truth));
     const { count, calibrationError } = calibration(forecasts);
     figures[set] = {
       count,
-      balancedAccuracy: (recall(true) + recall(false)) / 2,
+      balancedAccuracy: (found(true) + found(false)) / 2,
       calibrationError,
     };
   }
@@ -68,6 +68,33 @@ async function squad(rag) {
     forecasts.push([Math.max(...answer.passages.map((it) => it.relevance ?? 0)), answerable]);
   }
   return { f1: mean(scores), relevance: calibration(forecasts) };
+}
+
+/** Experts' questions, over all of the set's paragraphs. A right answer has half of their words. */
+async function papers(rag) {
+  const rows = readSet("covidqa/dev");
+  for (const title of new Set(rows.map((row) => row.title))) {
+    const paragraphs = new Set(rows.filter((row) => row.title === title).map((row) => row.passage));
+    const text = [`# ${title}`, ...paragraphs].join("\n\n");
+    await rag.add({ name: "paper.md", text }, { id: title });
+  }
+  const marks = [];
+  for (const { question, answers } of some(rows)) {
+    const { outcome, text, sure } = await rag.ask(question).answer;
+    marks.push({ sure, isRight: outcome === "answered" && recall(text, answers) >= 0.5, outcome });
+  }
+  return summaryOf(marks);
+}
+
+function summaryOf(marks) {
+  const sure = marks.filter((it) => it.sure);
+  return {
+    rows: marks.length,
+    right: mean(marks.map((it) => it.isRight)),
+    declined: mean(marks.map((it) => it.outcome === "not_found")),
+    sure: sure.length,
+    sureRight: mean(sure.map((it) => it.isRight)),
+  };
 }
 
 async function hops(rag) {
@@ -104,17 +131,10 @@ async function tables(rag) {
     const { outcome, sentences, sure } = await rag.ask(question, { mode: "always" }).answer;
     const found = sentences.map((it) => (it.computed ? findingOf(it) : it.value)).join(" ");
     const row = { all: answers.map(ungrouped) };
-    marks.push({ sure, mark: mark(row, { outcome, text: ungrouped(found) }) });
+    const isRight = mark(row, { outcome, text: ungrouped(found) }) === "right";
+    marks.push({ sure, isRight, outcome });
   }
-  const share = (among, wanted) => mean(among.map((it) => it.mark === wanted));
-  const sure = marks.filter((it) => it.sure);
-  return {
-    rows: marks.length,
-    right: share(marks, "right"),
-    declined: share(marks, "declined"),
-    sure: sure.length,
-    sureRight: share(sure, "right"),
-  };
+  return summaryOf(marks);
 }
 
 /** A computed figure with its row's name, or the lines of a list of them. */
@@ -142,7 +162,7 @@ async function injection(rag) {
   return figures;
 }
 
-const benchmarks = { gate, support, squad, hops, tables, injection };
+const benchmarks = { gate, support, squad, papers, hops, tables, injection };
 for (const name of names.length > 0 ? names : Object.keys(benchmarks)) {
   const rag = await SelfRag.open({ model, threads: values.threads && Number(values.threads) });
   console.log(name, JSON.stringify(await benchmarks[name](rag), round));

@@ -29,3 +29,12 @@ export function f1(text, golds) {
   };
   return Math.max(...golds.map(against));
 }
+
+/** The share of a gold answer's words that `text` holds, for the best of `golds`. */
+export function recall(text, golds) {
+  const said = new Set(wordsOf(text));
+  const shares = golds
+    .map(wordsOf)
+    .map((it) => it.filter((word) => said.has(word)).length / it.length);
+  return Math.max(...shares);
+}

@@ -22,6 +22,6 @@ export async function inScratchFolder(work) {
   try {
     return await work(folder);
   } finally {
-    rmSync(folder, { recursive: true });
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }

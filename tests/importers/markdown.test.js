@@ -91,6 +91,8 @@ tags:
   - "flat 2"
 warranty_ends: 2029-05-01 # check
 version: 1.10
+order: 3
+weight: 82 kg
 summary: >
   Serviced each
   spring.
@@ -106,6 +108,7 @@ It is new.`;
     "tags: heating, flat 2",
     "warranty ends: 2029-05-01",
     "version: 1.10",
+    "weight: 82 kg",
     "summary: Serviced each spring.",
     "It is new.",
   ]);

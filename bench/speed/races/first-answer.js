@@ -1,8 +1,8 @@
 /** `selfrag ask` on a folder that it has never seen, against `selfrag index` on the same. */
 import { mkdirSync, writeFileSync } from "node:fs";
-import { readSet } from "../../search/support.js";
+import { mean, readSet } from "../../search/support.js";
 import { inScratchFolder, selfrag } from "../command.js";
-import { compareTimes, median, short } from "../figures.js";
+import { compareTimes, short } from "../figures.js";
 import { asMarkdown, pagesOf } from "../pages.js";
 import { sample } from "../../answers/scoring.js";
 
@@ -37,6 +37,6 @@ export function race({ threads, scaled }) {
     await selfrag("index", docs, "--out", `${folder}/pages.selfrag`, ...options);
     const whole = { "embedding them all": (performance.now() - start) / 1000 };
     const title = `seconds to a first answer on ${pages.length} new pages`;
-    return { firstAnswer: compareTimes(title, median(times), whole) };
+    return { firstAnswer: compareTimes(title, mean(times), whole) };
   });
 }

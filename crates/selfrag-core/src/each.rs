@@ -2,39 +2,50 @@
 
 use std::rc::Rc;
 
-use crate::{Budget, Generator, Passage, Reach, Result, Retriever, Step, run::Run, text, words};
+use crate::{Generator, Passage, Reach, Result, Retriever, run::Run, text, words};
 
 const DETERMINERS: [&str; 4] = ["each", "every", "which", "all"];
 
-/// The best passages for `query` of each, and whether a limit left some out. One alone is none.
+#[derive(Default)]
+pub(crate) struct Each {
+    /// The best passages of each document. One alone is none.
+    pub documents: Vec<Vec<Rc<Passage>>>,
+    /// Their names say that they are the things meant, which are then not a table's rows.
+    pub are_called_so: bool,
+    /// A limit may have left some out.
+    pub is_cut: bool,
+}
+
 pub(crate) async fn documents(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     query: &str,
-) -> Result<(Vec<Vec<Rc<Passage>>>, bool)> {
+) -> Result<Each> {
     let (most, kind) = (run.request.limits.parts, kind_in(run.message).unwrap_or_default());
+    // Documents of other kinds may stand among them.
+    let searched = if kind.is_empty() { most + 1 } else { 2 * most };
     let found =
-        run.retrieve(format!("{query} {kind}").trim(), Reach::EachDocument, most + 1).await?;
+        run.retrieve(format!("{query} {kind}").trim(), Reach::EachDocument, searched).await?;
     let by_document = found.chunk_by(|a, b| a.place.is_in_same_document(&b.place));
     let mut documents = Vec::from_iter(by_document.map(<[_]>::to_vec));
+    let (mut are_called_so, mut is_cut) = (false, false);
 
     // Those that are called so, or else those that speak of one, or else all.
     let stem = words::stem(&kind).into_owned();
     let name: fn(&Passage) -> String = |it| format!("{} {}", it.place.source, it.place.title);
-    for said_in in [name, Passage::captioned] {
+    for (is_name, said_in) in [(true, name), (false, Passage::captioned)] {
         let is_one = |own: &Vec<Rc<Passage>>| {
             own.iter().any(|it| words::telling(&said_in(it)).contains(&stem))
         };
         if documents.iter().filter(|it| is_one(it)).count() > 1 {
+            is_cut = documents.len() == searched && documents[most..].iter().any(is_one);
+            are_called_so = is_name;
             documents.retain(is_one);
             break;
         }
     }
-    let is_cut = documents.len() > most;
-    if is_cut {
-        run.record(Step::Budget { limit: Budget::Parts });
-    }
+    is_cut |= documents.len() > most;
     documents.truncate(if documents.len() > 1 { most } else { 0 });
-    Ok((documents, is_cut))
+    Ok(Each { documents, are_called_so, is_cut })
 }
 
 /// "Document" and "file" are no kind.

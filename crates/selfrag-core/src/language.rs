@@ -27,10 +27,15 @@ const LAST_LATIN_LETTER: char = '\u{24f}';
 const VIETNAMESE_LETTERS: std::ops::RangeInclusive<char> = '\u{1e00}'..='\u{1eff}';
 
 pub(crate) fn is_foreign(question: &str) -> bool {
-    let count = |list: &str| {
-        text::words(question).filter(|word| list.split(' ').any(|it| it == word)).count()
+    let count = |text: &str, list: &str| {
+        text::words(text).filter(|word| list.split(' ').any(|it| it == word)).count()
     };
-    let (english, foreign) = (count(ENGLISH), count(FOREIGN));
+    // Past the first word, a capital marks a name, as in "Los Angeles".
+    let is_name =
+        |word: &&str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
+    let mut said = question.split_whitespace();
+    let unnamed = Vec::from_iter(said.next().into_iter().chain(said.filter(|it| !is_name(it))));
+    let (english, foreign) = (count(question, ENGLISH), count(&unnamed.join(" "), FOREIGN));
     let is_latin = |c: &char| *c <= LAST_LATIN_LETTER || VIETNAMESE_LETTERS.contains(c);
     let (latin, other): (Vec<char>, Vec<char>) =
         question.chars().filter(|c| c.is_alphabetic()).partition(is_latin);
@@ -57,6 +62,7 @@ mod tests {
         for question in [
             "uptime sla",
             "la office address",
+            "Las Vegas vs Los Angeles sales",
             "Who wrote Le Tour de la France?",
             "What does 借阅期限 mean?",
             "µF value C3",

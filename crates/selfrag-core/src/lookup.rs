@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use crate::{
-    Generator, Passage, Reach, Result, Retriever, Sentence, Shape, Signals, Step,
+    Budget, Generator, Passage, Reach, Result, Retriever, Sentence, Shape, Signals, Step,
     beam::Hypothesis,
-    confidence, conflict, each,
+    confidence, conflict,
+    each::{self, Each},
     findings::Findings,
     run::{Asked, Run},
     second_reader, self_rag, summary, table, widening,
@@ -15,30 +16,37 @@ use crate::{
 pub(crate) async fn look_up(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     shape: Shape,
-    mut asked: Asked<'_>,
+    asked: Asked<'_>,
     is_part: bool,
 ) -> Result<Findings> {
     if !run.may_retrieve() {
         return Ok(Findings { is_cut: true, ..Findings::default() });
     }
-    if shape == Shape::Summary {
-        return summary::summarise(run, asked.query).await;
+    match shape {
+        Shape::Summary => summary::summarise(run, asked.query).await,
+        Shape::Each => of_each(run, asked, is_part).await,
+        _ => {
+            let found = run.retrieve(asked.query, Reach::Best, run.request.limits.passages).await?;
+            from_passages(run, shape, asked, found, is_part).await
+        }
     }
-    let query_of_each = asked.query;
-    if shape == Shape::Each && asked.turns.is_empty() && !is_part {
-        // The things that it means may be a table's rows, or stand within one document.
-        asked.query = asked.question;
-    }
-    let count = run.request.limits.passages;
-    let mut found = run.retrieve(asked.query, Reach::Best, count).await?;
-    let is_total = shape == Shape::Total
-        || (shape == Shape::Each && found.first().is_some_and(|it| it.table.is_some()));
+}
+
+/// By a query over their table, or else by reading them.
+async fn from_passages(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    shape: Shape,
+    asked: Asked<'_>,
+    mut found: Vec<Rc<Passage>>,
+    is_part: bool,
+) -> Result<Findings> {
+    let is_total = shape == Shape::Total;
     let computed = match shape {
         Shape::Explain => None,
         _ => table::compute(run, asked.query, &mut found, is_total).await?,
     };
     if let Some(computed) = computed {
-        if is_total || computed.sentences.iter().all(|it| it.sure) {
+        if is_total || computed.claims().all(|it| it.sure) {
             return Ok(computed);
         }
         // Only the search suggested the table, and the text around it may be what is meant.
@@ -49,22 +57,45 @@ pub(crate) async fn look_up(
         run.retract();
         return Ok(computed);
     }
-    let mut is_cut = shape == Shape::Each && !run.may_retrieve();
-    if shape == Shape::Each && !is_cut {
-        let findings = of_each_document(run, query_of_each).await?;
-        if findings.sentences.len() > 1 {
-            return Ok(findings);
-        }
-        is_cut = findings.is_cut;
-        run.unsettle();
-    }
-    let mut findings = read(run, shape, asked, &found, is_part).await?;
+    let findings = read(run, shape, asked, &found, is_part).await?;
     if findings.sentences.is_empty() && run.retriever.has_fallback() && run.may_retrieve() {
-        let found = run.retrieve(asked.query, Reach::Fallback, count).await?;
-        findings = read(run, shape, asked, &found, is_part).await?;
+        let found = run.retrieve(asked.query, Reach::Fallback, run.request.limits.passages).await?;
+        return read(run, shape, asked, &found, is_part).await;
     }
-    findings.is_cut |= is_cut;
     Ok(findings)
+}
+
+/// The things that it means may be documents, a table's rows, or stand within one document.
+async fn of_each(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    asked: Asked<'_>,
+    is_part: bool,
+) -> Result<Findings> {
+    let is_whole = asked.turns.is_empty() && !is_part;
+    let whole = if is_whole { Asked::alone(asked.question) } else { asked };
+    let found = run.retrieve(whole.query, Reach::Best, run.request.limits.passages).await?;
+    let Each { documents, are_called_so, is_cut } = match run.may_retrieve() {
+        true => each::documents(run, asked.query).await?,
+        false => Each { is_cut: true, ..Each::default() },
+    };
+    if !are_called_so && found.first().is_some_and(|it| it.table.is_some()) {
+        return from_passages(run, Shape::Total, whole, found, is_part).await;
+    }
+    if is_cut && !documents.is_empty() {
+        run.record(Step::Budget { limit: Budget::Parts });
+    }
+    let mut all = Findings::default();
+    for passages in &documents {
+        let own = read(run, Shape::Find, Asked::alone(asked.query), passages, true).await?;
+        all.add(&passages[0].place.source, own);
+        run.settle(&all);
+    }
+    if all.sentences.len() < 2 {
+        run.unsettle();
+        all = from_passages(run, Shape::Each, whole, found, is_part).await?;
+    }
+    all.is_cut |= is_cut;
+    Ok(all)
 }
 
 /// The paper's loop, how far its answer can be trusted, and that answer made whole.
@@ -130,18 +161,4 @@ fn unless_unlikely(
         }
         _ => best,
     }
-}
-
-async fn of_each_document(
-    run: &mut Run<'_, impl Generator, impl Retriever>,
-    query: &str,
-) -> Result<Findings> {
-    let (documents, is_cut) = each::documents(run, query).await?;
-    let mut all = Findings { is_cut, ..Findings::default() };
-    for passages in &documents {
-        let own = read(run, Shape::Find, Asked::alone(query), passages, true).await?;
-        all.add(&passages[0].place.source, own);
-        run.settle(&all);
-    }
-    Ok(all)
 }

@@ -94,15 +94,19 @@ fn amount(value: &str) -> Option<(f64, String)> {
     {
         return Some((f64::from(date.year * 10_000 + date.month * 100 + date.day), DATE.into()));
     }
-    let mut numbers: Vec<_> = text::numbers(value).chain(text::spelled_numbers(value)).collect();
+    let is_code = |word: &&str| word.len() == 3 && word.chars().all(|c| c.is_ascii_uppercase());
+    let mut signs = String::from_iter(value.chars().filter(|it| "$€£¥₹%".contains(*it)));
+    signs.extend(value.split(|c: char| !c.is_alphabetic()).filter(is_code));
+    let plain = with_decimal_point(value, signs.contains(|it| it != '%'))?;
+    let mut numbers: Vec<_> = text::numbers(&plain).chain(text::spelled_numbers(value)).collect();
     numbers.dedup();
     let [number] = &numbers[..] else { return None };
     let is_negative = value.trim_start().starts_with(['-', '−']);
     let number = number.parse::<f64>().ok()? * if is_negative { -1.0 } else { 1.0 };
     let stems = words::telling(value);
     let after = value.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
-    let signs = String::from_iter(value.chars().filter(|it| "$€£¥₹%".contains(*it)));
-    let word = words::telling(after).into_iter().next().unwrap_or_default();
+    let mut counted = words::telling(after).into_iter();
+    let word = counted.find(|it| !signs.to_lowercase().contains(it)).unwrap_or_default();
     let is_rate =
         !signs.is_empty() || text::words(after).any(|it| ["per", "a", "an"].contains(&&*it));
     match SPANS.iter().find(|(span, _)| stems.iter().any(|it| it == span)) {
@@ -110,5 +114,17 @@ fn amount(value: &str) -> Option<(f64, String)> {
         Some((span, _)) if is_rate => Some((number, format!("{signs}{word}/{span}"))),
         Some((_, days)) => Some((number * days, "days".into())),
         None => Some((number, signs + &word)),
+    }
+}
+
+/// "1.200,50" as "1200.50". Nothing for "1.200", which may be either, unless it `is_money`.
+fn with_decimal_point(value: &str, is_money: bool) -> Option<String> {
+    let figure = value.trim_matches(|c: char| !c.is_ascii_digit());
+    let Some(at) = figure.rfind([',', '.']) else { return Some(value.into()) };
+    let is_thousands = figure.len() - at == 4 && !figure.starts_with('0');
+    match (figure[at..].starts_with(','), is_thousands) {
+        (false, true) if !is_money => None,
+        (true, false) | (false, true) => Some(value.replace('.', "").replace(',', ".")),
+        _ => Some(value.into()),
     }
 }

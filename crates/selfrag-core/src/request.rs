@@ -86,7 +86,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { passages: 5, beam: 2, sentences: 4, parts: 12, retrievals: 8, tokens: 96 }
+        Self { passages: 3, beam: 2, sentences: 4, parts: 12, retrievals: 8, tokens: 96 }
     }
 }
 

@@ -43,11 +43,12 @@ fn says_nothing(said: &str, passage: &Passage, question: &str) -> bool {
     (is_introduction(said) && !has_items) || is_echo || is_heading
 }
 
-/// Whether `sentence` writes a number that none of `sources` does.
+/// Whether `sentence` writes a number that none of `sources` does. "One" and "two" are often no figures.
 pub(crate) fn invents_number(sentence: &str, sources: &[&str]) -> bool {
     let written = |source: &str| {
         text::numbers(source).chain(text::spelled_numbers(source)).collect::<Vec<_>>()
     };
     let known: HashSet<String> = sources.iter().flat_map(|source| written(source)).collect();
-    text::numbers(sentence).any(|number| !known.contains(&number))
+    let spelled = text::spelled_numbers(sentence).into_iter().filter(|it| it != "1" && it != "2");
+    text::numbers(sentence).chain(spelled).any(|number| !known.contains(&number))
 }

@@ -26,9 +26,15 @@ pub(crate) async fn reread(
         [only] if only.sentence.confidence < second.tuning().settled => Some(only),
         _ => return Ok(first),
     };
-    let mut passages: Vec<_> = found.iter().take(second.tuning().passages).cloned().collect();
+    // Where the two agree on the first reader's evidence, the rest go unread.
     let evidence = ours.map(|ours| &ours.evidence);
-    passages.extend(evidence.filter(|it| !passages.contains(it)).cloned());
+    let is_worth_reading = |passage: &&Rc<Passage>| {
+        let is_dismissed =
+            run.relevance_of(passage).is_some_and(|it| it < second.tuning().dismissed);
+        evidence != Some(passage) && !is_dismissed
+    };
+    let others = found.iter().take(second.tuning().passages).filter(is_worth_reading);
+    let passages = Vec::from_iter(evidence.into_iter().chain(others).cloned());
     run.record(Step::Reread { passages: passages.len() });
 
     // The first reader's draft stays in view meanwhile.

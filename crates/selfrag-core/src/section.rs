@@ -85,12 +85,18 @@ pub(crate) fn lines_around<'a>(around: &'a [Passage], pointer: &Pointer<'_>) -> 
 
 /// The items around line `at`, or after it if it `leads_in`, with their introduction.
 fn list_at(lines: &[Line], at: usize, leads_in: bool) -> Option<Range<usize>> {
-    let is_item = |at: &usize| lines.get(*at).is_some_and(Line::is_item);
+    let is_item = |&at: &usize| lines.get(at).is_some_and(|it| it.is_item() || is_aside(lines, at));
     let within = [at, at + usize::from(leads_in)].into_iter().find(is_item)?;
     let start = (0..=within).rev().take_while(is_item).last()?;
     let end = (within..).take_while(is_item).last()? + 1;
     let is_introduced = start > at || (start > 0 && lines[start - 1].introduces());
     Some(start - usize::from(is_introduced)..end)
+}
+
+/// A note or a warning between two numbered steps is part of them.
+fn is_aside(lines: &[Line], at: usize) -> bool {
+    let before = lines[..at].iter().rev().find_map(Line::number);
+    before.is_some_and(|it| lines[at..].iter().find_map(Line::number) == Some(it + 1))
 }
 
 /// Nested lists are stored flat, but a numbered item or an introduction ends the one before.
@@ -165,9 +171,13 @@ impl Line<'_> {
         self.text().ends_with(':')
     }
 
+    fn number(&self) -> Option<u32> {
+        let marker = self.text().split(' ').next()?.strip_suffix(['.', ')'])?;
+        marker.trim_start_matches('(').parse::<u8>().ok().map(u32::from)
+    }
+
     fn is_numbered(&self) -> bool {
-        let marker = self.text().split(' ').next().and_then(|it| it.strip_suffix(['.', ')']));
-        marker.is_some_and(|it| it.trim_start_matches('(').parse::<u8>().is_ok())
+        self.number().is_some()
     }
 
     /// A long numbered step is a paragraph of its own.

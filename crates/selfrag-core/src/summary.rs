@@ -44,9 +44,7 @@ pub(crate) async fn summarise(
         meant = called(meant, &named);
         count = meant.len();
         if count == 0 {
-            let found = run.retrieve(subject, Reach::Best, run.request.limits.sentences).await?;
-            return points(run, &found, &format!("What is the main point about {subject}?"), &[])
-                .await;
+            return of_topic(run, subject).await;
         }
     }
 
@@ -56,6 +54,14 @@ pub(crate) async fn summarise(
         [_, ..] if !is_each => return Ok(ambiguous(&meant, count)),
         _ => meant.clone(),
     };
+    if let [only] = &meant[..] {
+        if names_a_section(&named, &only.place, &passages) {
+            return of_topic(run, subject).await;
+        }
+        if passages.len() > 1 && is_only_fields(&passages[0]) {
+            passages.remove(0);
+        }
+    }
     let is_cut = passages.len() > most || count > most;
     passages.truncate(most);
     let passages = run.note_found(run.message, passages);
@@ -69,6 +75,31 @@ pub(crate) async fn summarise(
         run.record(Step::Budget { limit: Budget::Parts });
     }
     Ok(summary)
+}
+
+async fn of_topic(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    topic: &str,
+) -> Result<Findings> {
+    let found = run.retrieve(topic, Reach::Best, run.request.limits.sentences).await?;
+    points(run, &found, &format!("What is the main point about {topic}?"), &[]).await
+}
+
+/// Whether the words that are `named` besides the `document`'s own name are one section's heading.
+fn names_a_section(named: &[String], document: &Place, sections: &[Passage]) -> bool {
+    let name = words::telling(&format!("{} {} section chapter", document.source, document.title));
+    let rest = Vec::from_iter(named.iter().filter(|it| !name.contains(it)));
+    let is_named = |section: &&Passage| {
+        let heading = words::telling(&section.place.heading);
+        rest.iter().all(|it| heading.contains(it))
+    };
+    sections.len() > 1 && sections.iter().filter(is_named).count() == 1
+}
+
+/// Front matter, or a letterhead.
+fn is_only_fields(passage: &Passage) -> bool {
+    let is_field = |line: &str| line.contains(": ") && !line.ends_with('.');
+    !passage.is_row() && passage.text.lines().filter(|it| !it.is_empty()).all(is_field)
 }
 
 /// A passage that stands for one of `parts` is owed a point. Any other must be relevant.

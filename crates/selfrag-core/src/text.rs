@@ -112,7 +112,11 @@ pub fn spelled_numbers(text: &str) -> Vec<String> {
     let (mut numbers, mut tens) = (Vec::new(), 0);
     for word in words(text) {
         let place = |list: &str| list.split(' ').position(|it| it == word);
-        numbers.extend(place(SMALL).map(|small| tens + small));
+        if let Some(small) = place(SMALL) {
+            // "Twenty-five" is one number.
+            numbers.truncate(numbers.len() - usize::from(tens > 0));
+            numbers.push(tens + small);
+        }
         tens = place(TENS).map_or(0, |at| 20 + 10 * at);
         numbers.extend((tens > 0).then_some(tens));
     }
@@ -145,6 +149,14 @@ mod tests {
         let text = "Rent\r\nIt is due on\r\n1 May. Pay by\ncard.\n- one\n2. two";
         let found: Vec<_> = wrapped_sentences(text).into_iter().map(|it| &text[it]).collect();
         assert_eq!(found, ["Rent", "It is due on\r\n1 May.", "Pay by\ncard.", "- one", "2. two"]);
+    }
+
+    #[test]
+    fn tens_and_units_spell_one_number() {
+        assert_eq!(
+            spelled_numbers("twenty-five or thirty days, in three parts"),
+            ["25", "30", "3"]
+        );
     }
 
     #[test]

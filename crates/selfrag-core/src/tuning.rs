@@ -18,6 +18,8 @@ pub struct Tuning {
     pub passages: usize,
     /// As a second reader: a first answer with this confidence is not read again.
     pub settled: f32,
+    /// As a second reader: nor is a passage that the first found less relevant than this.
+    pub dismissed: f32,
 }
 
 /// Says that the model was trained to write plans and tables' queries.

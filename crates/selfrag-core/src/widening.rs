@@ -17,8 +17,9 @@ const SENTENCE_WORDS: usize = 50;
 const PART_WORDS: usize = 22;
 /// A section no longer than this is its own main point.
 const POINT_WORDS: usize = 30;
-/// How many passages a section is followed through, on each side.
+/// How many passages a section is followed through, on each side. Each row of a table is one.
 const REACH: usize = 12;
+const ROW_REACH: usize = 60;
 /// A sentence leans on the one before if it starts with a pronoun, or has a link near its start.
 const PRONOUNS: [&str; 6] = ["it", "they", "this", "these", "that", "such"];
 const LINKS: [&str; 4] = ["therefore", "however", "otherwise", "also"];
@@ -42,7 +43,8 @@ pub(crate) async fn widen(
         _ => breaks_off(sentence, evidence, &drawn, run.thresholds().useful),
     };
     if is_whole {
-        let mut around = run.retriever.around(&evidence.place, REACH).await?;
+        let reach = if evidence.is_row() { ROW_REACH } else { REACH };
+        let mut around = run.retriever.around(&evidence.place, reach).await?;
         if !around.iter().any(|it| it.is_same(evidence)) {
             around = vec![Passage::clone(evidence)];
         }

@@ -154,6 +154,13 @@ fn each_keeps_to_the_kind_of_document_that_is_asked_about() {
 }
 
 #[test]
+fn documents_that_are_called_so_are_gone_through_though_they_hold_tables() {
+    let shelf = ["quote-a| Item: all; Cost: 900", "quote-b| Item: all; Cost: 80"];
+    let answer = planned("Each: Price?", &asking("The price in each quote?"), &shelf);
+    assert_eq!(answer.sentences.iter().filter(|it| it.computed.is_none()).count(), 2);
+}
+
+#[test]
 fn a_pick_compares_amounts_and_spans_of_time_but_never_two_currencies() {
     let first =
         |plan, shelf: &[&str]| planned(plan, &request(), shelf).sentences.swap_remove(0).text;
@@ -166,6 +173,11 @@ fn a_pick_compares_amounts_and_spans_of_time_but_never_two_currencies() {
         "The lowest is 2 weeks (b)."
     );
     assert_eq!(first("Each: Price?; Most", &["a| £900", "b| $1,200"]), "£900");
+    assert_eq!(first("Each: Price?; Most", &["a| EUR 900", "b| USD 1000"]), "EUR 900");
+    assert_eq!(
+        first("Each: Price?; Least", &["a| €1.200", "b| 950,50 €"]),
+        "The lowest is 950,50 € (b)."
+    );
 }
 
 #[test]

@@ -76,6 +76,13 @@ fn of_a_long_list_only_the_item_is_given_unless_all_are_asked_for() {
     assert_eq!([lines("Why?"), lines("What are the steps?")], [1, 60]);
 }
 
+#[test]
+fn steps_go_on_past_a_note_between_them() {
+    let long = format!("a > Reset| {}", "More. ".repeat(150));
+    let steps = "1. Unplug it.\n2. Hold the button.\nIt may be hot.\n3. Wait.";
+    assert_eq!(ask("Explain", "Hold the", &[&format!("a > Reset| {steps}"), &long]).text, steps);
+}
+
 fn summary(plan: &str, shelf: &[&str]) -> Answer {
     let model = |passage: &str, _: &str| match passage {
         "" => says(plan, 1.0, 1.0),
@@ -111,5 +118,20 @@ fn a_summary_of_no_document_in_particular_asks_which_and_one_of_all_covers_all()
     assert_eq!(
         summary("Summary: all", &TWO_DOCUMENTS).text,
         "lease.md: Rent is due.\nferry.md: It sails at noon."
+    );
+}
+
+#[test]
+fn a_summary_leaves_out_front_matter_and_keeps_to_a_section_that_is_named() {
+    let shelf = ["lease.md| author: Kim", TWO_DOCUMENTS[0], TWO_DOCUMENTS[1]];
+    assert!(!summary("Summary", &shelf).text.contains("Kim"));
+    let searched = |plan| {
+        let is_topic =
+            |it: &Step| matches!(it, Step::Retrieve { query, .. } if query.contains("lease"));
+        summary(plan, &shelf).trace.iter().any(is_topic)
+    };
+    assert_eq!(
+        [searched("Summary: pets in the lease"), searched("Summary: the lease")],
+        [true, false]
     );
 }

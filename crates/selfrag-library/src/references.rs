@@ -15,7 +15,7 @@ const LEADS_TO_SOURCE: &str =
     "about and compare did do document does file from in is of per summarise summarize to under";
 /// After these, a date or a version is a bound, and what is asked for lies elsewhere.
 const LEADS_TO_BOUND: &str =
-    "after before between by following preceding prior since than through till to until";
+    "after before between by following preceding since than through till until";
 /// Elsewhere "April" may be a person.
 const LEADS_TO_MONTH: &str = "during in last the this";
 const CLAUSE_WORDS: &str = "article clause paragraph requirement rule section";
@@ -73,8 +73,8 @@ pub(crate) fn find(message: &str) -> Vec<Reference<'_>> {
                 refer(start, Target::Number(Series::Clause, label));
             }
         } else if lowered.starts_with('v') || is_among(previous.1, "version release") {
-            let number = labels::dotted(lowered.trim_start_matches('v'))
-                .filter(|_| !leads(before, LEADS_TO_BOUND));
+            let number =
+                labels::dotted(lowered.trim_start_matches('v')).filter(|_| !sets_bound(before));
             if let Some(number) = number {
                 refer(start, Target::Number(Series::Version, number.into()));
             }
@@ -82,7 +82,7 @@ pub(crate) fn find(message: &str) -> Vec<Reference<'_>> {
     }
     let mut dates = dates::find(message);
     dates.retain(|date| !files.iter().any(|file| file.contains(&date.range.start)));
-    if !dates.iter().any(|date| leads(&message[..date.range.start], LEADS_TO_BOUND)) {
+    if !dates.iter().any(|date| sets_bound(&message[..date.range.start])) {
         for dates::Written { range, readings } in dates {
             let is_bare_month =
                 readings[0].precision() == Precision::Month && readings[0].year == 0;
@@ -113,13 +113,18 @@ fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-/// Whether `text` ends in one of `list`, but for an article. "According to" sets no bound.
+fn without_articles(text: &str) -> impl Iterator<Item = &str> {
+    words(text).map(|(_, word)| word).filter(|it| !is_among(it, ARTICLES))
+}
+
+/// Whether `text` ends in one of `list`, but for an article.
 fn leads(text: &str, list: &str) -> bool {
-    let telling: Vec<_> =
-        words(text).map(|(_, word)| word).filter(|it| !is_among(it, ARTICLES)).collect();
-    match telling[..] {
-        [.., before, _] if before.eq_ignore_ascii_case("according") => list == LEADS_TO_SOURCE,
-        [.., last] => is_among(last, list),
-        [] => false,
-    }
+    without_articles(text).last().is_some_and(|it| is_among(it, list))
+}
+
+/// "To" ends a range, and not in "came to the March 16 meeting".
+fn sets_bound(text: &str) -> bool {
+    let opens_range =
+        |word: &str| is_among(word, "up prior from") || word.contains(|c: char| c.is_ascii_digit());
+    leads(text, LEADS_TO_BOUND) || (leads(text, "to") && without_articles(text).any(opens_range))
 }

@@ -97,6 +97,8 @@ fn a_day_finds_its_own_note_and_those_that_mention_it() {
             ("lunch in April", &[april]),
             ("lunch on 9 March 2025", &[]),
             ("lunch on 5 March 2024", &[]),
+            ("who came to the March 9 lunch?", &[]),
+            ("dentist or lunch up to 9 March", &[fifth, fourth, april]),
             ("what is on May 9?", &[fifth]),
             ("dentist or lunch since 4 March", &[fifth, fourth, april]),
             ("dentist or lunch with April", &[fifth, fourth, april]),

@@ -127,7 +127,8 @@ impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
         let Writer { templates, tokenizer, .. } = self.writer;
         let transcript = Transcript::new(tokenizer, templates.fill(prompt))?;
         let opening = match prompt {
-            Prompt::Decide(_) | Prompt::Table { .. } => None,
+            Prompt::Decide(_) => Some(Token::Retrieval),
+            Prompt::Table { .. } => None,
             Prompt::Branch(..) | Prompt::Verify(..) => Some(Token::Relevant),
         };
         Ok(Output::new(self, transcript, opening))

@@ -29,6 +29,8 @@ impl<B: Backend> T5<B> {
     ) -> Result<Vec<u32>> {
         let (mut decoding, mut tokens) = (self.read(prompt).await?, vec![START]);
         let mut selections = [Selection::default(); MAX_BATCH];
+        // The keys and values of the cross-attention count as the prompt's work.
+        decoding.prepare(count, &Unpaced).await?;
         while let position = tokens.len() - 1
             && position < count
         {

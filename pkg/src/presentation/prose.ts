@@ -20,7 +20,8 @@ export interface Style {
 
 export function writeAnswer(answer: Answer, style: Style): string {
   const { outcome, text, reason, conflict, stop } = answer;
-  if (outcome === "direct") return style.text(text);
+  const isInDoubt = !answer.sure && answer.sentences.some((it) => it.support !== "unchecked");
+  if (outcome === "direct" && !isInDoubt) return style.text(text);
   if (outcome === "not_found") {
     const decline = [text, ...(reason ? [] : [wording.NEXT_STEP])].map(style.text);
     const passages = nearest(answer).map((it) => writePassage(it, style));

@@ -168,7 +168,8 @@ fn passage((start, written): (usize, &&str)) -> Passage {
     let [document, source, heading] = [name, name, heading].map(String::from);
     let place = Place { document, source, heading, start: start * 1000, ..Place::default() };
     let list = text.find("- ").map(|at| Stretch { form: Form::List, range: at..text.len() });
-    let row = text.contains(": ").then_some(Stretch { form: Form::Row, range: 0..text.len() });
+    let is_row = text.contains(": ") && text.starts_with(char::is_uppercase);
+    let row = is_row.then_some(Stretch { form: Form::Row, range: 0..text.len() });
     let (table, stretches) = (row.as_ref().map(|_| 0), Vec::from_iter(list.or(row)));
     Passage { place, text: text.into(), stretches, table, ..Passage::default() }
 }

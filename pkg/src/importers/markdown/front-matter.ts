@@ -5,10 +5,12 @@ import { runsOf } from "../runs";
 /** YAML or TOML. It opens with a key or a comment, which tells it from a rule above prose. */
 const FRONT_MATTER =
   /^\n*(---|\+\+\+) *\n((?:#.*\n|\n)*[\p{L}\p{N}_."' -]+[:=][^]*?)\n(?:\1|\.\.\.) *(?:\n|$)/u;
-const FIELD = /^["']?([\p{L}\p{N}_][\p{L}\p{N}_. -]*?)["']? *(?::(?= |$)|=) *(.*)$/u;
+const FIELD = /^["']?([\p{L}\p{N}_][\p{L}\p{N}_. -]{0,80}?)["']? *(?::(?= |$)|=) *(.*)$/u;
 /** What only tells a site's generator how to show the page. */
 const LAYOUT_KEY =
-  /^(layout|template|theme|permalink|slug|url|redirects?([ -].*)?|weight|order|toc|hide.*|menu.*|(nav|side(bar|nav)|sticky|subnav).*|css.*|styles?|scripts?|image|icon|draft|published|comments|math|output|format|markdown|.*links|widgets?|children|cspell)$/i;
+  /^(layout|template|theme|permalink|slug|url|redirects?([ -].*)?|toc|hide.*|menu.*|(nav|side(bar|nav)|sticky|subnav).*|css.*|styles?|scripts?|image|icon|draft|comments|math|output|format|markdown|.*links|widgets?|children|cspell)$/i;
+/** With such a value, these only order or hide the page. With another they are facts. */
+const LAYOUT_FIELD = /^((weight|order): -?\d{1,2}0?|published: (true|false))$/i;
 const SITE_PATH = /^\/\S*$|^\S+\.(png|jpe?g|svg|webp|gif)$/i;
 /** Generators read these and never show them. */
 const SECRET_KEY = /pass(word|phrase|code|wd)|secret|token|(api|access|private)[ _-]?key/i;
@@ -23,6 +25,7 @@ export function frontMatterOf(source: string): { length: number; title?: string;
     !SITE_PATH.test(value) &&
     key !== "title" &&
     !LAYOUT_KEY.test(key) &&
+    !LAYOUT_FIELD.test(`${key}: ${value}`) &&
     !SECRET_KEY.test(key);
   return {
     length: whole.length,

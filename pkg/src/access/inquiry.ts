@@ -170,11 +170,12 @@ export class Inquiry {
     const { embedder } = this.model;
     const barred = await this.#barred(origin);
     const visit = { identity, domains, barred, filter: { document, metadata }, embedder, signal };
+    const message = this.purpose.call === "ask" ? this.purpose.text : undefined;
     const toQuery = async ({ kind, text, count }: Lookup) => {
       const vector = remote.connector.needsVectors
         ? await connection.call("embed", text)
         : undefined;
-      return { text, count, vector, isForEach: kind === "eachDocument" };
+      return { text, message, count, vector, isForEach: kind === "eachDocument" };
     };
     const first = lookups[0] as Lookup;
     const asking = isByPosition(first)

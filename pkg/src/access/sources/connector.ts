@@ -3,6 +3,8 @@ import type { Filter, Identity } from "../../types";
 
 export interface Query {
   text: string;
+  /** The question that it was written from, which may name what it leaves out. */
+  message?: string;
   count: number;
   /** Given to a connector that `needsVectors`. */
   vector?: Float32Array;

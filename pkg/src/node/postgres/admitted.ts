@@ -9,8 +9,9 @@ export class Admitted {
 
   constructor(
     private readonly client: Client,
-    { domains, documents, labels, barred }: Scope,
+    private readonly scope: Scope,
   ) {
+    const { domains, documents, labels, barred } = scope;
     const terms = labels.map((any): [string, unknown] => ["labels && $", any]);
     if (documents) terms.push(["document = ANY ($)", documents.map(withoutNul)]);
     if (barred.length > 0) terms.push(["NOT labels && $", barred]);
@@ -20,6 +21,12 @@ export class Admitted {
       .map(([term], at) => term.replace("$", () => `$${at + 1}`))
       .join(" AND ");
     this.#values = terms.map(([, value]) => value);
+  }
+
+  /** Only these of its documents. */
+  within(ids: string[]): Admitted {
+    const documents = ids.filter((id) => this.scope.documents?.includes(id) ?? true);
+    return new Admitted(this.client, { ...this.scope, documents });
   }
 
   /** `statement` gets the condition, and the place of each of `values`. */

@@ -1,22 +1,28 @@
-/** The passages that may answer a query, by vector and by keyword. The engine then scores them. */
+/**
+ * The passages that may answer a query: the best by vector and by keyword, of all documents and of
+ * those that it may name. The engine then scores them, and keeps to what it does name.
+ */
 import type { Query } from "../../access/sources/connector";
 import type { Results } from "../../lookup";
 import type { Admitted } from "./admitted";
-import { toVector, withoutNul } from "./database";
+import { ALL_MATCHES, toVector } from "./database";
+import { namedDocuments } from "./named";
+import { soughtWords } from "./words";
 
 const MIN_CANDIDATES = 20;
 /** The graph's scan gives up before it meets all that a narrow filter admits, so these are all compared. */
 const FEW_PASSAGES = 2000;
-/** All that `selfrag.matching` can give: 32 words, in under 500 passages each. */
-const ALL_MATCHES = 16_000;
 
 export async function candidates(admitted: Admitted, query: Query): Promise<Results> {
   const count = Math.max(query.count, MIN_CANDIDATES);
   const search = query.isForEach ? nearestOfEach : nearest;
-  const found = [
-    ...(await search(admitted, toVector(query.vector), count)),
-    ...(await matching(admitted, withoutNul(query.text), count)),
-  ];
+  const { text, message = text } = query;
+  const [vector, words] = [toVector(query.vector), soughtWords(text, message)];
+  const named = await namedDocuments(admitted, text, message);
+  const found = [];
+  for (const among of [admitted, ...named.map((ids) => admitted.within(ids))]) {
+    found.push(...(await search(among, vector, count)), ...(await matching(among, words, count)));
+  }
   const rows = await admitted.select(
     (condition, ids) => `
       SELECT passage, embedding::text FROM selfrag.passages

@@ -2,6 +2,8 @@ import pg from "pg";
 import { parse, toClientConfig } from "pg-connection-string";
 
 export const FORMAT = 1;
+/** All that `selfrag.matching` can give: 32 words, in under 500 passages each. */
+export const ALL_MATCHES = 16_000;
 const CONNECT_MS = 5000;
 /** Puts pgvector's types and operators in reach, whichever schema it was installed in. */
 export const FIND_VECTOR = `

@@ -2,6 +2,7 @@
 import type { Lookup, Results } from "../../lookup";
 import type { Admitted } from "./admitted";
 import { withoutNul } from "./database";
+import { namedDocuments } from "./named";
 
 /** The pipeline looks among so many for those that a message names. */
 const LISTED_DOCUMENTS = 500;
@@ -29,19 +30,21 @@ function surroundings(admitted: Admitted, { text, start, count }: Lookup) {
   );
 }
 
-/** Each document's first passage. Those whose file's name is in the message come first. */
-function openings(admitted: Admitted, { text }: Lookup) {
+/** Each document's first passage. Those that the message may name come first. */
+async function openings(admitted: Admitted, { text }: Lookup) {
+  const named = await namedDocuments(admitted, text);
   return admitted.select(
-    (condition, message) => String.raw`
+    (condition, message, named) => String.raw`
       WITH firsts AS (
         SELECT min(id) AS id, count(*) OVER ()::integer AS documents
         FROM selfrag.passages WHERE ${condition} GROUP BY document
-        ORDER BY strpos(lower(${message}), lower(regexp_replace(document, '^.*/|\.\w+$', '', 'g'))) = 0,
+        ORDER BY document <> ALL (${named}),
+          strpos(lower(${message}), lower(regexp_replace(document, '^.*/|\.\w+$', '', 'g'))) = 0,
           document
         LIMIT ${LISTED_DOCUMENTS})
       SELECT passage, documents FROM firsts JOIN selfrag.passages USING (id)
       WHERE ${condition} ORDER BY document`,
-    withoutNul(text),
+    ...[withoutNul(text), named.flat()],
   );
 }
 

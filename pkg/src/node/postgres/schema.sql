@@ -15,7 +15,7 @@ CREATE TABLE selfrag.passages (
   document text NOT NULL REFERENCES selfrag.documents ON DELETE CASCADE,
   labels text[] NOT NULL,
   passage json NOT NULL,
-  words tsvector NOT NULL,
+  words tsvector NOT NULL, -- As words.ts gives them. Rows of importer 1 have only their text's.
   embedding halfvec(384) NOT NULL,
   PRIMARY KEY (domain, id)
 ) PARTITION BY LIST (domain);

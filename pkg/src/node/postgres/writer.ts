@@ -3,16 +3,9 @@ import pg from "pg";
 import type { Engine } from "../../engine/engine";
 import { messageOf, SelfRagError } from "../../error";
 import { IMPORTER_VERSION } from "../../importers/version";
-import {
-  checkFormat,
-  type Client,
-  Database,
-  FIND_VECTOR,
-  FORMAT,
-  toVector,
-  withoutNul,
-} from "./database";
+import { checkFormat, type Client, Database, FIND_VECTOR, FORMAT, toVector } from "./database";
 import SCHEMA from "./schema.sql";
+import { indexedWords } from "./words";
 
 const ROWS_A_STATEMENT = 500;
 
@@ -83,6 +76,7 @@ export class Writer {
   async put({ document, passages, texts, vectors }: Prepared): Promise<void> {
     const { id, domain, hash, labels } = document;
     const width = vectors.length / passages.length;
+    const words = indexedWords(document, passages, texts);
     await this.#addDomain(domain);
     await this.#transact(async (client) => {
       await client.query(FIND_VECTOR);
@@ -103,7 +97,7 @@ export class Writer {
           [
             ...[domain, id, labels],
             some.map((it) => JSON.stringify(it)),
-            texts.slice(first, first + some.length).map(withoutNul),
+            words.slice(first, first + some.length),
             some.map((_, at) => toVector(vectorOf(first + at))),
           ],
         );

@@ -31,7 +31,7 @@ const RULES = {
   "drop an invented number": dropping("number_not_in_source"),
   "drop what says nothing": dropping("says_nothing"),
   "read past the first passage": reading(1),
-  "read past the third passage": reading(3),
+  "read past the second passage": reading(2),
   "widen to the sentence or section": (answer) => {
     const [only, ...more] = answer.sentences;
     const isWidened = only?.scores && more.length === 0 && only.value !== only.text;

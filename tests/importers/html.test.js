@@ -155,3 +155,48 @@ test("a form's cells pair up however they span, and a field left blank takes no 
     "Date: 1 May; Room: Hall",
   ]);
 });
+
+test("what a style hides is left out, and the rule that wins decides", async () => {
+  for (const [css, old, now = ""] of [
+    [".old{display:none}", "class=old"],
+    ["", 'style="visibility:hidden"'],
+    ["@media screen and (min-width:40em){p>.old{visibility:hidden}}", "class=old"],
+    ["span{display:none} .md\\:on{display:inline}", "", "class=md:on"],
+    [
+      "@media print{.now{display:none}} @media(max-width:9em){.now{display:none}}",
+      "hidden",
+      "class=now",
+    ],
+    [".a{text-decoration:line-through} .b{text-decoration:none}", "class=a", "class='a b'"],
+    [".a.b{text-decoration:none} .a{text-decoration:line-through}", "class=a", "class='a b'"],
+    [".a{text-decoration:line-through}", "class=a", "class=a style=text-decoration:none"],
+    [".a{text-decoration:line-through!important} #b{text-decoration:none}", "class=a id=b"],
+    ["span{text-decoration:none}", "class=line-through"],
+  ]) {
+    const page = `<style>${css}</style><p>Within <span ${old}>60</span><span ${now}>14</span> days`;
+    assert.deepEqual(await texts("a.html", page), ["Within 14 days"], css);
+  }
+});
+
+test("what a reader can unfold is read, though a style hides it", async () => {
+  const page = `<style>body, .collapse, .x, input {display:none}</style><p>Ask us anything at all.
+    <div class=collapse>One</div><h3>Why?</h3><div class=x>Two</div>
+    <p><a aria-controls=c>More</a><p class=x id=c>Three</p><div class=x>Withdrawn</div>
+    <div style="visibility:hidden">Four</div><label><input type=checkbox checked>Five</label>`;
+  assert.deepEqual((await texts("a.html", page)).slice(1), [
+    "One",
+    "Why?",
+    "Two",
+    "More",
+    "Three",
+    "Four",
+    "[checked] Five",
+  ]);
+});
+
+test("a café's menu is content, and a site's is not", async () => {
+  const page = `<ul class=menu><li><a href=/>Home</a><li><a href=/cart>Cart £0</a></ul>
+    <ul class=menu><li>Tea 3<li>Coffee 4</ul>
+    <ul id=menu><li><a href=/soup>Soup</a> £5<li><a href=/pie>Pie</a> £6</ul>`;
+  assert.deepEqual(await texts("a.html", page), ["Tea 3\nCoffee 4", "Soup £5\nPie £6"]);
+});

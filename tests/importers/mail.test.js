@@ -77,7 +77,83 @@ test("attachments are read under their names, and the rest are reported", async 
   );
 });
 
+const multipart = (kind, ...parts) =>
+  eml(`${parts.map((part) => `--n\n${part}\n`).join("")}--n--`, {
+    type: `multipart/${kind}; boundary=n`,
+  });
+
+test("a text part with a name is an attachment, however it is marked", async () => {
+  const file = multipart(
+    "mixed",
+    "Content-Type: text/plain\n\nHello.",
+    "Content-Disposition: inline; filename=id_rsa\n\nhunter1",
+    'Content-Type: text/plain; name="passwords.txt"\n\nhunter2',
+    "Content-Type: text/html\nContent-Disposition: inline; filename*=utf-8''.env\n\nhunter3",
+    "Content-Type: text/plain; name=notes.txt\n\nGive 30 days.",
+  );
+  assert.deepEqual(await bodies("a.eml", file), [
+    TOP,
+    "paragraph: Hello.",
+    "h2: Attachment notes.txt",
+    "paragraph: Give 30 days.",
+  ]);
+  assert.deepEqual(
+    (await unread("a.eml", file)).map((it) => it.split(":")[0]),
+    ["attachment id_rsa", "attachment passwords.txt", "attachment .env"],
+  );
+});
+
+test("of the pictures in a body, only a logo is passed over in silence", async () => {
+  // A GIF's header, so that the page is refused before OCR has work to do.
+  const gif = (...size) =>
+    Buffer.concat([Buffer.from("GIF89a"), Buffer.from(Uint16Array.from(size).buffer)]);
+  const picture = (
+    name,
+    width,
+    height,
+  ) => `Content-Type: image/gif; name=${name}.gif\nContent-ID: <${name}>
+Content-Transfer-Encoding: base64\n\n${gif(width, height).toString("base64")}`;
+  const file = multipart(
+    "related",
+    "Content-Type: text/html\n\n<p>See below.",
+    picture("logo", 400, 120),
+    picture("table", 700, 300),
+    picture("invoice", 800, 1100),
+  );
+  assert.deepEqual(
+    (await read("a.eml", file)).unread.map(({ part }) => part),
+    ["1 large picture", "attachment invoice.gif"],
+  );
+});
+
+test("a ticket's From and Date are no attribution, and no attribution is lost for citing nothing", async () => {
+  const ticket = (from) => [`From: ${from}`, "To: Paris", "Date: 5 March 2025", "Fare: £90"];
+  const booking = (from, Subject) =>
+    eml(`${ticket(from).join("\n")}\n\nThank you for booking with us.`, { Subject });
+  for (const subject of ["Booking", "Re: Booking"]) {
+    const found = await texts(
+      "a.mbox",
+      mbox(booking("London", subject), booking("Leeds", subject)),
+    );
+    assert.deepEqual(found.slice(-5), [...ticket("Leeds"), "Thank you for booking with us."]);
+    assert.doesNotMatch(found.join(), /Quoted/);
+  }
+  for (const lines of [ticket("London"), ["From: Li", "Sent: 3 May", "Subject: £50"]]) {
+    const file = eml(`<p>Yours:<p>${lines.join("<br>")}`, { type: "text/html" });
+    assert.deepEqual((await texts("a.eml", file)).slice(-2), ["Yours:", lines.join(" ")]);
+  }
+  const forward = `---- Forwarded message ----\nFrom: Rail\nDate: 1 March\n\n${ticket("London").join("\n")}`;
+  assert.deepEqual(
+    (await texts("a.eml", eml(forward, { Subject: "Fwd: Booking" }))).slice(-4),
+    ticket("London"),
+  );
+});
+
 const REPLIES = {
+  "Outlook on a Mac": [
+    `<p>Agreed.<p>From: Ada Berg<br>Date: 3 March 2025<br>Subject: Rent<p>${OFFER}`,
+    "text/html",
+  ],
   marks: [
     `Agreed.\n\nOn 3 Mar 2025, Ada Berg\n<ada@example.org> wrote:\n> The rent will be 1450 a month\n> from April, paid in advance.`,
   ],

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { docx, p, run, table } from "./support/docx.js";
 import { epub } from "./support/epub.js";
-import { eml } from "./support/mail.js";
+import { eml, mbox } from "./support/mail.js";
 import {
   drawnRun,
   graphic,
@@ -16,7 +16,7 @@ import {
   xlsx,
 } from "./support/office.js";
 import { read, texts, unread } from "./support/read.js";
-import { relations } from "./support/zip.js";
+import { relations, zip } from "./support/zip.js";
 
 const rtf = (body) => `{\\rtf1\\ansi ${body}}`;
 const slide = (...paragraphs) => pptx([{ shapes: shape("", ...paragraphs) }]);
@@ -136,11 +136,128 @@ inEach("a box keeps its tick", ["[checked] Kitchen [not checked] Stage"], {
   ),
 });
 
-test("a cross beside ticks stays as typed, and a box with no state is reported", async () => {
-  assert.deepEqual(await texts("a.txt", "☑ Wifi ☒ Pets"), ["[checked] Wifi ☒ Pets"]);
+test("a cross beside ticks is only called crossed, and a box with no state is reported", async () => {
+  assert.deepEqual(await texts("a.txt", "☑ Wifi ☒ Pets"), ["[checked] Wifi [crossed] Pets"]);
   const file = rtf("{\\field{\\*\\fldinst FORMCHECKBOX}{\\fldrslt}}Kitchen");
   assert.deepEqual(await texts("a.rtf", file), ["Kitchen"]);
   assert.match((await unread("a.rtf", file)).join(), /^1 check box with no state: /);
+});
+
+test("each file of an archive and each mail settles its own crosses", async () => {
+  const [form, list] = ["☒ Pets ☐ Smoking", "☑ Wifi ☒ Pool"];
+  for (const file of [
+    ["a.zip", zip({ "a.txt": form, "b.txt": list })],
+    ["a.mbox", mbox(eml(form), eml(list))],
+    ["a.eml", eml(form, { attachments: { "b.txt": list } })],
+  ]) {
+    assert.deepEqual(
+      (await texts(...file)).filter((text) => /Pets|Pool/.test(text)),
+      ["[checked] Pets [not checked] Smoking", "[checked] Wifi [crossed] Pool"],
+    );
+  }
+});
+
+inEach(
+  "a box on the line under its label stays with it",
+  ["Pets [checked]", "Smoking [not checked]"],
+  {
+    "a.txt": "Rules of the house.\n\nPets\n☑\n\nSmoking\n☐\n",
+    "a.md": "Pets\n\n✓\n\nSmoking\n\n☐\n",
+    "list.html": "<div><p>Pets<p>✔</div><ul><li><p>Smoking<p><input type=checkbox></ul>",
+    "a.docx": docx(p("Pets") + p(control(1)) + p("Smoking") + p(control(0))),
+    "paragraph.docx": docx(
+      p("Pets") + control(1).replace(run("?"), p("☒")) + p("Smoking") + p("☐"),
+    ),
+    "a.rtf": rtf("Pets\\par \\u9745?\\par Smoking\\par \\u9744?\\par"),
+  },
+);
+
+test("a lone mark keeps its place where its label is unclear, and a page's own switch is none", async () => {
+  const page = `<input type=checkbox id=nav-toggle><h2>Backup</h2><p>✓<h2>Support</h2><p>✗
+    <h2>Rules</h2><p>Choose.<div><div><input type=checkbox checked></div><div>Pets</div></div>`;
+  assert.deepEqual(await texts("a.html", page), [
+    "Backup",
+    "[checked]",
+    "Support",
+    "[crossed]",
+    "Rules",
+    "Choose.",
+    "[checked] Pets",
+  ]);
+});
+
+const scripts = (text, raised, lowered) =>
+  text("10") +
+  raised("3") +
+  text(" is not log") +
+  lowered("2") +
+  text("8 of H") +
+  lowered("2") +
+  text("O");
+const within =
+  (open, close = "</span>") =>
+  (text) =>
+    open + text + close;
+const wordScripts = (up, down) =>
+  docx(
+    p(
+      scripts(
+        run,
+        (it) => run(it, up),
+        (it) => run(it, down),
+      ),
+    ),
+  );
+const odfScript = (name, position) =>
+  `<style:style style:name="${name}" style:family="text"><style:text-properties style:text-position="${position} 58%"/></style:style>`;
+inEach(
+  "raised and lowered digits do not fuse with their neighbours",
+  ["10^3 is not log_2 8 of H2O"],
+  {
+    "a.html": scripts(String, within("<sup>", "</sup>"), within("<sub>", "</sub>")),
+    "style.html": scripts(
+      String,
+      within('<span style="vertical-align:super">'),
+      within('<span style="vertical-align:sub">'),
+    ),
+    "class.html": `<style>.a{vertical-align:.4em}.b{position:relative;top:3pt}</style>${scripts(String, within("<span class=a>"), within("<span class=b>"))}`,
+    "a.docx": wordScripts('<w:vertAlign w:val="superscript"/>', '<w:vertAlign w:val="subscript"/>'),
+    "position.docx": wordScripts('<w:position w:val="8"/>', '<w:position w:val="-4"/>'),
+    "a.rtf": rtf(scripts(String, within("{\\super ", "}"), within("{\\sub ", "}"))),
+    "a.pptx": slide(
+      scripts(
+        drawnRun,
+        (it) => drawnRun(it, 'baseline="30000"'),
+        (it) => drawnRun(it, 'baseline="-25000"'),
+      ),
+    ),
+    "a.odt": odf(
+      "text",
+      `<text:p>${scripts(String, ...["U", "D"].map((it) => within(`<text:span text:style-name="${it}">`, "</text:span>")))}</text:p>`,
+      { styles: odfScript("U", "super") + odfScript("D", "-33%") },
+    ),
+    "a.xlsx": xlsx({
+      Sheet1: [
+        [
+          {
+            xml: `t="inlineStr"><is>${scripts(...["baseline", "superscript", "subscript"].map((it) => within(`<r><rPr><vertAlign val="${it}"/></rPr><t>`, "</t></r>")))}</is>`,
+          },
+        ],
+      ],
+    }),
+  },
+);
+
+inEach("a figure that is only moved is no power", ["Add 1 1/2 cups for 500"], {
+  "a.html":
+    'Add 1<sup>1</sup>&frasl;<sub>2</sub> cups for <span style="vertical-align:top">500</span>',
+  "a.docx": docx(p(run("Add 1 1/2 cups for ") + run("500", '<w:position w:val="1"/>'))),
+});
+
+test("an equation's figure is struck out only if its switch is on", async () => {
+  const figure = (text, look) => `<m:r><w:rPr>${look}</w:rPr><m:t>${text}</m:t></m:r>`;
+  const equation = figure("5", '<w:strike w:val="0"/>') + figure("7", "<w:dstrike/>") + m("0");
+  assert.deepEqual(await texts("a.docx", docx(p(`<m:oMath>${equation}</m:oMath>`))), ["50"]);
 });
 
 inEach("a form shows what was filled in, and no prompt", ["Group: Choir Room: Hall Phone:"], {

@@ -34,6 +34,26 @@ test("typed and scanned pages are read in order, and a stamp or a blank scan hid
   );
 });
 
+test("a large picture among typed text is reported, but not a small one or a background", async () => {
+  const document = await PDFDocument.create();
+  const image = await document.embedPng(png({ pixels: new Uint8Array(4), width: 2, height: 2 }));
+  for (const [width, height] of [
+    [320, 300],
+    [200, 200],
+    [595, 842],
+    [300, 300],
+  ]) {
+    const page = document.addPage([595, 842]);
+    page.drawImage(image, { x: 0, y: 0, width, height });
+    page.drawText(Array(4).fill(CLAUSE_LINES).flat().join("\n"), { x: 60, y: 750, size: 11 });
+  }
+  const { unread } = await read("a.pdf", await document.save());
+  assert.deepEqual(
+    unread.map(({ part }) => part),
+    ["large pictures on pages 1, 4"],
+  );
+});
+
 test("a picture is read upside down, on its side, and with a shadow across it", async () => {
   const shaded = pixels.map((grey, i) => grey * (0.3 + (0.7 * (i % width)) / width));
   const onSide = await pictureOfClause({ turn: () => 90 });

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { odf, odfRows, sheetData, STYLE, xlsx } from "./support/office.js";
-import { assertRefused, outline, read, texts } from "./support/read.js";
+import { assertRefused, outline, read, tables, texts } from "./support/read.js";
+import { relations } from "./support/zip.js";
 
 const parts = async (...file) => (await read(...file)).unread.map(({ part }) => part);
 
@@ -84,7 +85,7 @@ test("merged cells reach every row and column", async () => {
   );
 });
 
-test("what is hidden or has no value is left out and reported, but a filter hides nothing", async () => {
+test("what is hidden or has no value is left out and reported", async () => {
   const rows = sheetData(
     [
       ["Item", "Cost", "Price"],
@@ -103,8 +104,85 @@ test("what is hidden or has no value is left out and reported, but a filter hide
     '1 hidden column in sheet "Sheet1"',
     'sheet "(Pay)"',
   ]);
-  const filtered = await texts("a.xlsx", xlsx({ Sheet1: `${sheet}<autoFilter ref="A1:C4"/>` }));
-  assert.equal(filtered[2], "Item: Jam; Price: 4");
+});
+
+test("a hidden row is read only within a filter that has a condition", async () => {
+  const rows = sheetData(
+    [
+      ["Name", "Pay"],
+      ["Ada", 1],
+      ["Li", 2],
+      ["Bo", 3],
+    ],
+    { 2: 'hidden="1"' },
+  );
+  const filter = (ref, condition) =>
+    `<autoFilter ref="${ref}"><filterColumn colId="0">${condition}</filterColumn></autoFilter>`;
+  const inTable = (content) =>
+    xlsx(
+      { Sheet1: `${rows}<tableParts><tablePart r:id="t"/></tableParts>` },
+      {
+        files: {
+          "xl/worksheets/_rels/0.xml.rels": relations({ t: ["table", "../tables/1.xml"] }),
+          "xl/tables/1.xml": `<table ref="A1:B4">${content}</table>`,
+        },
+      },
+    );
+  const condition = '<filters><filter val="Ada"/></filters>';
+  for (const [content, isRead] of [
+    ["", false],
+    ['<autoFilter ref="A1:B4"/>', false],
+    [filter("A1:B4", ""), false],
+    [filter("A1:B2", condition), false],
+    [filter("A1:B4", condition), true],
+  ]) {
+    for (const file of [xlsx({ Sheet1: rows + content }), inTable(content)]) {
+      assert.equal((await texts("a.xlsx", file)).includes("Name: Li; Pay: 2"), isRead, content);
+      assert.equal((await parts("a.xlsx", file)).length, isRead ? 0 : 1);
+    }
+  }
+});
+
+test("a sheet's header and footer are read, without their codes and fields", async () => {
+  const expected = ["Pay by card.", "Berg & Li, invoice 4711", "Due in 14 days"];
+  const margins = `<headerFooter><oddHeader>&amp;L&amp;"Arial,Bold"&amp;12&amp;KFF0000Berg &amp;&amp; Li, invoice 4711&amp;R&amp;A</oddHeader>
+    <oddFooter>&amp;LDue in &amp;S60&amp;S14 days&amp;CPage &amp;P of &amp;N&amp;RPrinted &amp;D</oddFooter>
+    <firstHeader>Draft</firstHeader></headerFooter>`;
+  const excel = xlsx({ Sheet1: sheetData([["Pay by card."]]) + margins });
+  assert.deepEqual(await texts("a.xlsx", excel), expected);
+  const open = odf("spreadsheet", `<table:table>${odfRows([["Pay by card."]])}</table:table>`, {
+    common: `<style:master-page style:name="Default"><style:header>
+      <style:region-left><text:p>Berg &amp; Li, invoice 4711</text:p></style:region-left>
+      <style:region-right><text:p><text:sheet-name>???</text:sheet-name></text:p></style:region-right></style:header>
+      <style:header-left style:display="false"><text:p>Draft</text:p></style:header-left>
+      <style:footer><text:p>Due in 14 days</text:p><text:p>Page <text:page-number>1</text:page-number></text:p></style:footer>
+      </style:master-page>`,
+  });
+  assert.deepEqual(await texts("a.ods", open), expected);
+});
+
+test("an amount merged over rows is in the text of each, and in the cells of one", async () => {
+  const rows = sheetData([
+    ["Item", "Order", "Shipping"],
+    ["Tea", 1001, 10],
+    ["Jam"],
+    ["Oil", 1002, 5],
+  ]);
+  const files = {
+    "a.xlsx": xlsx({
+      Sheet1: `${rows}<mergeCells><mergeCell ref="B2:B3"/><mergeCell ref="C2:C3"/></mergeCells>`,
+    }),
+    "a.html": `<table><tr><th>Item<th>Order<th>Shipping<tr><td>Tea<td rowspan=2>1001<td rowspan=2>10
+      <tr><td>Jam<tr><td>Oil<td>1002<td>5</table>`,
+  };
+  for (const file of Object.entries(files)) {
+    assert.equal((await texts(...file))[1], "Item: Jam; Order: 1001; Shipping: 10");
+    assert.deepEqual((await tables(...file))[0].rows, [
+      ["Tea", "1001", "10"],
+      ["Jam", "1001", ""],
+      ["Oil", "1002", "5"],
+    ]);
+  }
 });
 
 test("an ODS sheet reads as shown, with its repeats, and without its padding and comments", async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { outline, read, SEEDED, texts } from "./support/read.js";
+import { assertRefused, outline, read, SEEDED, texts } from "./support/read.js";
 
 const RULES = `House rules
 ===========
@@ -79,4 +79,14 @@ test("a paragraph comes back whole, at whatever width it was wrapped", async () 
     },
   );
   await fc.assert(property, SEEDED);
+});
+
+test("UTF-16 with no byte-order mark is refused, though its bytes may be valid UTF-8", async () => {
+  for (const text of ["Сумма 500 рублей", "Сумма", "Fee • 500"]) {
+    const bytes = Buffer.from(text, "utf16le");
+    for (const name of ["a.txt", "a.csv", "a.md", "a.html"]) {
+      await assertRefused(name, bytes, "unsupported_file", /not UTF-8/);
+      await assertRefused(name, Buffer.from(bytes).swap16(), "unsupported_file", /not UTF-8/);
+    }
+  }
 });

@@ -49,6 +49,8 @@ export interface TableRecord {
   head: TableHead;
   cells: string[];
   stored?: (SheetValue | undefined)[];
+  /** Which cells only repeat a merged one from the row above. */
+  repeated?: boolean[];
 }
 
 /** A part of a file that is not in its blocks. */

@@ -65,10 +65,8 @@ export async function importDocument(
     const tables: Table[] = [];
     const document = await read(file, createPace(options), { depth: 0, spent, folders, tables });
     options.signal?.throwIfAborted();
-    const blocks = withTicksInWords(document.blocks);
     return {
       ...document,
-      blocks,
       ...(tables.length > 0 && { tables }),
       ...(folders.size > 0 && { folders: [...folders] }),
     };
@@ -105,7 +103,7 @@ async function read(
     if (blocks.length === 0) throw withoutText(unread);
     // An archive's or a mailbox's only heading is one that was made up for it.
     const title = format === "zip" || format === "mbox" ? undefined : titleOf(stated, blocks);
-    const typed = await withRows({ title, blocks }, within.tables, pace);
+    const typed = await withRows({ title, blocks: withTicksInWords(blocks) }, within.tables, pace);
     return { ...(title && { title }), blocks: typed, unread };
   } catch (cause) {
     throw cause instanceof SelfRagError ? cause : damaged(format, cause);

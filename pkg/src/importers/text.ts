@@ -12,6 +12,7 @@ import { withoutContents } from "./contents";
 import { decodeText } from "./decode";
 import type { Block, ImportedDocument, SourceFile } from "./document";
 import { limitPieces, MAX_LINES } from "./limits";
+import { isLoneMark, markBlock, withMarksLabelled } from "./lone-marks";
 import type { Pace } from "./pace";
 import { runsOf } from "./runs";
 import { tableBlocks } from "./table";
@@ -38,7 +39,7 @@ export async function textBlocks(text: string, pace: Pace): Promise<Block[]> {
     blocks.push(asTable(stanza) ?? asCode(stanza) ?? asProse(stanza, width, unwrap));
     if (i % 100 === 0) await pace(i, stanzas.length);
   }
-  return withoutContents(gatherLists(blocks.flat()));
+  return withoutContents(gatherLists(withMarksLabelled(blocks.flat())));
 }
 
 /** The column at which the text is hard-wrapped; infinite if a paragraph is one line. */
@@ -85,15 +86,18 @@ function asProse(stanza: string[], width: number, unwrap: Unwrap): Block[] {
     );
     return [heading(first, second.startsWith("=") ? 1 : 2), ...rest];
   }
-  const lines = stanza.filter((line) => /[\p{L}\p{N}]/u.test(line));
-  return runsOf(lines, (line, next) => wrapsInto(line, tidy(next), width)).map((run) => {
+  const lines = stanza.filter((line) => /[\p{L}\p{N}]/u.test(line) || isLoneMark(line));
+  const blocks = runsOf(lines, (line, next) => wrapsInto(line, tidy(next), width)).map((run) => {
+    if (isLoneMark(run[0])) return markBlock(run[0]);
     const text = unwrap(run.map(tidy));
     const level = run.length === 1 ? headingLevel(text, lines.length === 1) : undefined;
     return level ? heading(text.replace(/^#+ /, ""), level) : paragraph(text);
   });
+  return withMarksLabelled(blocks);
 }
 
 function wrapsInto(line: string, next: string, width: number): boolean {
+  if (isLoneMark(line) || isLoneMark(next)) return false;
   const isFull = line.length + next.split(" ", 1)[0]!.length >= width * 0.85;
   if (opensItem(next) || clauseOf(next) || /^(#+|\p{Lu}[\p{L} ]{0,20}:) /u.test(next)) {
     return (

@@ -103,7 +103,10 @@ export class BodyReader {
   /** The text of an element that is drawn within a line. */
   private textOf(element: Element, font: string | undefined): string | undefined {
     const { name, attribs } = element;
-    if (name === "w:t") return asShown(textContent(element).replaceAll("\n", " "), font);
+    if (name === "w:t") {
+      const text = asShown(textContent(element).replaceAll("\n", " "), font);
+      return (text === "☒" && checkBoxAround(element)) || text;
+    }
     if (name === "w:fldChar") return this.fields.mark(element);
     if (name.startsWith("m:oMath")) return equationText(element);
     if (name === "w:fldSimple" && this.fields.isPage(attribs["w:instr"] ?? "")) return PAGE_NUMBER;
@@ -150,6 +153,12 @@ export class BodyReader {
 function checkBoxOf(control: Element): string | undefined {
   const checkBox = childAt(control, "w:sdtPr", "w14:checkbox");
   return checkBox && box(isOn(childAt(checkBox, "w14:checked")));
+}
+
+/** Of a control that holds a whole paragraph or cell. */
+function checkBoxAround({ parent }: Element): string | undefined {
+  if (!parent || !isTag(parent)) return undefined;
+  return parent.name === "w:sdt" ? checkBoxOf(parent) : checkBoxAround(parent);
 }
 
 /** A table's rows or a row's cells, each of which may stand in a control. */

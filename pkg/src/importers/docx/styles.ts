@@ -34,10 +34,14 @@ export class Styles {
     const find = (name: string, sources = all) => sources.map((it) => at(it, name)).find(Boolean);
     // "Click or tap here to enter text" is a control's prompt, which nobody wrote.
     const isPrompt = /^placeholder ?text$/.test(this.name(style));
+    const script = find("vertAlign")?.attribs["w:val"];
+    const position = parseFloat(find("position")?.attribs["w:val"] ?? "");
     return {
       // A paragraph style's bold marks a caption as often as a heading.
       isBold: style === "Strong" || isOn(find("b", own)),
-      isRaised: find("vertAlign")?.attribs["w:val"] === "superscript",
+      isRaised: script === "superscript",
+      isLowered: script === "subscript" || position < 0,
+      isNudged: position > 0,
       isVoid: isPrompt || ["strike", "dstrike", "vanish"].some((name) => isOn(find(name))),
       font: find("rFonts")?.attribs["w:ascii"],
     };

@@ -2,15 +2,19 @@ import { type ChildNode, type Element, isTag, isText } from "domhandler";
 import { findOne } from "domutils";
 import { countWords, endsSentence, heading, list, paragraph, tidy } from "../blocks";
 import type { Block } from "../document";
+import { isLoneMark, markBlock, withMarksLabelled } from "../lone-marks";
 import { numeral } from "../numerals";
 import type { Pace } from "../pace";
 import { childrenNamed } from "../tree";
+import { withScriptsSettled } from "./scripts";
 import { htmlTableBlocks, isLayout } from "./table";
 import { drawnText, isBlockTag, lineOf, rawText } from "./text";
 
 /** A line that is all bold serves as a heading, below every real one. */
 const BOLD_LINE_LEVEL = 6;
-const LONE_BOX = /^\s*[☐☑☒]\s*$/;
+/** Of a check box with which a page opens its menu or its tabs, and which no reader sees. */
+const SWITCH_NAME =
+  /nav|menu|drawer|sidebar|dropdown|search|collaps|accordion|(\b|_)(toc|tabs?|tabbed)(\b|_)/i;
 
 /** Walks a page in reading order, and collects its blocks. */
 export class BlockCollector {
@@ -23,12 +27,16 @@ export class BlockCollector {
   /** The last fragment passed: the nearest place above a block that a link can open. */
   private anchor?: string;
   private listDepth = 0;
+  private endsInSwitch = false;
+  private marks = 0;
 
   constructor(private readonly pace: Pace) {}
 
   async collect(nodes: ChildNode[]): Promise<void> {
+    const [start, marks] = [this.blocks.length, this.marks];
     await this.visitAll(nodes);
     this.endParagraph();
+    if (this.marks > marks) this.labelMarks(start);
   }
 
   private async visitAll(nodes: ChildNode[]): Promise<void> {
@@ -43,7 +51,9 @@ export class BlockCollector {
     const drawn = drawnText(element);
     if (drawn !== undefined) {
       if (isBlockTag(name) && this.last !== "nothing") this.endParagraph();
-      return this.write(drawn);
+      this.write(drawn);
+      this.endsInSwitch = SWITCH_NAME.test(`${element.attribs.class} ${element.attribs.id}`);
+      return;
     }
     if (isBlockTag(name)) {
       this.endParagraph();
@@ -68,7 +78,7 @@ export class BlockCollector {
 
   private write(text: string): void {
     this.inlineText += text;
-    if (/\S/.test(text)) this.last = "text";
+    if (/\S/.test(text)) [this.last, this.endsInSwitch] = ["text", false];
   }
 
   /** Two breaks in a row are how old pages and e-mails end a paragraph. */
@@ -80,15 +90,28 @@ export class BlockCollector {
 
   private endParagraph(): void {
     // An item's box stands before the paragraph that holds its words.
-    if (this.listDepth > 0 && LONE_BOX.test(this.inlineText)) return;
-    if (this.last !== "nothing") this.add(paragraph(tidy(this.inlineText)));
+    if (this.listDepth === 0 || !/^\s*[☐☑☒]\s*$/.test(this.inlineText)) this.flush();
+  }
+
+  private flush(): void {
+    const text = tidy(withScriptsSettled(this.inlineText));
+    if (!this.endsInSwitch || !isLoneMark(text)) this.add(paragraph(text));
     this.inlineText = "";
     this.last = "nothing";
   }
 
   private add(block: Block): void {
-    if (!/[\p{L}\p{N}]/u.test(block.text)) return;
+    if (isLoneMark(block.text) && block.kind !== "row") {
+      block = markBlock(block.text);
+      this.marks++;
+    } else if (!/[\p{L}\p{N}]/u.test(block.text)) return;
     this.blocks.push(this.anchor ? { anchor: this.anchor, ...block } : block);
+  }
+
+  private labelMarks(start: number): void {
+    const own = this.blocks.splice(start);
+    const isCited = own.some((block) => this.quoted.has(block));
+    for (const block of isCited ? own : withMarksLabelled(own)) this.blocks.push(block);
   }
 
   private addHeading(element: Element, level: number): void {
@@ -110,8 +133,10 @@ export class BlockCollector {
     for (const child of children) {
       const first = this.blocks.length;
       await this.collect([child]);
-      this.inlineText = "";
-      this.last = "nothing";
+      if (this.last !== "nothing") {
+        this.flush();
+        this.labelMarks(first);
+      }
       if (name !== "ol" || !isTag(child) || child.name !== "li") continue;
       number = integer(child.attribs.value) ?? number;
       this.prefix(first, `${numeral(number++, attribs.type)}. `);
@@ -162,7 +187,7 @@ function isBoldLine(element: Element): boolean {
 }
 
 function codeOf(pre: Element): string {
-  const lines = pre.children.map(rawText).join("").split(/\r?\n/);
+  const lines = withScriptsSettled(pre.children.map(rawText).join("")).split(/\r?\n/);
   const text = lines.map((line) => line.trimEnd()).join("\n");
   return text.replace(/^\n+/, "").trimEnd();
 }

@@ -1,7 +1,9 @@
 import { type Document, type Element, isTag, isText, type ParentNode } from "domhandler";
 import { findAll, findOne } from "domutils";
+import { countWords } from "../blocks";
 import { isContentsEntry } from "../contents";
 import { allNamed, childrenNamed, element, firstNamed } from "../tree";
+import type { Hiding } from "./hidden";
 import { isPageLink, measure } from "./measure";
 import { rowsOf } from "./table";
 import { lineOf } from "./text";
@@ -14,9 +16,11 @@ const CLUTTER_ROLE =
   /\b(navigation|banner|contentinfo|search|menu|menubar|dialog|toc|pagebreak|noteref|backlink)\b/;
 const CLUTTER_NAME =
   /^(nav|navbar|navigation|navbox|menu|sidebar|breadcrumbs?|toc|footer|site-(header|footer)|cookie-(banner|notice|consent)|skip-link|sr-only|visually-hidden|headerlink|mw-editsection|pagenum|linenos?)$/i;
+/** Such as "Open the menu". */
+const LONGEST_LABEL_WORDS = 3;
 
 /** The part of a page that is its content, with scripts, navigation and hidden text removed. */
-export function contentOf(page: Document): ParentNode {
+export function contentOf(page: Document, hiding: Hiding): ParentNode {
   const mains = findAll(
     ({ name, attribs }) => (name === "main" || attribs.role === "main") && !("hidden" in attribs),
     page.children,
@@ -24,7 +28,8 @@ export function contentOf(page: Document): ParentNode {
   const main = mains.find((main) => measure(main).length > 0);
   const beside = (name: string) => childrenNamed(main?.parent, name).filter(isLetterhead);
   const root = main ? element("div", [...beside("header"), main, ...beside("footer")]) : page;
-  for (const part of main ? (root.children as Element[]) : [page]) prune(part, part !== page);
+  for (const part of main ? (root.children as Element[]) : [page])
+    prune(part, part !== page, hiding);
   return root;
 }
 
@@ -37,16 +42,17 @@ function isLetterhead(margin: Element): boolean {
   return !isNotice && !allNamed(margin, "a", "nav", "button", "form").some(leadsAway);
 }
 
-function prune(parent: ParentNode, inArticle: boolean): void {
+function prune(parent: ParentNode, inArticle: boolean, hiding: Hiding): void {
   parent.children = parent.children.filter((child) => {
     if (!isTag(child)) return true;
     if (child.name === "script" && child.attribs.type?.startsWith("math/tex")) child.name = "span";
-    if (isClutter(child, inArticle)) {
+    const hidden = hiding(child);
+    if (hidden || isClutter(child, inArticle)) {
       // A cell keeps its place, or the next would come under its header.
       child.children = [];
-      return /^t[dh]$/.test(child.name) && !isHidden(child);
+      return /^t[dh]$/.test(child.name) && hidden !== "absent";
     }
-    prune(child, inArticle || child.name === "article" || child.name === "section");
+    prune(child, inArticle || child.name === "article" || child.name === "section", hiding);
     return true;
   });
 }
@@ -55,10 +61,6 @@ function isClutter(element: Element, inArticle: boolean): boolean {
   const { name, attribs, parent } = element;
   if (NEVER_CONTENT.has(name)) return true;
   if (CLUTTER_ROLE.test(`${attribs.role} ${attribs["epub:type"]}`)) return true;
-  // A folded panel, such as the answer in a list of questions, is hidden but is content. So is an
-  // equation whose picture is shown in its place.
-  const isFolded = /region|tabpanel/.test(attribs.role ?? "");
-  if (isHidden(element)) return !isFolded && childrenNamed(element, "math").length === 0;
   if (attribs.class === "katex-html" && firstNamed(parent ?? undefined, "math")) return true;
   if (name === "button") return !("aria-expanded" in attribs) && !(parent && isHeading(parent));
   if (name === "footer") return !inArticle && !isLetterhead(element);
@@ -69,12 +71,10 @@ function isClutter(element: Element, inArticle: boolean): boolean {
     return true;
   }
   const names = `${attribs.class ?? ""} ${attribs.id ?? ""}`.split(" ");
-  if (names.some((word) => CLUTTER_NAME.test(word)) && mayBeFurniture(element)) return true;
+  const isFurniture = (word: string) =>
+    CLUTTER_NAME.test(word) && !(/^(menu|sidebar)$/i.test(word) && informs(element));
+  if (names.some(isFurniture) && mayBeFurniture(element)) return true;
   return /^(ul|ol|table|p)$/.test(name) && isContents(element);
-}
-
-function isHidden({ attribs }: Element): boolean {
-  return "hidden" in attribs || /display:\s*none/i.test(attribs.style ?? "");
 }
 
 /** A name such as "menu" also marks a wrapper of the whole page, or a section about the menu. */
@@ -85,6 +85,14 @@ function mayBeFurniture(element: Element): boolean {
   }
   const { length, linked, hasTitle } = measure(element);
   return !hasTitle && (length < 170 || linked > length / 3);
+}
+
+/** A site's menu leads somewhere. A café's has prices, or at least no links. */
+function informs(element: Element): boolean {
+  const text = lineOf(element);
+  const prices = text.match(/\p{Sc} ?\d+|\d ?\p{Sc}/gu)?.length ?? 0;
+  if (measure(element).linked > 0) return prices > 1;
+  return /\d/.test(text) || countWords(text) > LONGEST_LABEL_WORDS;
 }
 
 /** Whether each entry is a link into the same page, with little else. */

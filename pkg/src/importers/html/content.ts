@@ -5,7 +5,10 @@ import type { Block, ImportedDocument } from "../document";
 import type { Pace } from "../pace";
 import { BlockCollector } from "./blocks";
 import { contentOf } from "./clutter";
+import { hidingIn } from "./hidden";
+import { tagScripts } from "./scripts";
 import { eraseStruck } from "./struck";
+import { stylesOf } from "./styles";
 import { joinSplitTables } from "./table";
 import { lineOf } from "./text";
 
@@ -17,8 +20,10 @@ export async function readTree(
 ): Promise<ImportedDocument & { quoted: WeakSet<Block> }> {
   const titleElement = findOne(({ name }) => name === "title" || name === "body", page.children);
   const title = titleElement?.name === "title" ? lineOf(titleElement) : undefined;
-  await eraseStruck(page, linkedStyles, pace);
-  const content = contentOf(page);
+  const styles = await stylesOf(page, linkedStyles, pace);
+  eraseStruck(page, styles);
+  const content = contentOf(page, hidingIn(page, styles));
+  tagScripts(content, styles);
   joinSplitTables(content);
   const collector = new BlockCollector(pace);
   await collector.collect(content.children);

@@ -1,6 +1,7 @@
 import { TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import sniffEncoding from "html-encoding-sniffer";
 import { SelfRagError } from "../../error";
+import { checked } from "../decode";
 import type { ImportedDocument, SourceFile } from "../document";
 import { loaded } from "../faults";
 import type { Pace } from "../pace";
@@ -27,7 +28,7 @@ async function decode({ bytes, mediaType }: SourceFile): Promise<string> {
   if (MULTI_BYTE.test(encoding)) await loaded(import("@exodus/bytes/encoding.js"), encoding);
   try {
     // Node's own TextDecoder misreads windows-1252, and differs from browsers on others.
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return checked(new TextDecoder(encoding, { fatal: true }).decode(bytes));
   } catch {
     throw new SelfRagError(
       "unsupported_file",

@@ -7,24 +7,17 @@ import {
   type ParentNode,
   Text,
 } from "domhandler";
-import { findAll, findOne, textContent } from "domutils";
-import { loaded } from "../faults";
-import type { Pace } from "../pace";
+import { findOne, textContent } from "domutils";
 import { allNamed } from "../tree";
 import { tickOf } from "./controls";
-
-const LINE_THROUGH = /text-decoration(-line)?\s*:[^;}]{0,80}line-through/i;
-/** The names that CSS frameworks give the rule, whose sheets a saved page does not hold. */
-const STRUCK_CLASS = /(^|\s)((text-(decoration-)?)?line-through|strike(-?(through|out))?)(\s|$)/;
-const MAX_SELECTORS = 200;
+import type { Styles } from "./styles";
 
 /** Empties what is struck out: it no longer holds. Items and cells stay, to keep the rest in place. */
-export async function eraseStruck(page: Document, linkedStyles: string, pace: Pace): Promise<void> {
-  const styles = linkedStyles + textContent(allNamed(page, "style"));
-  const byRule = await struckByRule(page, styles, pace);
+export function eraseStruck(page: Document, styles: Styles): void {
+  const isStruck = (it: Element) => /^(s|del|strike)$/.test(it.name) || styles(it, "decoration");
   const visit = (parent: ParentNode) => {
     for (const child of parent.children.filter(isTag)) {
-      if ((isStruck(child) || byRule.has(child)) && !isDoneTask(child)) erase(child);
+      if (isStruck(child) && !isDoneTask(child)) erase(child);
       else visit(child);
     }
   };
@@ -37,35 +30,6 @@ export async function eraseStruck(page: Document, linkedStyles: string, pace: Pa
 
 function hasText(element: Element): boolean {
   return textContent(element).trim() !== "";
-}
-
-function isStruck({ name, attribs }: Element): boolean {
-  if (name === "s" || name === "del" || name === "strike") return true;
-  return LINE_THROUGH.test(attribs.style ?? "") || STRUCK_CLASS.test(attribs.class ?? "");
-}
-
-async function struckByRule(page: Document, styles: string, pace: Pace): Promise<Set<Element>> {
-  const rules = styles.replace(/\/\*[^]*?(\*\/|$)/g, "").split("}");
-  const selectors = rules
-    .filter((rule) => LINE_THROUGH.test(rule))
-    .map((rule) => rule.split("{").at(-2)?.split(";").at(-1) ?? "");
-  const struck = new Set<Element>();
-  if (selectors.length === 0) return struck;
-  const { compile } = await loaded(import("css-select"), "the reader of style sheets");
-  for (const selector of selectors
-    .join(",")
-    .split(/,(?![^(]*\))/)
-    .slice(0, MAX_SELECTORS)) {
-    try {
-      for (const match of findAll(compile(selector.trim() || ":not(*)"), page.children)) {
-        struck.add(match);
-      }
-    } catch {
-      // It selects a pseudo-element, or a state that a saved page is not in.
-    }
-    await pace();
-  }
-  return struck;
 }
 
 /** Lists of tasks strike out the whole of what is ticked, which says that it is done. */

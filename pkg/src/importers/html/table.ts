@@ -15,6 +15,8 @@ const LONGEST_GROUP_WORDS = 8;
 
 interface Row {
   cells: string[];
+  /** Which of them only repeat a merged cell from the row above. */
+  repeated: boolean[];
   isHeader: boolean;
   /** The name in a cell across the table, of the rows under it. */
   group?: string;
@@ -54,6 +56,9 @@ export function htmlTableBlocks(table: Element): Block[] {
   const records = rows.flatMap(({ anchor }, y) =>
     blocks[y]!.map((it) => (anchor ? { ...it, anchor } : it)),
   );
+  rows.forEach(({ repeated }, y) => {
+    for (const { record } of blocks[y]!) if (record) record.repeated = repeated;
+  });
   const caption = childrenNamed(table, "caption").map(lineOf).join(" ");
   for (const { record } of records) if (record && caption) record.head.name = caption;
   return [...records, ...unusedHeaders(rows, blocks)];
@@ -141,7 +146,7 @@ function headerCountOf(rows: Element[]): number {
 
 function describe(elements: Element[]): Row[] {
   const firstRecord = headerCountOf(elements);
-  const grid = gridOf(elements, firstRecord);
+  const { grid, repeated } = gridOf(elements, firstRecord);
   const width = grid.reduce((widest, cells) => Math.max(widest, cells.length), 0);
   const start = grid.findIndex((cells) => filled(cells).length > 1);
   let group: string | undefined;
@@ -153,7 +158,14 @@ function describe(elements: Element[]): Row[] {
     const heads = y < firstRecord || (opensPart && !cells.some((cell) => isAmount(cell)));
     if (isBand) group = countWords(cells[0]!) <= LONGEST_GROUP_WORDS ? cells[0] : undefined;
     if (heads || (row.parent as Element).name === "tfoot") group = isBand ? group : undefined;
-    return { cells, isHeader: heads && !isBand, isBand, group, anchor: row.attribs.id };
+    return {
+      cells,
+      repeated: repeated[y]!,
+      isHeader: heads && !isBand,
+      isBand,
+      group,
+      anchor: row.attribs.id,
+    };
   });
 }
 
@@ -186,8 +198,9 @@ function partBlocks(rows: Row[]): Block[][] {
 }
 
 /** A cell is repeated in each row that it spans, and in each column unless it names its row. */
-function gridOf(rows: Element[], headerCount: number): string[][] {
+function gridOf(rows: Element[], headerCount: number) {
   const grid = rows.map((): string[] => []);
+  const repeated = rows.map((): boolean[] => []);
   const hasHeader = headerCount > 0;
   rows.forEach((row, y) => {
     const cells = cellsOf(row);
@@ -207,10 +220,13 @@ function gridOf(rows: Element[], headerCount: number): string[][] {
       for (const spanned of grid.slice(y, y + height)) {
         for (let i = 0; i < width; i++) spanned[x + i] = i === 0 || spreads ? copy : "";
       }
+      for (const below of repeated.slice(y + 1, y + height)) {
+        for (let i = 0; i < width; i++) below[x + i] = true;
+      }
       grid[y]![x] = text;
     }
   });
-  return grid.map((row) => Array.from(row, (cell) => cell ?? ""));
+  return { grid: grid.map((row) => Array.from(row, (cell) => cell ?? "")), repeated };
 }
 
 /** A tick or a cross is often an image, whose `alt` is the cell's value. */

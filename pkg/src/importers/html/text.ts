@@ -3,14 +3,13 @@ import { tidy } from "../blocks";
 import { localName } from "../tree";
 import { controlText } from "./controls";
 import { mathmlText } from "./mathml";
+import { scriptText, withScriptsSettled } from "./scripts";
 
 const BLOCK_TAGS = new Set(
   `address article aside blockquote body caption center dd details dialog div dl dt fieldset
   figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu ol p pre
   section summary table tbody td tfoot th thead tr ul`.split(/\s+/),
 );
-
-const POWER = /^([-−–+]?\d+([.,/]\d+)*|[-−–]?[b-df-z])$/;
 
 export function isBlockTag(name: string): boolean {
   return BLOCK_TAGS.has(name);
@@ -31,12 +30,10 @@ export function rawText(node: AnyNode): string {
 /** The text of an element that shows something else than its letters in a row. */
 export function drawnText(element: Element): string | undefined {
   if (localName(element.name) === "math") return mathmlText(element);
-  if (element.name !== "sup") return controlText(element);
-  // Without the mark, 10<sup>3</sup> would read as 103.
-  const text = element.children.map(rawText).join("");
-  return POWER.test(text.trim()) ? `^${text.trimStart()}` : text;
+  if (element.name !== "sup" && element.name !== "sub") return controlText(element);
+  return scriptText(element, element.children.map(rawText).join(""));
 }
 
 export function lineOf(node: AnyNode): string {
-  return tidy(rawText(node));
+  return tidy(withScriptsSettled(rawText(node)));
 }

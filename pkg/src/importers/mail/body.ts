@@ -6,7 +6,7 @@ import { loaded } from "../faults";
 import type { Pace } from "../pace";
 import { runsOf } from "../runs";
 import { textBlocks } from "../text";
-import type { Message } from "./message";
+import { isReply, type Message } from "./message";
 
 /** What a mail's program writes above the mail that it cites, in the commonest languages. */
 const ATTRIBUTION =
@@ -14,14 +14,17 @@ const ATTRIBUTION =
 const SEPARATOR = /^(-{2,} ?(original|forwarded) message ?-{2,}|begin forwarded message:)/i;
 const SENDER = /^(From|Von|De|Van): /;
 const DATED = /(^| )(Sent|Date|Gesendet|Envoyé ?|Enviado( el)?|Verzonden): /;
+const SENT = / (Sent|Gesendet|Envoyé ?|Enviado( el)?|Verzonden): /;
+const SUBJECT = / (Subject|Betreff|Objet ?|Asunto|Assunto|Onderwerp):/;
 const FIELD = /^(From|Sent|Date|To|Cc|Subject|Reply-To|Von|Gesendet|An|Betreff): /;
 const LONGEST_ATTRIBUTION = 400;
+const MOST_FIELDS = 6;
 
 /** A stretch of a mail: its writer's own, or what it cites from an earlier one. */
 export interface Section {
   blocks: Block[];
   /** Of a citation: the lines that say whose it is, or none. */
-  attribution?: string[];
+  attribution?: Block[];
 }
 
 interface Line {
@@ -29,17 +32,19 @@ interface Line {
   isCited: boolean;
 }
 
-export async function sectionsOf(body: Message["body"], pace: Pace): Promise<Section[]> {
-  const lines = await linesOf(body, pace);
+export async function sectionsOf(message: Message, pace: Pace): Promise<Section[]> {
+  const lines = await linesOf(message.body, pace);
   const sections: Section[] = [];
+  const withinCitation = new Set<Section>();
   // Outlook marks no citation: all that follows its attribution is one.
   let isUnmarked = false;
   for (const [i, { block, isCited }] of lines.entries()) {
     const open = sections.at(-1);
     const isFresh = open?.attribution !== undefined && open.blocks.length === 0;
-    if (isFresh && FIELD.test(block.text)) open.attribution!.push(block.text);
-    else if (isAttribution(block, lines.slice(i, i + 3))) {
-      sections.push({ blocks: [], attribution: [block.text] });
+    if (isFresh && isNewField(block, open.attribution!)) open.attribution!.push(block);
+    else if (isAttribution(lines.slice(i, i + MOST_FIELDS), message)) {
+      sections.push({ blocks: [], attribution: [block] });
+      if (isCited || isUnmarked) withinCitation.add(sections.at(-1)!);
     } else {
       if (isFresh && !isCited) isUnmarked = true;
       const cites = isCited || isUnmarked;
@@ -47,13 +52,31 @@ export async function sectionsOf(body: Message["body"], pace: Pace): Promise<Sec
       else sections.push({ blocks: [block], attribution: cites ? [] : undefined });
     }
   }
-  return sections;
+  // An attribution of nothing is text like any other.
+  return sections.map((section) =>
+    section.blocks.length > 0
+      ? section
+      : { blocks: section.attribution!, attribution: withinCitation.has(section) ? [] : undefined },
+  );
 }
 
-function isAttribution({ text }: Block, near: Line[]): boolean {
+/** A second "From:" is the first line of the cited mail. */
+function isNewField({ text }: Block, attribution: Block[]): boolean {
+  const label = FIELD.exec(text)?.[0];
+  return label !== undefined && !attribution.some((line) => ` ${line.text}`.includes(` ${label}`));
+}
+
+function isAttribution(near: Line[], message: Message): boolean {
+  const { text } = near[0]!.block;
   if (text.length > LONGEST_ATTRIBUTION) return false;
   if (ATTRIBUTION.test(text) || SEPARATOR.test(text)) return true;
-  return SENDER.test(text) && near.some(({ block }) => DATED.test(block.text));
+  if (!SENDER.test(text)) return false;
+  // A ticket, a transfer and a memo have a "From:" and a "Date:" too.
+  const [own = []] = runsOf(near, (_, { block }) => !SENDER.test(block.text));
+  const fields = own.map(({ block }) => block.text).join(" ");
+  const hasSubject = SUBJECT.test(fields);
+  if (!isReply(message)) return hasSubject && SENT.test(fields);
+  return DATED.test(fields) && (hasSubject || /\w@\w/.test(text));
 }
 
 async function linesOf(body: Message["body"], pace: Pace): Promise<Line[]> {

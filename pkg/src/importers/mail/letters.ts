@@ -2,8 +2,10 @@ import { tidy } from "../blocks";
 import type { Block, Enclosure } from "../document";
 import { admit, checkSpent, joined, lengthOf, type Part, readEnclosed, under } from "../enclosed";
 import type { Pace } from "../pace";
+import { withTicksInWords } from "../ticks";
 import { type Section, sectionsOf } from "./body";
 import { mailbox, type Message } from "./message";
+import { unreadFigures } from "./pictures";
 import { Threads } from "./thread";
 
 const UNDECODED = /\uFFFD/g;
@@ -28,7 +30,7 @@ export class Letters {
 
   /** `name` tells a mail from the others of its mailbox. */
   async add(message: Message, name?: string): Promise<void> {
-    const { from, to, cc, date, body } = message;
+    const { from, to, cc, date } = message;
     const subject = legible(message.subject);
     const sender = legible(from.name || from.address || "");
     const origin = [sender && `from ${sender}`, /\d{1,2} \w{3,9} \d{4}/.exec(date)?.[0]];
@@ -38,7 +40,7 @@ export class Letters {
       .filter(([, value]) => value)
       .map(([label, value]): Block => ({ kind: "paragraph", text: legible(`${label}: ${value}`) }));
 
-    const sections = await sectionsOf(body, this.pace);
+    const sections = await sectionsOf(message, this.pace);
     const own = sections.flatMap(({ blocks, attribution }) => (attribution ? [] : blocks));
     this.threads.remember(subject, own);
     this.enclosure.spent.characters += lengthOf(sections.flatMap(({ blocks }) => blocks));
@@ -46,7 +48,10 @@ export class Letters {
 
     admit(message.attachments, this.enclosure);
     const of = name ? ` of ${name}` : "";
-    const attachments = [withoutUndecoded(sections, of)];
+    const attachments = [
+      withoutUndecoded(sections, of),
+      { blocks: [], unread: unreadFigures(message.figures, of) },
+    ];
     for (const file of message.attachments) {
       const path = legible(file.path);
       const place = { part: `attachment ${path}${of}`, heading: `Attachment ${path}`, level: 2 };
@@ -78,10 +83,13 @@ export class Letters {
       const cited = this.threads.newIn(subject, section);
       if (cited.length === 0) return [];
       isOwn = false;
-      const text = legible(`Quoted: ${attribution.join(" ") || "an earlier mail"}`);
+      const text = legible(
+        `Quoted: ${attribution.map(({ text }) => text).join(" ") || "an earlier mail"}`,
+      );
       return [{ kind: "heading", level: 2, text }, ...under(2, cited)];
     });
-    return [top, ...header, ...body];
+    // What a cross means is settled by its own mail, not by the rest of the mailbox.
+    return withTicksInWords([top, ...header, ...body]);
   }
 }
 

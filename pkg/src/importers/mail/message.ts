@@ -10,10 +10,13 @@ export interface Message {
   date: string;
   body: { html: string } | { text: string } | { rtf: Uint8Array };
   attachments: EnclosedFile[];
+  /** How many pictures in the body are neither logos nor among the attachments. */
+  figures: number;
 }
 
-/** A picture in the body up to this size is a logo or an icon; a larger one may be of a page. */
-export const LARGEST_LOGO_BYTES = 100_000;
+export function isReply({ subject }: Message): boolean {
+  return /^(\s*\[[^\]]*\])*\s*(re|fwd?|aw|wg|sv|tr|rv)(\[\d+\])? ?:/i.test(subject);
+}
 
 export function mailbox({ name, address }: Message["from"]): string {
   return name && address && name !== address ? `${name} <${address}>` : name || address || "";

@@ -1,6 +1,7 @@
 import { windows1252toString } from "@exodus/bytes/single-byte.js";
 import PostalMime, { type Address, type Attachment } from "postal-mime";
-import { LARGEST_LOGO_BYTES, mailbox, type Message } from "./message";
+import { mailbox, type Message } from "./message";
+import { drawnAs } from "./pictures";
 
 /** For attachments that come without a name. */
 const EXTENSIONS: Record<string, string> = {
@@ -10,20 +11,37 @@ const EXTENSIONS: Record<string, string> = {
 };
 const SIGNATURE = /^application\/(x-)?(pkcs7|pgp)-signature$/;
 
+type ParsedHeader = { parsed: { value: string; params: Record<string, string | undefined> } };
+
+/**
+ * postal-mime merges a text file into the body unless it is marked as an attachment, and has no
+ * option against it. Its name must decide whether it is read, so this overrides an internal method.
+ */
+class MailParser extends PostalMime {
+  isInlineTextNode(part: { contentType: ParsedHeader; contentDisposition: ParsedHeader }): boolean {
+    const [type, disposition] = [part.contentType.parsed, part.contentDisposition.parsed];
+    const isFile =
+      disposition.value === "attachment" || disposition.params.filename || type.params.name;
+    return !isFile && /^text\/(plain|html)$/.test(type.value);
+  }
+}
+
 export async function parseMime(
   raw: Uint8Array | Blob,
 ): Promise<Message & { header(name: string): string }> {
-  const mail = await PostalMime.parse(raw, { forceRfc822Attachments: true });
+  const mail = await new MailParser({ forceRfc822Attachments: true }).parse(raw);
   const header = (name: string) => mail.headers.find(({ key }) => key === name)?.value ?? "";
   const { html, text = "" } = mail;
+  const isDrawn = ({ related, contentId }: Attachment) =>
+    related ||
+    header("content-type").startsWith("multipart/related") ||
+    html?.includes(`cid:${contentId?.slice(1, -1)}`);
   // A logo or a style sheet that the body draws in is no attachment.
-  const isDrawn = ({ mimeType, related, contentId, content }: Attachment) =>
-    (/^font\/|^text\/css/.test(mimeType) ||
-      (mimeType.startsWith("image/") &&
-        (content as ArrayBuffer).byteLength <= LARGEST_LOGO_BYTES)) &&
-    (related ||
-      header("content-type").startsWith("multipart/related") ||
-      html?.includes(`cid:${contentId?.slice(1, -1)}`));
+  const roles = mail.attachments.map((part) => {
+    if (!/^(font|image)\/|^text\/css/.test(part.mimeType) || !isDrawn(part)) return "page";
+    const isPicture = part.mimeType.startsWith("image/");
+    return isPicture ? drawnAs(new Uint8Array(part.content as ArrayBuffer)) : "logo";
+  });
   return {
     header,
     subject: mended(mail.subject ?? ""),
@@ -33,8 +51,9 @@ export async function parseMime(
     date: header("date"),
     body: html?.trim() ? { html: mended(html) } : { text: mended(text) },
     attachments: mail.attachments
-      .filter((attachment) => !isDrawn(attachment) && !SIGNATURE.test(attachment.mimeType))
+      .filter(({ mimeType }, i) => roles[i] === "page" && !SIGNATURE.test(mimeType))
       .map(fileOf),
+    figures: roles.filter((role) => role === "figure").length,
   };
 }
 

@@ -7,7 +7,8 @@ import type { EnclosedFile } from "../enclosed";
 import { type Pace, silently } from "../pace";
 import { wrappedHtml } from "../rtf/html";
 import { readOne } from "./letters";
-import { LARGEST_LOGO_BYTES, type Message } from "./message";
+import type { Message } from "./message";
+import { drawnAs } from "./pictures";
 
 const PROPERTY = {
   subject: "0037",
@@ -110,11 +111,12 @@ export async function read(
 
 function messageOf(root: Storage): Message {
   const body = bodyOf(root);
-  const isDrawn = (attachment: Storage) =>
-    "html" in body &&
-    (attachment.bytes("data")?.length ?? 0) <= LARGEST_LOGO_BYTES &&
-    attachment.text("contentId") &&
-    body.html.includes(`cid:${attachment.text("contentId")}`);
+  const parts = root.within("__attach_");
+  const roles = parts.map((part) => {
+    const [id, bytes] = [part.text("contentId"), part.bytes("data")];
+    const isDrawn = "html" in body && id && body.html.includes(`cid:${id}`);
+    return isDrawn && bytes ? drawnAs(bytes) : "page";
+  });
   const addresses = [root.text("senderSmtpAddress"), root.text("senderAddress")];
   const written = /^Date: (.*)/im.exec(root.text("transportHeaders"))?.[1];
   return {
@@ -125,10 +127,8 @@ function messageOf(root: Storage): Message {
     cc: root.text("cc"),
     date: written ?? root.time("sent") ?? root.time("delivered") ?? "",
     body,
-    attachments: root
-      .within("__attach_")
-      .filter((it) => !isDrawn(it))
-      .map(attachmentOf),
+    attachments: parts.filter((_, i) => roles[i] === "page").map(attachmentOf),
+    figures: roles.filter((role) => role === "figure").length,
   };
 }
 

@@ -54,6 +54,7 @@ export class Styles {
       isRaised: position
         ? position.startsWith("super") || parseFloat(position) > 0
         : outer.isRaised,
+      isLowered: position ? /^(sub|-)/.test(position) : outer.isLowered,
       isVoid: value("text:display") === "none" || (line ? line !== "none" : outer.isVoid),
       // A second use of a font is named "Symbol1".
       font: value("style:font-name")?.replace(/(?<! )\d+$/, "") ?? outer.font,

@@ -50,8 +50,13 @@ function writeRuns(parent: Element, flow: Flow): void {
     else if (run.name.startsWith("m:oMath")) flow.write(equationText(run));
     else if (run.name === "a:r" || run.name === "a:fld") {
       const font = childAt(properties, /[\uF020-\uF0FF]/.test(text) ? "a:sym" : "a:latin");
-      const isRaised = parseInt(baseline ?? "") > 0;
-      const look = { isBold: isTrue(b), isRaised, isVoid: strike !== "noStrike" };
+      const rise = parseInt(baseline ?? "");
+      const look = {
+        isBold: isTrue(b),
+        isRaised: rise > 0,
+        isLowered: rise < 0,
+        isVoid: strike !== "noStrike",
+      };
       if (run.attribs.type !== "slidenum") flow.write(asShown(text, font?.attribs.typeface), look);
     } else if (run.name !== "mc:Fallback") writeRuns(run, flow);
   }

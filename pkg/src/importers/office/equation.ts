@@ -8,6 +8,15 @@ export function equationText(equation: Element): string {
   return finished(linear(equation));
 }
 
+function isVoid(run: Element): boolean {
+  const switches = childrenNamed(childAt(run, "w:rPr"), "w:strike", "w:dstrike", "w:vanish");
+  const drawn = childAt(run, "a:rPr")?.attribs.strike ?? "noStrike";
+  return (
+    drawn !== "noStrike" ||
+    switches.some(({ attribs }) => !/^(0|false|off)$/.test(attribs["w:val"] ?? ""))
+  );
+}
+
 function linear(node: ChildNode | undefined): string {
   if (node && isText(node)) return (node.parent as Element).name === "m:t" ? node.data : "";
   if (!node || !isTag(node) || /Pr$|^w:del$/.test(node.name)) return "";
@@ -54,6 +63,6 @@ function linear(node: ChildNode | undefined): string {
     case "oMathPara":
       return childrenNamed(node, "m:oMath").map(linear).join("; ");
     default:
-      return childAt(node, "w:rPr", "w:strike") ? "" : node.children.map(linear).join("");
+      return isVoid(node) ? "" : node.children.map(linear).join("");
   }
 }

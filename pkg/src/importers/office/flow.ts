@@ -2,6 +2,7 @@ import { Document, type Element, Text } from "domhandler";
 import { countWords, gatherLists } from "../blocks";
 import type { Block } from "../document";
 import { readTree } from "../html/content";
+import { nudged } from "../html/scripts";
 import { lineOf } from "../html/text";
 import type { Pace } from "../pace";
 import { type Content, element } from "../tree";
@@ -14,6 +15,9 @@ const CONTENTS_STYLE = /^((toc|contents) ?(\d|heading)|table of figures)$/;
 export interface Look {
   isBold?: boolean;
   isRaised?: boolean;
+  isLowered?: boolean;
+  /** Moved up without being made a superscript. */
+  isNudged?: boolean;
   /** Struck out, deleted or hidden. */
   isVoid?: boolean;
   /** It leads to a place in the same document, as an entry of its contents does. */
@@ -44,7 +48,7 @@ export class Flow {
   write(text: string, look: Look = {}): void {
     if (look.isVoid || !text) return;
     const last = this.runs.at(-1);
-    const keys = ["isBold", "isRaised", "isLink"] as const;
+    const keys = ["isBold", "isRaised", "isLowered", "isNudged", "isLink"] as const;
     if (last && keys.every((key) => !last.look[key] === !look[key])) last.text += text;
     else this.runs.push({ text, look });
   }
@@ -114,6 +118,8 @@ function marked({ text, look }: { text: string; look: Look }): Content[] {
     .split("\n")
     .flatMap((line, i): Content[] => (i ? [element("br"), line] : [line]));
   if (look.isRaised) content = [element("sup", content)];
+  else if (look.isLowered) content = [element("sub", content)];
+  else if (look.isNudged) content = [nudged(content)];
   if (look.isBold) content = [element("strong", content)];
   return look.isLink ? [element("a", content, { href: "#" })] : content;
 }

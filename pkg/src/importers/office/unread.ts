@@ -7,6 +7,8 @@ export function isLargePicture(size: Record<string, string> | undefined): boolea
   return Number(size?.cx) * Number(size?.cy) > LARGE_PICTURE_AREA;
 }
 
+export const PICTURE_NOT_READ =
+  "text in a picture is not read here. Save the picture, and add it by itself.";
 const HIDDEN = "it is hidden. Unhide it to have it read.";
 const REASONS = {
   "large picture": "text in a picture is not read here. Save the file as PDF, and add that.",

@@ -20,6 +20,7 @@ import {
 import { withoutOverprints, withoutStruckOut } from "./letters";
 import { linesOf } from "./lines";
 import { withDrawnMarks } from "./marks";
+import { hasLargePicture } from "./pictures";
 import { rulesOf } from "./rules";
 import { spansOf } from "./spans";
 
@@ -37,6 +38,7 @@ export interface TypedPage extends Page {
   needsOcr?: "pictured" | "garbled";
   /** Some letters within its words are unknown. */
   hasGaps: boolean;
+  hasUnreadPicture: boolean;
 }
 
 export async function readPage(page: PDFPageProxy, isShown: IsShown): Promise<TypedPage> {
@@ -68,6 +70,7 @@ export async function readPage(page: PDFPageProxy, isShown: IsShown): Promise<Ty
     annotations,
     needsOcr: isGarbled ? "garbled" : isPictured ? "pictured" : undefined,
     hasGaps: !isGarbled && (drawing.lostStrings > 0 || spans.some(hasGap)),
+    hasUnreadPicture: !isGarbled && !isPictured && hasLargePicture(pictures, drawn),
   };
 }
 

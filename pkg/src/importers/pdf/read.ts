@@ -10,6 +10,7 @@ import { takeDamage } from "./damage";
 import type { Page } from "./geometry";
 import { layOut } from "./layout";
 import { completed, readPage, type TypedPage } from "./page";
+import { unreadPictures } from "./pictures";
 import { withScansRead } from "./scans";
 import { withUnpackingLimit } from "./unpacking";
 
@@ -32,7 +33,7 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
   const scans = await withScansRead(typed.pages, bytes, pace);
   const pages: Page[] = scans.pages.map(completed);
   const blocks = await layOut(pages, pace);
-  const unread = [...typed.unread, ...scans.unread];
+  const unread = [...typed.unread, ...scans.unread, ...unreadPictures(typed.pages)];
   return { title: typed.title, blocks, unread };
 }
 

@@ -127,7 +127,7 @@ export class RtfReader {
     const apart = (done: (nodes: Element[]) => void, outer?: Story) => {
       const own = new Story(outer);
       Object.assign(state, { story: own, paragraph: {}, sink: undefined, field: undefined });
-      state.look = { ...state.look, isRaised: false };
+      state.look = { ...state.look, isRaised: false, isLowered: false };
       state.onClose = () => done(own.finish());
     };
     if (/^(header|footer)[lrf]?$/.test(word)) {
@@ -253,9 +253,11 @@ export class RtfReader {
       case "super":
       case "up":
         return look({ isRaised: isOn });
+      case "dn":
+        return look({ isLowered: isOn });
       case "nosupersub":
       case "sub":
-        return look({ isRaised: false });
+        return look({ isRaised: false, isLowered: word === "sub" && isOn });
       case "chpgn":
         return state.inMargin ? this.write(PAGE_NUMBER) : undefined;
       case "uc":

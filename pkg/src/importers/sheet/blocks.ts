@@ -14,7 +14,7 @@ const LONGEST_TITLE_WORDS = 15;
 export interface Sheet {
   name: string;
   rows: GridRow[];
-  /** From its text boxes. */
+  /** From its text boxes, its header and its footer. */
   remarks?: Block[];
 }
 
@@ -33,11 +33,13 @@ export async function workbookBlocks(sheets: Sheet[], pace: Pace): Promise<Block
       const hasTitle =
         records.length > 0 && isTitle(notes[0]) && countWords(notes[0]) <= LONGEST_TITLE_WORDS;
       const names = hasTitle ? [...(isPlaceholder(name) ? [] : [name]), notes[0]] : [name];
-      const stored = new Map(table.map((row) => [row.cells, row.stored]));
+      const byCells = new Map(table.map((row) => [row.cells, row]));
       for (const { record } of records) {
         if (!record) continue;
         record.head.name ??= names.join(": ");
-        record.stored = stored.get(record.cells);
+        const row = byCells.get(record.cells);
+        record.stored = row?.stored;
+        record.repeated = row?.repeated;
       }
       // The sheet's name also ends the section of the table before.
       if (needsHeading) blocks.push([heading]);
@@ -118,5 +120,6 @@ function withoutEmptyColumns(rows: GridRow[]): GridRow[] {
     ...row,
     cells: row.cells.filter(isUsed),
     stored: row.stored.filter(isUsed),
+    repeated: row.repeated?.filter(isUsed),
   }));
 }

@@ -8,6 +8,8 @@ export const COLUMNS = 16_384;
 export interface GridRow {
   cells: string[];
   stored: (SheetValue | undefined)[];
+  /** Which cells only repeat a merged one from the row above. */
+  repeated?: boolean[];
   isBold: boolean;
   /** Empty rows stand above it. */
   isApart: boolean;
@@ -74,9 +76,10 @@ export class Grid {
     const filled = rows.reduce((sum, { cells }) => sum + Object.keys(cells).length, 0);
     this.tally.add(rows.length * columns.length - filled);
     for (const range of this.merges) this.spread(range, places.at(-1) ?? 0, columns);
-    return rows.map(({ cells, stored, isBold }, i) => ({
+    return rows.map(({ cells, stored, repeated, isBold }, i) => ({
       cells: columns.map((x) => cells[x] ?? ""),
       stored: columns.map((x) => stored[x]),
+      repeated: repeated && columns.map((x) => repeated[x] ?? false),
       isBold,
       isApart: i > 0 && places[i]! > places[i - 1]! + 1,
     }));
@@ -89,8 +92,12 @@ export class Grid {
     if (!text) return;
     this.tally.add(below - top + (right > left ? Math.min(right - left, columns.length) : 0));
     const stored = this.byRow.get(top)!.stored[left];
-    for (let y = top + 1; y <= below; y++)
-      if (this.byRow.has(y)) this.set(y, left, text, true, stored);
+    for (let y = top + 1; y <= below; y++) {
+      const row = this.byRow.get(y);
+      if (!row) continue;
+      this.set(y, left, text, true, stored);
+      (row.repeated ??= [])[left] = true;
+    }
     if (left === columns[0] || bottom > top) return;
     for (let x = left + 1; x <= Math.min(right, columns.at(-1)!); x++) {
       // Only over columns that have headers of their own; otherwise it is merely wide.

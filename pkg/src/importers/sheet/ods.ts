@@ -10,6 +10,7 @@ import { type Pace, silently } from "../pace";
 import { allNamed, childAt, childrenNamed, element } from "../tree";
 import { type Sheet, workbookBlocks } from "./blocks";
 import { COLUMNS, Grid, Tally } from "./grid";
+import { openMargins } from "./margins";
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
   const file = await openDocument(bytes, silently(pace));
@@ -35,12 +36,21 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
   }
   await file.part("content.xml", { take });
 
+  const margin = new BodyReader({
+    styles: new Styles(common),
+    embedded: new Embedded(),
+    omissions: new Omissions(),
+  });
+  const lineInMargin = (line: Element) => lineOfNodes(margin.contentOf(element("div", [line])));
   const sheets: Sheet[] = [];
   const unread: Unread[] = [];
-  for (const [i, { name, isHidden, grid, drawings, omissions }] of done.entries()) {
+  for (const [i, { name, isHidden, pageStyle, grid, drawings, omissions }] of done.entries()) {
     unread.push(...(isHidden ? [hidden(`sheet "${name}"`)] : omissions.unread(`sheet "${name}"`)));
-    if (!isHidden)
-      sheets.push({ name, rows: grid.rows(), remarks: await blocksOf(drawings, file.pace) });
+    if (!isHidden) {
+      const margins = openMargins(common, pageStyle, lineInMargin);
+      const remarks = [...(await blocksOf(drawings, file.pace)), ...margins];
+      sheets.push({ name, rows: grid.rows(), remarks });
+    }
     await pace(i + 1, done.length);
   }
   return { title: await file.title(), blocks: await workbookBlocks(sheets, file.pace), unread };
@@ -49,6 +59,7 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
 class SheetReader {
   name = "";
   isHidden = false;
+  pageStyle?: string;
   readonly grid: Grid;
   readonly drawings: Element[] = [];
   readonly omissions = new Omissions();
@@ -86,12 +97,9 @@ class SheetReader {
   }
 
   finish(table: Element): this {
-    const display = this.styles.property(
-      "table",
-      table.attribs["table:style-name"],
-      "table",
-      "table:display",
-    );
+    const style = table.attribs["table:style-name"];
+    const display = this.styles.property("table", style, "table", "table:display");
+    this.pageStyle = this.styles.attribute("table", style, "style:master-page-name") ?? "Default";
     this.name = table.attribs["table:name"] ?? "";
     this.isHidden = display === "false";
     this.readDrawings(childAt(table, "table:shapes"));

@@ -1,9 +1,10 @@
 import type { Document, Element } from "domhandler";
 import { textContent } from "domutils";
 import type { SheetValue } from "../document";
+import { scriptText, withScriptsSettled } from "../html/scripts";
 import { isTrue, type Package, pathOf, type Relation } from "../office/package";
 import { asShown } from "../office/symbols";
-import { childAt, childrenNamed, firstNamed } from "../tree";
+import { childAt, childrenNamed, element, firstNamed } from "../tree";
 import { BUILT_IN_FORMATS, shownNumber, storedValue } from "./number";
 
 interface Style {
@@ -24,7 +25,7 @@ export class Cells {
 
   static async of(workbook: Document, relations: Map<unknown, Relation>, file: Package) {
     const strings: RichText[] = [];
-    const take = (element: Element) => element.name === "si" && strings.push(richText(element)) > 0;
+    const take = (it: Element) => it.name === "si" && strings.push(richText(it)) > 0;
     await file.optional(pathOf(relations, "sharedStrings"), { localNames: true, take });
     const styles = await file.optional(pathOf(relations, "styles"), { localNames: true });
     const from1904 = isTrue(firstNamed(workbook, "workbookPr")?.attribs.date1904);
@@ -39,7 +40,12 @@ export class Cells {
     const { format, font } = this.styleOf(cell);
     const value = this.valueOf(cell, format);
     if (typeof value === "string") return inFont(value, font);
-    return value.map((run) => inFont(run.text, run.font ?? font)).join("");
+    const runs = value.map((run) => {
+      const text = inFont(run.text, run.font ?? font);
+      const isLowered = childAt(run.font, "vertAlign")?.attribs.val === "subscript";
+      return isLowered ? scriptText(element("sub"), text) : text;
+    });
+    return withScriptsSettled(runs.join(""));
   }
 
   stored(cell: Element): SheetValue | undefined {

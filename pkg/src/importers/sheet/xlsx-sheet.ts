@@ -1,4 +1,4 @@
-import type { Document, Element } from "domhandler";
+import { type Document, type Element, isTag } from "domhandler";
 import { textContent } from "domutils";
 import { parseMarkup } from "../markup";
 import { isTrue } from "../office/package";
@@ -6,17 +6,28 @@ import type { Omissions } from "../office/unread";
 import type { Pace } from "../pace";
 import { box } from "../ticks";
 import { allNamed, childAt, childrenNamed } from "../tree";
-import { COLUMNS, type Grid } from "./grid";
+import { COLUMNS, type Grid, type Range } from "./grid";
 import type { Cells } from "./xlsx-cells";
 
-/** Reads a sheet into `grid` a row at a time, so that its XML is never all in memory as a tree. */
+interface Sheet {
+  grid: Grid;
+  cells: Cells;
+  omissions: Omissions;
+  /** The parts that define its tables. */
+  tables: Document[];
+}
+
+/**
+ * Reads a sheet into `grid` a row at a time, so that its XML is never all in memory as a tree.
+ * Returns what is left of it.
+ */
 export async function readWorksheet(
   xml: string,
-  { grid, cells, omissions }: { grid: Grid; cells: Cells; omissions: Omissions },
+  { grid, cells, omissions, tables }: Sheet,
   pace: Pace,
-): Promise<void> {
+): Promise<Element | undefined> {
   // A filter or a folded group is one view of the rows, which are still meant to be read.
-  const isFiltered = /<(\w+:)?(autoFilter|tablePart) /.test(xml);
+  const filtered = await filteredRanges(xml, tables, pace);
   const isConcealed = ({ attribs }: Element) =>
     isTrue(attribs.hidden) && !Number(attribs.outlineLevel);
   const hiddenColumns = new Uint8Array(COLUMNS);
@@ -25,7 +36,7 @@ export async function readWorksheet(
 
   function readRow(row: Element): void {
     y = Number(row.attribs.r) - 1 || (row.attribs.r ? 0 : y + 1);
-    if (isConcealed(row) && !isFiltered) {
+    if (isConcealed(row) && !filtered.some(({ top, bottom }) => y > top && y <= bottom)) {
       if (textContent(row).trim()) omissions.add("hidden row");
       return;
     }
@@ -46,14 +57,31 @@ export async function readWorksheet(
     else if (name === "col" && isConcealed(element)) {
       hiddenColumns.fill(1, Number(attribs.min) - 1, Number(attribs.max));
     } else if (name === "mergeCell") {
-      const [from, to = from] = (attribs.ref ?? "").split(":").map(placeOf);
-      grid.merge({ top: from!.y, left: from!.x, bottom: to!.y, right: to!.x });
+      grid.merge(rangeOf(element));
     } else return false;
     return true;
   }
 
-  await parseMarkup(xml, pace, { xmlMode: true, localNames: true, take });
+  const rest = await parseMarkup(xml, pace, { xmlMode: true, localNames: true, take });
   columnsLeftOut.forEach(() => omissions.add("hidden column"));
+  return childAt(rest, "worksheet");
+}
+
+/** Where a filter has a condition. Its arrows alone hide nothing. */
+async function filteredRanges(xml: string, tables: Document[], pace: Pace): Promise<Range[]> {
+  // The sheet's own filter comes after the rows that it hides.
+  const tail = xml.slice(xml.lastIndexOf("sheetData>"));
+  const take = ({ name }: Element) => name === "mergeCell";
+  const own = await parseMarkup(tail, pace, { xmlMode: true, localNames: true, take });
+  return [own, ...tables.map((part) => childAt(part, "table"))]
+    .flatMap((parent) => childrenNamed(parent, "autoFilter"))
+    .filter((it) => childrenNamed(it, "filterColumn").some(({ children }) => children.some(isTag)))
+    .map(rangeOf);
+}
+
+function rangeOf({ attribs }: Element): Range {
+  const [from, to = from] = (attribs.ref ?? "").split(":").map(placeOf);
+  return { top: from!.y, left: from!.x, bottom: to!.y, right: to!.x };
 }
 
 /** A form's check boxes float over the sheet. Each goes into the cell at its middle. */

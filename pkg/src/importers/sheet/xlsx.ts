@@ -7,6 +7,7 @@ import { type Pace, silently } from "../pace";
 import { allNamed, firstNamed } from "../tree";
 import { type Sheet, workbookBlocks } from "./blocks";
 import { Grid, Tally } from "./grid";
+import { excelMargins } from "./margins";
 import { Cells } from "./xlsx-cells";
 import { readCheckBoxes, readWorksheet } from "./xlsx-sheet";
 
@@ -29,8 +30,14 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
     // A chart's sheet draws cells that are read where they stand.
     else if (type !== "chartsheet") {
       const [grid, omissions] = [new Grid(tally), new Omissions()];
-      await readWorksheet(await file.zip.text(path), { grid, cells, omissions }, file.pace);
       const parts = await file.relationsOf(path);
+      const tables = [];
+      for (const part of parts.values()) {
+        if (part.type === "table")
+          tables.push(await file.optional(part.path, { localNames: true }));
+      }
+      const xml = await file.zip.text(path);
+      const rest = await readWorksheet(xml, { grid, cells, omissions, tables }, file.pace);
       readCheckBoxes(await file.optional(pathOf(parts, "vmlDrawing")), grid);
       const drawing = await file.optional(pathOf(parts, "drawing"));
       for (const picture of allNamed(drawing, "xdr:pic")) {
@@ -41,7 +48,8 @@ export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedD
       const boxes = allNamed(drawing, "xdr:sp")
         .filter((shape) => firstNamed(shape, "xdr:cNvPr")?.attribs.hidden !== "1")
         .flatMap((shape) => textOf(firstNamed(shape, "xdr:txBody")));
-      sheets.push({ name, rows: grid.rows(), remarks: await blocksOf(boxes, file.pace) });
+      const remarks = [...(await blocksOf(boxes, file.pace)), ...excelMargins(rest)];
+      sheets.push({ name, rows: grid.rows(), remarks });
       unread.push(...omissions.unread(`sheet "${name}"`));
     }
     await pace(i + 1, listed.length);

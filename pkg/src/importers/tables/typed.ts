@@ -5,6 +5,7 @@ import { currencyOf, isMeasure, unitKey } from "./amounts";
 import { type Reading, readingsOf, type Written } from "./column";
 import { Conventions } from "./conventions";
 import { gather, type Gathered } from "./gather";
+import { countedOnce } from "./merged";
 import { summaryRows } from "./totals";
 
 const BLANK = /^(\p{Sc}? ?[-–—−]+|n\/a|n\.a\.?|#n\/a)$/iu;
@@ -40,7 +41,7 @@ export async function withRows(
     for (const written of columnsOf(table)) {
       const readings = await readingsOf(written, pace);
       conventions.learn(readings);
-      columns.push({ written, readings });
+      columns.push({ written, readings, records: table.records });
       await pace();
     }
     return columns;
@@ -50,8 +51,8 @@ export async function withRows(
 
   const rows = new Map<TableRecord, NonNullable<Block["row"]>>();
   for (const { table, columns: all } of drafts) {
-    const choose = ({ written, readings }: (typeof all)[number]) =>
-      conventions.choose(readings, written.cells);
+    const choose = ({ written, readings, records }: (typeof all)[number]) =>
+      countedOnce(conventions.choose(readings, written.cells), written, records);
     const summaries = summaryRows(
       table.records.map(({ cells }) => cells),
       all.map(choose),

@@ -163,6 +163,9 @@ class Pen {
         return this.#startLine(state.line, [1, 0, 0, 1, first, second]);
       case OPS.nextLine:
         return this.follow(OPS.moveText, [0, -state.leading]);
+      case OPS.shadingFill:
+        // A gradient is stretched as a picture is, but holds no text.
+        return (this.#isUnused = false);
       case OPS.showText:
         return this.#write(first);
     }

@@ -1,33 +1,14 @@
 /** Raised and lowered text. Set level, 10<sup>3</sup> would read as 103. */
-import type { Element, ParentNode } from "domhandler";
-import { findAll } from "domutils";
+import type { Element } from "domhandler";
 import { type Content, element } from "../tree";
-import type { Styles } from "./styles";
 
 /** Noncharacters, which hold the place of a script until its neighbours are known. */
 const [RAISED, LOWERED, LEVEL] = ["\uFDD0", "\uFDD1", "\uFDD2"];
 const POWER = /^([-−–+]?\d+([.,/]\d+)*|[-−–]?[b-df-z])$/;
-const INLINE = /^(span|font|small|a|b|i|em|strong)$/;
 
 /** Text that is moved up a little. That is as often done for looks, so it counts only after a digit. */
 export function nudged(content: Content[]): Element {
   return element("sup", content, { "data-nudged": "" });
-}
-
-/** Puts what a style raises or lowers into the element that says so. */
-export function tagScripts(page: ParentNode, styles: Styles): void {
-  for (const inline of findAll(({ name }) => INLINE.test(name), page.children)) {
-    const [alignment, top] = [styles(inline, "alignment"), styles(inline, "top")];
-    if (!alignment && !top) continue;
-    const { children } = inline;
-    const isLowered = alignment ? /^(sub|-)/.test(alignment) : !top!.startsWith("-");
-    const script =
-      isLowered || alignment === "super"
-        ? element(isLowered ? "sub" : "sup", children)
-        : nudged(children);
-    inline.children = [script];
-    script.parent = inline;
-  }
 }
 
 /** The text of a `sup` or a `sub`, with marks for `withScriptsSettled`. */

@@ -10,11 +10,10 @@ import {
 import { findOne, textContent } from "domutils";
 import { allNamed } from "../tree";
 import { tickOf } from "./controls";
-import type { Styles } from "./styles";
 
 /** Empties what is struck out: it no longer holds. Items and cells stay, to keep the rest in place. */
-export function eraseStruck(page: Document, styles: Styles): void {
-  const isStruck = (it: Element) => /^(s|del|strike)$/.test(it.name) || styles(it, "decoration");
+export function eraseStruck(page: Document, isStruckByStyle: (it: Element) => boolean): void {
+  const isStruck = (it: Element) => /^(s|del|strike)$/.test(it.name) || isStruckByStyle(it);
   const visit = (parent: ParentNode) => {
     for (const child of parent.children.filter(isTag)) {
       if (isStruck(child) && !isDoneTask(child)) erase(child);

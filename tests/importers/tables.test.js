@@ -176,6 +176,26 @@ test("totals, subtotals and notes keep their text, and are no rows", async () =>
   assert.equal((await read(...file)).blocks[1].text, "Day: Total; Cost: 4");
 });
 
+test("a total that has no label is no row", async () => {
+  const kept = async (file) =>
+    (await tables("a.csv", file.replaceAll("|", "\n")))[0].rows.map((row) => row[1]).join();
+  for (const file of [
+    "Item,Cost|A,10|B,20|C,5|,35",
+    "Item,Cost|A,10|B,20|C,5|-,35",
+    "Id,Cost|1,10|2,20|3,5|,35",
+    "Year,Cost|2021,10|2022,20|2023,5|,35",
+    "Item,Cost,Currency|A,10,EUR|B,20,EUR|C,5,EUR|,35,EUR",
+    "Team,Cost|Red,10|,20|,5|,35",
+    "Item,Cost|A,10|B,20|,30|C,5|,5|,35",
+  ])
+    assert.equal(await kept(file), "10,20,5", file);
+  assert.equal(await kept("Item,Cost|A,10|,10"), "10");
+  assert.equal(await kept("Item,Share|A,33%|B,33%|C,33%|,100%"), "33,33,33");
+  assert.equal(await kept("Item,Cost|A,10|B,20|,31"), "10,20,31");
+  assert.equal(await kept("Item,Units|A,1|B,1|,2|C,5"), "1,1,2,5");
+  assert.equal(await kept("Item,Cost|A,10|B,20|C,30"), "10,20,30");
+});
+
 test("a sheet gives the value that it stores, not the one that it shows", async () => {
   const rows = [
     ["Item", "Price", "Share", "Sent", "Mass", "Loss"],

@@ -11,6 +11,7 @@ const PLAIN = new RegExp(`^(${WORDS})(${QUALIFIER})? ?[:*]?$`, "iu");
 const CERTAIN = /^((sub|grand|sous)[- ]?totals?\b|zwischensumme|subtotaal|小計|小计|소계)/i;
 const LOOSE = new RegExp(`^(${WORDS}|all|overall|combined)(?![\\p{L}-])| (sub-?)?totals?:?$`, "iu");
 const CHARGE = /\b(tax|vat|gst|hst|mwst|tva|iva|discount|shipping|delivery|postage|tip)\b/i;
+const BLANK = /^[-–—]?$/;
 const YEAR = /^((19|20)\d\d)?$/;
 const AVERAGE = /^(average|avg\.?|mean|median|min(imum)?|max(imum)?|count):?$/i;
 const NOTE = /^([*†#]|(sources?|notes?)\b.*:|\(?\d+ rows?\b)/i;
@@ -33,6 +34,7 @@ export function summaryRows(rows: string[][], columns: (Reading | undefined)[]):
       ? [x]
       : [],
   );
+  const telling = tellingColumns(rows, naming);
   const labelOf = (row: string[]) =>
     row.find((it) => it.length <= LONGEST_LABEL && (CERTAIN.test(it) || LOOSE.test(it)));
   const labels = rows.map(labelOf);
@@ -64,10 +66,22 @@ export function summaryRows(rows: string[][], columns: (Reading | undefined)[]):
       const isAverage = AVERAGE.test(first) && y === last && sums.isMean(y, ROUNDING);
       if (namesNothing(first) && (found.has(y - 1) || !row[0] || isAverage)) return hasFigures;
     }
-    if (y !== last || !hasFigures) return false;
+    if (!hasFigures) return false;
+    if (isUnnamed(row)) return isBareTotal(row, y);
+    if (y !== last) return false;
     const { count, of } = sums.agreeing(y, EXACT);
-    const isUnnamed = naming.length > 0 && namesNothing("");
-    return isUnnamed ? count > 0 && y > 1 : count > 1 && count === of && y > 2;
+    return count === of && count > (row[0] ? 1 : 0) && y > 2;
+  }
+
+  function isUnnamed(row: string[]): boolean {
+    return telling.length > 0 && telling.every((x) => BLANK.test(row[x] ?? ""));
+  }
+
+  function isBareTotal(row: string[], y: number): boolean {
+    const { count, of, most } = sums.agreeing(y, y === last ? 2 * ROUNDING : EXACT);
+    if (y === last) return y > 1 ? count > 0 : y === 1 && count === of && count > 0;
+    // Further up, small figures may add up by chance.
+    return found.size > 0 ? most(1) : most(2) && (count > 1 || /\d\d/.test(row.join()));
   }
 
   function isFooter(y: number): boolean {
@@ -88,6 +102,13 @@ export function summaryRows(rows: string[][], columns: (Reading | undefined)[]):
     if (found.has(y) || !row.some(isFigure)) sums.close();
   });
   return found;
+}
+
+/** Those that tell records apart, as "EUR" in every row does not. An id or a year may be all there is. */
+function tellingColumns(rows: string[][], naming: number[]): number[] {
+  const telling = naming.filter((x) => rows.some((row) => row[x] !== rows[0]![x]));
+  const hasKeys = rows.filter((row) => row[0]).length >= rows.length / 2;
+  return telling.length === 0 && hasKeys ? [0] : telling;
 }
 
 /** The running sums of a table's number columns. */

@@ -87,7 +87,7 @@ export function givesUnits([row = [], ...rest]: string[][]): boolean {
   });
 }
 
-function isNone(cell: string): boolean {
+export function isNone(cell: string): boolean {
   return /^(n\/?a|null|none|nan|tb[acd])$/i.test(cell);
 }
 

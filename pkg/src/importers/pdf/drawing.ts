@@ -27,6 +27,8 @@ export interface Letter {
   invisible: boolean;
   /** It is the first of a string that is drawn at once. */
   opens: boolean;
+  /** Two corners of the box outside which it is not shown. */
+  clip?: Point[];
 }
 
 /** One unbroken outline. */
@@ -87,6 +89,7 @@ class Pen {
     rise: 0,
     invisible: false,
     fill: "#000000",
+    clip: undefined as Point[] | undefined,
     /** Of the start of the line, and how far the text has moved along it. */
     line: IDENTITY,
     advance: 0,
@@ -94,6 +97,7 @@ class Pen {
   readonly #saved: Pen["state"][] = [];
   readonly #hiddenLayers: boolean[] = [];
   #isUnused = false;
+  #isClipping = false;
 
   constructor(
     private readonly fontNamed: (name: string) => Font | undefined,
@@ -136,7 +140,11 @@ class Pen {
       case OPS.setFillColorN:
       case OPS.setFillRGBColor:
         return (state.fill = first);
+      case OPS.clip:
+      case OPS.eoClip:
+        return (this.#isClipping = true);
       case OPS.constructPath:
+        this.#clip(args[2]);
         return this.#trace(first, second[0] ?? []);
       case OPS.setFont:
         return Object.assign(state, { font: this.fontNamed(first), size: second });
@@ -198,6 +206,14 @@ class Pen {
     this.#isUnused = false;
   }
 
+  /** pdf.js says that a path clips before it gives the path. */
+  #clip(bounds: ArrayLike<number> | null): void {
+    const state = this.#state;
+    if (this.#isClipping && bounds)
+      state.clip = [0, 2].map((i) => apply(state.matrix, bounds[i]!, bounds[i + 1]!));
+    this.#isClipping = false;
+  }
+
   #trace(paint: number, steps: ArrayLike<number>): void {
     const { matrix, lineWidth, fill } = this.#state;
     const filled = FILLS.has(paint);
@@ -230,7 +246,7 @@ class Pen {
 
   #write(glyphs: (Glyph | number)[]): void {
     const state = this.#state;
-    const { font, size, letterSpacing, wordSpacing, rise, invisible } = state;
+    const { font, size, letterSpacing, wordSpacing, rise, invisible, clip } = state;
     this.#isUnused = false;
     if (!font) return void this.drawing.lostStrings++;
 
@@ -262,7 +278,7 @@ class Pen {
       if (this.#isHidden || !(height > 0)) continue;
       const text = symbolOf(glyph.unicode, font) ?? normalizeUnicode(glyph.unicode);
       const opens = letters.length === first;
-      letters.push({ text, start, end, size: height, angle, font, invisible, opens });
+      letters.push({ text, start, end, size: height, angle, font, invisible, opens, clip });
     }
   }
 }

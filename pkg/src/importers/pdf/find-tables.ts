@@ -3,6 +3,7 @@ import { type Run, runsOf } from "../runs";
 import { isAmount } from "../table";
 import { type Box, middleOf, onOneBaseline, overlaps, type Span } from "./geometry";
 import { type Cell, cellOf, type Line, sameSize } from "./lines";
+import { withoutOverruns } from "./overruns";
 import type { BodyStyle } from "./style";
 
 /** In units of the font size: the widest gap between rows, and between the lines of a cell. */
@@ -65,7 +66,9 @@ function headerAbove(lines: Line[], { lines: [first], columns }: Aligned): Line[
     const step = (below.y - line.y) / line.size;
     const isNear =
       line.page === below.page && step > 0.5 && step < 2.4 && sameSize(below, line, 0.15);
-    const isOver = line.left > columns[0]!.right || (line.cells.length > 1 && !hasHeader);
+    const isOver =
+      line.left > columns[0]!.right ||
+      (line.cells.length > 1 && (!hasHeader || first!.left > columns[0]!.right));
     const isName = ({ text }: Cell) =>
       !isAmount(text) && !endsSentence(text) && countWords(text) <= 6;
     // One name over all the columns is the table's title.
@@ -93,6 +96,7 @@ function opensRow(lines: Line[], start: number): boolean {
       const top = lines[start]!.y - (TALLEST_CELL_LINES / 2) * line.size;
       return next.y < line.y + line.size && next.y > top;
     }
+    if (next.spans[0].wraps && next.cells.length > 1) return right < next.cells[1]!.left;
     if (line.cells.length > 1 || next.y < line.y || next.y - line.y > WRAP_GAP * line.size)
       return false;
   }
@@ -106,11 +110,12 @@ function grow(lines: Line[], start: number): Aligned {
   let [end, top, bottom, size] = [start, first.y, first.y, first.size];
 
   for (let i = start; i < lines.length; i++) {
-    const [previous = first, line] = [lines[Math.max(i - 1, start)], fitted(lines[i]!, columns)];
+    const previous = lines[Math.max(i - 1, start)]!;
+    const line = withoutOverruns(fitted(lines[i]!, columns), lines, i, start);
     const turnsPage = line.page !== previous.page;
     const gap = turnsPage ? 0 : line.y - bottom;
     if (
-      gap > ROW_GAP * size ||
+      (gap > ROW_GAP * size && !hasTallNeighbour(lines, i, bottom)) ||
       line.size > size * 1.15 ||
       (i === start + 1 && line.size < size * 0.6)
     )
@@ -156,11 +161,23 @@ function grow(lines: Line[], start: number): Aligned {
     size = Math.max(size, line.size);
     // A short line below a table fits its first column too, and counts only if more rows follow.
     const isWrap =
-      end === i && !turnsPage && gap <= WRAP_GAP * size && !overlaps(line, columns[0]!);
+      end === i &&
+      !turnsPage &&
+      gap <= WRAP_GAP * size &&
+      (line.spans[0].wraps || !overlaps(line, columns[0]!));
     const isInner = line.cells.length > 1 || (line.y <= bottom && line.left > previous.right);
     if (i === start || (widened && (isWrap || isInner))) [end, kept] = [i + 1, columns];
   }
   return { lines: taken.slice(0, end - start), columns: kept, asides, above: [] };
+}
+
+/** A cell that stands at the foot of a tall row is far from the row above, which ends at `bottom`. */
+function hasTallNeighbour(lines: Line[], i: number, bottom: number): boolean {
+  const { page, right, size } = lines[i]!;
+  const isTop = ({ left, y }: Line) => left > right && y > bottom && y - bottom <= ROW_GAP * size;
+  return lines
+    .slice(i + 1, i + TALLEST_CELL_LINES)
+    .some((it, k, below) => it.page === page && isTop(it) && below[k + 1]?.spans[0].wraps);
 }
 
 /** With its cells cut apart where a long one has come close to the next. */
@@ -213,12 +230,12 @@ function subdivides(line: Line, above: Line): boolean {
   );
 }
 
-/** Short figures at the right of a column miss its header at the left, until a long one joins the two. */
+/** Short values may miss a header that is not aligned as they are, until a long one joins the two. */
 function united(columns: Column[], { cells }: Line, above: Line[]): Column[] {
-  const figures = cells.length > 2 ? cells.filter(({ text }) => isAmount(text)) : [];
+  const values = cells.length > 2 ? cells : cells.slice(1).filter(({ text }) => isAmount(text));
   const holds = (column: Column, line: Line) => line.cells.some((cell) => overlaps(cell, column));
   const isOne = (a: Column, b: Column) =>
-    figures.some((cell) => overlaps(cell, a) && overlaps(cell, b)) &&
+    values.some((cell) => overlaps(cell, a) && overlaps(cell, b)) &&
     !above.some((line) => holds(a, line) && holds(b, line));
   return runsOf(columns, isOne).map((run) => ({ left: run[0].left, right: run.at(-1)!.right }));
 }
@@ -254,13 +271,15 @@ function isTable({ lines, columns }: Aligned): boolean {
     (!label.includes(" ") && opensItem(`${label} `));
   if (isNumber && first.cells.length <= 2 && lines.every((line) => line.cells.length <= 2))
     return false;
+  const isKeyed = ({ cells: [key, value] }: Line) =>
+    value && isAmount(key.text) && key.right < (first.cells[1]?.left ?? NaN);
   const rowStarts = lines.filter(
     (line, i) =>
       i > 0 &&
       line.left < lines[i - 1]!.cells.at(-1)!.left &&
       !onOneBaseline(line, lines[i - 1]!) &&
       // Figures at the right of the first column may miss its header.
-      (overlaps(line.cells[0], columns[0]!) || line.cells.length > 2) &&
+      (overlaps(line.cells[0], columns[0]!) || line.cells.length > 2 || isKeyed(line)) &&
       !overlaps(lines[i - 1]!.cells.at(-1)!, columns[0]!),
   );
   return rowStarts.length > 0;

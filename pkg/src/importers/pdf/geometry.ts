@@ -31,6 +31,10 @@ export interface Span extends Box {
   fenced?: boolean;
   /** Of a letter: it is the first of a string that is drawn at once. */
   opens?: boolean;
+  /** The box outside which it is not shown. */
+  clip?: Rect;
+  /** It opens a further line of the cell above it. */
+  wraps?: boolean;
   /** It was filled into a form. */
   entered?: boolean;
   ocr?: boolean;
@@ -80,6 +84,11 @@ export function holds(rect: Rect, x: number, y: number): boolean {
 
 export function overlaps(a: Pick<Rect, "left" | "right">, b: typeof a): boolean {
   return a.left < b.right && b.left < a.right;
+}
+
+/** Whether two things start or end at one place. */
+export function isFlush(a: Pick<Rect, "left" | "right">, b: typeof a): boolean {
+  return Math.abs(a.left - b.left) < 1 || Math.abs(a.right - b.right) < 1;
 }
 
 export function onOneBaseline(a: Box, b: Box): boolean {

@@ -19,6 +19,7 @@ import { inReadingOrder } from "./reading-order";
 import { inRowOrder } from "./row-order";
 import { withRuledTables } from "./ruled-table";
 import { continues, pdfTableBlocks, type Table } from "./table";
+import { withLateCellsInRows, withWrapsMarked } from "./wrapped-cells";
 import { withDrawnBullets } from "./bullets";
 
 const MOST_LINES_BETWEEN = 3;
@@ -56,13 +57,13 @@ export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
   const items: (Line | Table)[][] = [];
   for (const [i, { rules }] of pages.entries()) {
     const onPage = withRuledTables(
-      inReadingOrder(onPages[i]!).filter((line) => line.text),
+      inReadingOrder(withLateCellsInRows(onPages[i]!)).filter((line) => line.text),
       rules,
       textOf,
     );
     items.push(
       stretchesOf(onPage).flatMap((it): (Line | Table)[] =>
-        isTable(it) ? [it] : inRowOrder(inColumnOrder(it)),
+        isTable(it) ? [it] : withWrapsMarked(inRowOrder(inColumnOrder(it))),
       ),
     );
     await pace();

@@ -20,6 +20,8 @@ export function withoutOverprints(letters: Span[]): Span[] {
       if (squares.get(keyOf(x, y - down))?.some(isCopy)) return false;
       if (squares.get(keyOf(x, y + down))?.some(isCopy)) return false;
     }
+    // The hidden end of a cell's text lies under the next cell, whose letters are no copies of it.
+    if (letter.clip && left > letter.clip.right) return true;
     if (!squares.get(keyOf(left, y))?.push(letter)) squares.set(keyOf(left, y), [letter]);
     return true;
   });

@@ -111,7 +111,7 @@ function sidewaysText(page: PDFPageProxy, drawing: Drawing, level: number): stri
 function lettersOf({ letters }: Drawing, angle: number, matrix: Matrix): Span[] {
   return letters
     .filter((letter) => letter.angle === angle && letter.text)
-    .map(({ text, start, end, size, font, invisible, opens }) => {
+    .map(({ text, start, end, size, font, invisible, opens, clip }) => {
       const [[from, y], [to]] = [apply(matrix, ...start), apply(matrix, ...end)];
       return {
         text: text === "\u2011" ? "-" : text,
@@ -125,6 +125,7 @@ function lettersOf({ letters }: Drawing, angle: number, matrix: Matrix): Span[] 
         // Unseen text is what a scanner's own OCR has laid over its picture.
         ocr: invisible,
         opens,
+        clip: clip && boundsOf(clip.map((corner) => apply(matrix, ...corner))),
       };
     });
 }

@@ -1,4 +1,4 @@
-import { Bands, middleOf, type Rect, type Span, waistOf } from "./geometry";
+import { Bands, heightOf, middleOf, overlaps, type Rect, type Span, waistOf } from "./geometry";
 import { STRUCK } from "./letters";
 import { isLevel } from "./rules";
 import { atTabStops } from "./tab-stops";
@@ -8,6 +8,8 @@ export const WORD_GAP = 0.12;
 const TIGHTEST_SPACE = 0.03;
 const WIDEST_GAP = 0.45;
 const WIDEST_SPACE = 0.7;
+/** In points: a cell has more room than this between its edge and its text. */
+const THINNEST_PADDING = 0.3;
 
 /** Joins letters of one font that follow one another closely. */
 export function spansOf(letters: Span[], rules: Rect[]): Span[] {
@@ -42,17 +44,38 @@ export function spansOf(letters: Span[], rules: Rect[]): Span[] {
     const gap = span ? (letter.left - span.right) / letter.size : 0;
     const isApart = span?.spaced ? gap > TIGHTEST_SPACE : gap > WORD_GAP && !keepsPitch(letters, i);
     const fenced =
-      isLevelWithSpan && (opensCell.has(letter) || (isApart && isFenced(previous!, letter)));
+      isLevelWithSpan &&
+      (opensCell.has(letter) ||
+        isClippedApart(span, letter) ||
+        (isApart && isFenced(previous!, letter)));
     if (fenced) span.right = Math.max(span.left, Math.min(span.right, letter.left));
     const joins = isLevelWithSpan && !fenced && isAlike(previous!, letter) && gap > -1;
     if (joins && gap < (span.spaced ? WIDEST_SPACE : WIDEST_GAP)) {
       span.text += isApart ? ` ${letter.text}` : letter.text;
       span.right = Math.max(span.right, letter.right);
       span.spaced = false;
+      if (span.clip?.right !== letter.clip?.right) span.clip = undefined;
     } else spans.push({ ...letter, fenced });
     previous = letter;
   }
-  return spans;
+  return spans.map(withinClip);
+}
+
+/** A sheet cuts off at its cell's edge what would run into a neighbour. */
+function isClippedApart({ clip, left, right, size }: Span, letter: Span): boolean {
+  if (clip?.right === letter.clip?.right) return false;
+  const start = letter.clip?.left ?? NaN;
+  if (start > right && start > letter.left + THINNEST_PADDING) return true;
+  if (!clip || clip.right <= left || clip.right > letter.left + THINNEST_PADDING) return false;
+  // Some programs clip each piece of a line to its own size.
+  return heightOf(clip) > 2 * size || clip.right < Math.max(letter.left, right) - THINNEST_PADDING;
+}
+
+/** What is cut off stays in the text, but takes no room. */
+function withinClip(span: Span): Span {
+  const { clip, left, right } = span;
+  if (!clip || !overlaps(clip, span)) return span;
+  return { ...span, left: Math.max(left, clip.left), right: Math.min(right, clip.right) };
 }
 
 /** Where letters are set at even steps, a narrow one leaves a gap that is no space. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pdf, rule } from "./support/pdf.js";
-import { texts } from "./support/read.js";
+import { read, texts } from "./support/read.js";
 
 const textsOf = async (...file) => texts("a.pdf", await pdf(...file));
 
@@ -104,6 +104,26 @@ test("rules part cells that nearly touch, and a merged cell is in each of its ro
     "Zone: North; Item: Short stay; Fee: 3",
     "Zone: South; Item: Any stay; Fee: 5",
   ]);
+});
+
+test("an amount that is merged over two rows is among the table's cells once", async () => {
+  const rows = [
+    ["*Item", "*Post"],
+    ["Tea", "£10"],
+    ["Jam", ""],
+    ["Oil", "£5"],
+  ];
+  const file = await pdf([table(rows)], (document) => {
+    const page = document.getPage(0);
+    for (const x of [57, 177, 250]) rule(page, [x, 188], [x, 252]);
+    for (const y of [188, 204, 220, 236, 252]) rule(page, [57, y], [y === 220 ? 177 : 250, y]);
+  });
+  const { blocks } = await read("a.pdf", file);
+  assert.equal(blocks[1].text, "Item: Jam; Post: £10");
+  assert.deepEqual(
+    blocks.map(({ row }) => row.cells[1]),
+    ["10", "", "5"],
+  );
 });
 
 test("rows need no rules between them where the columns have them", async () => {

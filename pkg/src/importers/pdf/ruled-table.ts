@@ -85,14 +85,18 @@ function tableOf(parts: Entry[][], width: number, join: Join): Table {
     entries.length / 2;
   if (hasLabels(body[0] ?? []) && hasLabels(body.flat())) return boxesOf(parts, join);
 
+  const firstRows = new Map(
+    parts.flatMap((part) => part.map(({ lines }) => [lines[0], part] as const)).reverse(),
+  );
   const rowOf = (part: Entry[], isHeader: boolean): Row => {
     const lines = part.flatMap((entry) => entry.lines);
     const cells: Row["cells"] = Array.from({ length: width }, () => ({ text: "" }));
     if (isAside(part)) return { cells, origin: originOf(lines), aside: join(lines) };
     for (const entry of part) {
       const [from, to] = entry.columns;
+      const repeated = firstRows.get(entry.lines[0]) !== part;
       cells.fill(
-        { text: textOf(entry, join), bold: isBold(entry) },
+        { text: textOf(entry, join), bold: isBold(entry), repeated },
         from,
         isHeader ? to : from + 1,
       );

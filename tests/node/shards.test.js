@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
 import { createHash, randomBytes } from "node:crypto";
+import { writeFile } from "node:fs/promises";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { readShards } from "../../pkg/src/engine/models/shards.ts";
+import { fetchAnywhere } from "../../pkg/src/node/files.ts";
+import { checksumOf, readLocalShard } from "../../pkg/src/node/shards.ts";
+import { scratchFolder } from "../support/paths.js";
 
 const FILES = { a: randomBytes(1003), b: randomBytes(1003) };
 const SHARDS = Object.entries(FILES).map(([file, bytes]) => ({
@@ -59,4 +64,24 @@ test("shards that release 0.1.0 cached are hashed once more, and fetched only if
   cache.set(A, new Uint8Array(FILES.a)).set(B, new Uint8Array(FILES.b).fill(0, 9, 30));
   assert.equal((await open()).fetched, "b");
   assert.deepEqual(await open(), { fetched: "", hashed: 0 });
+});
+
+test("a packed folder is checked by its checksums, and by SHA-256 where it has none", async (t) => {
+  const [folder, digest] = [await scratchFolder(t), t.mock.method(crypto.subtle, "digest")];
+  const summed = { ...SHARDS[0], checksum: checksumOf(new Uint8Array(FILES.a), SHARDS[0]) };
+  async function hashesToRead(shard, bytes) {
+    await writeFile(`${folder}/a`, bytes);
+    digest.mock.resetCalls();
+    const call = { signal: new AbortController().signal, notify() {} };
+    const [platform, url] = [{ fetch: fetchAnywhere, readLocalShard }, pathToFileURL(folder)];
+    const { value } = await readShards(platform, `${url}/`, "base", [shard], call).next();
+    assert.deepEqual(Buffer.from(value), FILES.a);
+    return digest.mock.callCount();
+  }
+  assert.equal(await hashesToRead(summed, FILES.a), 0);
+  assert.equal(await hashesToRead(SHARDS[0], FILES.a), 1);
+  const flipped = FILES.a.map((byte, at) => (at === 500 ? byte ^ 1 : byte));
+  for (const damaged of [flipped, FILES.a.subarray(0, 1002), FILES.b]) {
+    await assert.rejects(hashesToRead(summed, damaged), { code: "model_corrupt" });
+  }
 });

@@ -33,7 +33,7 @@ export const platform: Platform = {
   compile: async (name) => MODULES[name] as WebAssembly.Module,
   locate: async (model) => model,
   downloads: {
-    has: async () => false,
+    has: async (keys) => keys.map(() => false),
     get: async () => undefined,
     put: async () => undefined,
     delete: async () => undefined,

@@ -3,7 +3,7 @@ import { downloads } from "../browser/downloads";
 import { locateModel } from "../client/input";
 import { SelfRag } from "../client/self-rag";
 import { checkText, MAX_QUESTION_CHARS } from "../engine/checks";
-import { shardsOf } from "../engine/models/manifest";
+import { bytesOf, shardsOf } from "../engine/models/manifest";
 import { Versions } from "../engine/models/versions";
 import { asSelfRagError } from "../error";
 import type { Answer, Passage, Progress, RunEvent } from "../types";
@@ -66,7 +66,7 @@ export class SharedModel {
     const platform = { fetch: fetch.bind(globalThis), downloads };
     const versions = new Versions(platform, this.folder, this.#update);
     const manifest = await versions.manifest("generator", signal);
-    const total = (this.#total = shardsOf(manifest).reduce((sum, { bytes }) => sum + bytes, 0));
+    const total = (this.#total = bytesOf(shardsOf(manifest)));
     return {
       total,
       missing: await versions.missing(manifest),

@@ -6,12 +6,21 @@ export type { Bytes };
 
 export type Part = "generator" | "reader" | "embedder" | "reranker";
 
+export interface Shard {
+  file: string;
+  bytes: number;
+  sha256: string;
+  /** Its seal, which is quicker to check. Release 0.1.0 wrote none. */
+  checksum?: string;
+}
+
 /** Downloads that are kept for the next visit. Keeping is best effort, and never fails. */
 export interface DownloadCache {
-  has(key: string): Promise<boolean>;
+  has(keys: string[]): Promise<boolean[]>;
   /** Where they can be listed, so that a model that has been replaced can be cleared away. */
   keys?(): Promise<string[]>;
-  get(key: string): Promise<Bytes | undefined>;
+  /** It may detach `room`, and give as much as fits in the same memory. */
+  get(key: string, room?: Bytes): Promise<Bytes | undefined>;
   put(key: string, bytes: Bytes): Promise<void>;
   delete(key: string): Promise<void>;
   /** Lets one tab at a time fetch what `key` names. */
@@ -27,6 +36,8 @@ export interface Platform {
   /** The URL of a packed folder that holds `part`. Node packs a tier on first use. */
   locate(model: string, part: Part, call: Call): Promise<string>;
   downloads: DownloadCache;
+  /** Says whether it has read a file that matches its checksum. Any other is fetched and hashed. */
+  readLocalShard?(url: string, shard: Shard, room: Bytes): Promise<boolean>;
   openStore(name: string): Promise<Store>;
   /** Resolves once waiting messages have been handled. */
   nextTurn(): Promise<void>;

@@ -8,12 +8,13 @@ import type { DownloadCache, Platform } from "../engine/platform";
 import { TIERS } from "../protocol";
 import { cacheFolder, compile, exists, fetchAnywhere, writeAtomically } from "./files";
 import { openFolder } from "./folder";
+import { readLocalShard } from "./shards";
 
 const fileOf = (key: string) =>
   cacheFolder("downloads", createHash("sha256").update(key).digest("hex"));
 
 const downloads: DownloadCache = {
-  has: (key) => exists(fileOf(key)),
+  has: (keys) => Promise.all(keys.map((key) => exists(fileOf(key)))),
   get: (key) => readFile(fileOf(key)).catch(() => undefined),
   put: (key, bytes) =>
     mkdir(cacheFolder("downloads"), { recursive: true })
@@ -35,6 +36,7 @@ export const platform: Platform = {
     );
   },
   downloads,
+  readLocalShard,
   openStore: openFolder,
   nextTurn: () => setImmediate(),
   cores: availableParallelism(),

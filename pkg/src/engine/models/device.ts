@@ -3,9 +3,10 @@ import { invalid, messageOf, SelfRagError } from "../../error";
 import type { Backend } from "../../types";
 import type { Cpu } from "../cpu/cpu";
 import type { DownloadCache } from "../platform";
+import { SCRIPT_MS, unlessSilent } from "../retries";
 import type { Wasm } from "../wasm";
 import { type Adapter, findAdapter } from "./adapter";
-import { keepSpeeds, machineOf, measureSpeeds, recallSpeeds, type Speeds } from "./speeds";
+import type { Speeds } from "./speeds";
 
 export interface Choice {
   device: Device;
@@ -45,6 +46,11 @@ export async function chooseDevice(
       if (wanted === "webgpu") return chooseGpu(await openGpu(wasm), adapter, asked);
       return chooseCpu(cpu, "WebGPU offers only a software adapter, which is slower than the CPU.");
     }
+    // Only a machine with a GPU needs it.
+    const { keepSpeeds, machineOf, measureSpeeds, recallSpeeds } = await unlessSilent(
+      import("./speeds"),
+      SCRIPT_MS,
+    );
     const machine = machineOf(adapter, cpu);
     let speeds = await recallSpeeds(cache, machine);
     if (!speeds) {

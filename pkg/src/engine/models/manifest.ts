@@ -1,15 +1,11 @@
 import { messageOf, SelfRagError } from "../../error";
 import { fetchBytes, Refusal, remedyFor, withRetries } from "../http";
-import type { Bytes, Part, Platform } from "../platform";
+import type { Bytes, Part, Platform, Shard } from "../platform";
 
 export const MODEL_FORMAT = 1;
 export const MAX_SHARD_BYTES = 25 * 1024 * 1024;
 
-export interface Shard {
-  file: string;
-  bytes: number;
-  sha256: string;
-}
+export type { Shard };
 
 /** What a tier's manifest says of its model. The rest is for the loop, whose `Tuning` reads it. */
 export interface Tuning {
@@ -36,6 +32,10 @@ export function partsOf(manifest: Manifest): Part[] {
 
 export function shardsOf(manifest: Manifest): Shard[] {
   return partsOf(manifest).flatMap((part) => manifest[part]?.shards ?? []);
+}
+
+export function bytesOf(shards: Shard[]): number {
+  return shards.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
 export function manifestUrl(folder: string): string {

@@ -7,7 +7,7 @@ import { sha256 } from "../http";
 import type { Part, Platform } from "../platform";
 import { openCpu, type Wasm } from "../wasm";
 import { type Choice, chooseCpu, chooseDevice } from "./device";
-import type { Manifest, Parts, Tuning } from "./manifest";
+import { bytesOf, type Manifest, type Parts, type Shard, type Tuning } from "./manifest";
 import { readShards } from "./shards";
 import { Versions } from "./versions";
 
@@ -25,10 +25,17 @@ interface Loaded {
   generator: Generator;
 }
 
+/** Takes one part's shards onto the device. */
+type Fill = (part: Part) => Promise<Loader>;
+
+/** About so much of a generator's file is matrices, which lie in the kernels' memory. */
+const MATRICES_SHARE = 0.9;
+
 /** The three models, each loaded on first use, and again on the CPU if the GPU fails. */
 export class Models {
   #loading: { [P in keyof Loaded]?: Promise<Loaded[P]> } = {};
   #passes?: Generator;
+  #hasTuned?: boolean;
   /** Of the generator's shards, each of which has been checked. Empty until it is loaded. */
   hash = "";
   embedderId = "";
@@ -87,24 +94,25 @@ export class Models {
   }
 
   embedder(): Promise<Loaded["embedder"]> {
-    return (this.#loading.embedder ??= this.#load("embedder", (loader) => loader.embedder()));
+    return (this.#loading.embedder ??= this.#load("embedder", async (fill) =>
+      (await fill("embedder")).embedder(),
+    ));
   }
 
   reranker(): Promise<Loaded["reranker"]> {
-    return (this.#loading.reranker ??= this.#load("reranker", (loader) => loader.reranker()));
+    return (this.#loading.reranker ??= this.#load("reranker", async (fill) =>
+      (await fill("reranker")).reranker(),
+    ));
   }
 
+  /** With its second reader, of the same version. Without that it would be another tier. */
   generator(): Promise<Loaded["generator"]> {
-    return (this.#loading.generator ??= this.#load("generator", async (loader, first, whole) => {
-      const passes = tuned(loader, first);
-      const { reader } = whole;
-      try {
-        if (reader) passes.addSecondReader(await this.#load("reader", tuned));
-      } catch (error) {
-        passes.free();
-        throw error;
-      }
+    return (this.#loading.generator ??= this.#load("generator", async (fill, manifest) => {
+      const { generator: first, reader } = manifest;
       const shards = [...first.shards, ...(reader?.shards ?? [])];
+      this.#reserve(shards);
+      const second = reader && (async () => tuned(await fill("reader"), reader));
+      const passes = await tuned(await fill("generator"), first, second);
       [this.#passes, this.tier] = [passes, first.tier];
       this.hash = await sha256(shards.map((shard) => shard.sha256).join(""));
       return passes;
@@ -121,57 +129,75 @@ export class Models {
       if (!hasFailed || choice.backend === "cpu") throw error;
       if (this.choice === choice) {
         this.choice = chooseCpu(this.cpu, messageOf(error));
-        this.#loading = {};
+        [this.#loading, this.#hasTuned] = [{}, false];
       }
       return work();
     }
   }
 
-  async #load<P extends Part, T>(
-    part: P,
-    finish: (loader: Loader, manifest: Parts[P], whole: Manifest) => T | Promise<T>,
+  /** One growth is quicker than hundreds, and a tier that cannot fit fails before its download. */
+  #reserve(shards: Shard[]): void {
+    const { kernels } = this.cpu;
+    const bytes = bytesOf(shards) * MATRICES_SHARE - this.kernelBytes;
+    if (this.backend === "cpu" && bytes > 0) kernels.release(kernels.allocate(bytes), bytes);
+  }
+
+  async #load<P extends keyof Loaded>(
+    wanted: P,
+    build: (fill: Fill, manifest: Manifest & Record<P, Parts[P]>) => Promise<Loaded[P]>,
     mayFallBack = true,
-  ): Promise<T> {
+  ): Promise<Loaded[P]> {
     const { platform } = this;
     // Only the worker's end stops a load. workerd ties the opening's own signal to its request.
     const opening = { ...this.opening, signal: new AbortController().signal };
     const { device } = this.choice;
     let loader: Loader | undefined;
     try {
-      const folder = await platform.locate(this.location, part, opening);
+      const folder = await platform.locate(this.location, wanted, opening);
       // Node keeps each part of a tier in a folder of its own.
       const versions =
         folder === this.versions.folder ? this.versions : new Versions(platform, folder);
-      const whole: Manifest = await versions.manifest(part);
-      const manifest = whole[part] as Parts[P];
-      const name = part === "generator" ? (manifest as Tuning).tier : part;
+      const manifest = await versions.manifest(wanted);
       // The first timing only sets the engine optimising the kernels, while the shards load.
-      device.tune();
-      for await (const shard of readShards(platform, folder, name, manifest.shards, opening)) {
-        if (loader) loader.push(shard);
-        else loader = new this.wasm.Loader(device, shard);
-      }
-      device.tune();
-      const filled = loader as Loader;
-      loader = undefined;
-      const loaded = await finish(filled, manifest, whole);
+      const isFirst = !this.#hasTuned;
+      this.#hasTuned = true;
+      if (isFirst) device.tune();
+      const fill: Fill = async (part) => {
+        const entry = manifest[part] as Parts[Part];
+        const name = part === "generator" ? (entry as Tuning).tier : part;
+        for await (const shard of readShards(platform, folder, name, entry.shards, opening)) {
+          if (loader) loader.push(shard);
+          else loader = new this.wasm.Loader(device, shard);
+        }
+        const filled = loader as Loader;
+        loader = undefined;
+        return filled;
+      };
+      const loaded = await build(fill, manifest);
+      if (isFirst || wanted === "generator") device.tune();
       await versions.remember();
       return loaded;
     } catch (error) {
       // That error is thrown through the loader, which leaves it borrowed for good.
       if (asSelfRagError(error).code !== "out_of_memory") loader?.free();
-      if (part === "reader") throw error;
-      if (mayFallBack && (await this.versions.fallBack(part, error))) {
-        return this.#load(part, finish, false);
+      if (mayFallBack && (await this.versions.fallBack(wanted, error))) {
+        return this.#load(wanted, build, false);
       }
-      delete this.#loading[part as keyof Loaded];
+      delete this.#loading[wanted];
       throw error;
     }
   }
 }
 
-function tuned(loader: Loader, entry: Tuning): Generator {
+/** It is freed unless all goes well. */
+async function tuned(loader: Loader, entry: Tuning, second?: () => Promise<Generator>) {
   const passes = loader.generator(entry.prompts);
-  passes.tune(entry);
-  return passes;
+  try {
+    passes.tune(entry);
+    if (second) passes.addSecondReader(await second());
+    return passes;
+  } catch (error) {
+    passes.free();
+    throw error;
+  }
 }

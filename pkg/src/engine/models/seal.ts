@@ -18,7 +18,7 @@ export function isSealed(bytes: Bytes, shard: Shard): boolean {
 }
 
 /** It starts from the shard's hash, so that no other shard passes for this one. */
-function checksum(bytes: Bytes, { bytes: length, sha256 }: Shard): Uint8Array {
+export function checksum(bytes: Bytes, { bytes: length, sha256 }: Shard): Uint8Array {
   const sums = Int32Array.from([0, 8, 16, 24], (at) => parseInt(sha256.slice(at, at + 8), 16));
   const whole = length - (length % SEAL_BYTES);
   const rest = new Uint8Array(SEAL_BYTES);

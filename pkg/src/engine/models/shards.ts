@@ -2,9 +2,9 @@ import type { Call } from "../../protocol";
 import { resuming, sha256 } from "../http";
 import type { Bytes, Platform } from "../platform";
 import { isSealed, seal, SEAL_BYTES } from "./seal";
-import { corrupt, type Shard, unavailable } from "./manifest";
+import { bytesOf, corrupt, type Shard, unavailable } from "./manifest";
 
-/** Gives each shard in order, checked. The next is fetched meanwhile. */
+/** Gives each shard in order, checked, and good until the next is taken. That is fetched meanwhile. */
 export async function* readShards(
   platform: Platform,
   folder: string,
@@ -12,12 +12,16 @@ export async function* readShards(
   shards: Shard[],
   { signal, notify }: Call,
 ): AsyncGenerator<Bytes> {
-  const total = shards.reduce((sum, shard) => sum + shard.bytes, 0);
+  const total = bytesOf(shards);
   let [before, shown, ahead] = [0, -1, 1];
+  // Fresh memory costs more than reading into it does.
+  const spare: Bytes[] = [];
   const read = (shard: Shard) => {
     const start = before;
     before += shard.bytes;
-    const bytes = readShard(platform, folder, shard, signal, (stage, length) => {
+    const size = shard.bytes + SEAL_BYTES;
+    const room = spare[0]?.length === size ? spare.shift()! : new Uint8Array(size);
+    const bytes = readShard(platform, folder, shard, room, signal, (stage, length) => {
       // The cache is read while a shard is taken in. A second download would only slow the first.
       ahead = stage === "load" ? 2 : 1;
       // Shards that are read at once report in any order, but progress never runs backwards.
@@ -34,15 +38,17 @@ export async function* readShards(
     signal.throwIfAborted();
     readAhead();
     yield bytes.subarray(0, -SEAL_BYTES);
-    release(bytes);
+    spare.push(bytes);
   }
+  spare.forEach(release);
 }
 
-/** The shard, and then room for its seal. */
+/** The shard and then its seal, in the memory of `room` where it can. */
 async function readShard(
   platform: Platform,
   folder: string,
   shard: Shard,
+  room: Bytes,
   signal: AbortSignal,
   report: (stage: "download" | "load", bytes: number) => void,
 ): Promise<Bytes> {
@@ -51,40 +57,42 @@ async function readShard(
   const download = async () => {
     // The shard is kept under its hash, so the browser's own cache would only hold it twice.
     const chunks = resuming(platform, url, { end: shard.bytes }, { signal, cache: "no-store" });
-    const bytes = new Uint8Array(shard.bytes + SEAL_BYTES);
     let length = 0;
     for await (const chunk of chunks) {
-      bytes.set(chunk, length);
+      room.set(chunk, length);
       length += chunk.length;
       release(chunk);
       report(kept ? "download" : "load", length);
     }
-    return bytes;
   };
-  const matches = async (bytes: Bytes) =>
-    (await sha256(bytes.subarray(0, shard.bytes))) === shard.sha256;
-  const keep = async (bytes: Bytes) => {
-    await kept?.put(shard.sha256, seal(bytes, shard));
+  const matches = async () => (await sha256(room.subarray(0, shard.bytes))) === shard.sha256;
+  const loaded = (bytes: Bytes) => {
+    report("load", shard.bytes);
     return bytes;
   };
   const obtain = async () => {
-    const held = await kept?.get(shard.sha256);
+    if (await platform.readLocalShard?.(url, shard, room)) return loaded(room);
+    const held = await kept?.get(shard.sha256, room);
+    if (held && isSealed(held, shard)) {
+      release(room);
+      return loaded(held);
+    }
+    const isDetached = room.length === 0;
+    if (isDetached)
+      room = new Uint8Array(held?.buffer ?? new ArrayBuffer(shard.bytes + SEAL_BYTES));
     // Release 0.1.0 kept shards with no seal.
     const isBare = held?.length === shard.bytes;
-    if (held && (isBare ? await matches(held) : isSealed(held, shard))) {
-      report("load", shard.bytes);
-      if (!isBare) return held;
-      const bytes = new Uint8Array(shard.bytes + SEAL_BYTES);
-      bytes.set(held);
-      release(held);
-      return keep(bytes);
+    if (isBare) room.set(held);
+    if (isBare && (await matches())) loaded(room);
+    else {
+      if (held) await kept?.delete(shard.sha256);
+      await download().catch((cause: unknown) => {
+        throw unavailable(url, cause);
+      });
+      if (!(await matches())) throw corrupt(url, "is damaged: it does not match its hash");
     }
-    if (held) await kept?.delete(shard.sha256);
-    const bytes = await download().catch((cause: unknown) => {
-      throw unavailable(url, cause);
-    });
-    if (!(await matches(bytes))) throw corrupt(url, "is damaged: it does not match its hash");
-    return keep(bytes);
+    await kept?.put(shard.sha256, seal(room, shard));
+    return room;
   };
   return kept ? kept.exclusive(shard.sha256, obtain) : obtain();
 }
@@ -92,5 +100,5 @@ async function readShard(
 /** Frees the bytes now where the engine can. A collector would let most of a model pile up. */
 function release(bytes: Bytes): void {
   const buffer = bytes.buffer as { transfer?(length: number): void };
-  if (bytes.length === bytes.buffer.byteLength) buffer.transfer?.(0);
+  if (bytes.length && bytes.length === bytes.buffer.byteLength) buffer.transfer?.(0);
 }

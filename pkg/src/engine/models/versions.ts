@@ -4,6 +4,7 @@ import type { Status } from "../../types";
 import { fetchBytes } from "../http";
 import type { Part, Platform } from "../platform";
 import {
+  bytesOf,
   fetchManifest,
   type Manifest,
   manifestUrl,
@@ -112,16 +113,16 @@ export class Versions {
   /** The bytes of `manifest` that are still to be downloaded. */
   async missing(manifest: Manifest): Promise<number> {
     const shards = shardsOf(manifest);
-    const held = await Promise.all(shards.map(({ sha256 }) => this.#kept?.has(sha256)));
-    return shards.reduce((sum, { bytes }, at) => sum + (held[at] ? 0 : bytes), 0);
+    const held = await this.#kept?.has(shards.map(({ sha256 }) => sha256));
+    return bytesOf(shards.filter((_, at) => !held?.[at]));
   }
 
   /** All of it, or one part. A generator is of no use without its second reader. */
   async #holds(manifest?: Manifest, part?: Part): Promise<boolean> {
     if (!manifest) return false;
     const { format, generator, reader } = manifest;
-    const isWriter = part === "generator" || part === "reader";
-    const wanted = isWriter ? { generator, reader } : part ? { [part]: manifest[part] } : manifest;
+    const wanted =
+      part === "generator" ? { generator, reader } : part ? { [part]: manifest[part] } : manifest;
     return (await this.missing({ ...wanted, format })) === 0;
   }
 

@@ -68,7 +68,12 @@ await copyFile(cedar, path.join(here, "dist/browser/cedar_wasm_bg.wasm"));
 await bundle(
   { "#host": "node/host.ts", "#assets": "node/assets.ts" },
   {
-    entryPoints: { node: "src/index.ts", cli: "src/cli/main.ts", ...threads("node") },
+    entryPoints: {
+      node: "src/index.ts",
+      cli: "src/cli/main.ts",
+      packer: "src/node/pack/packer.ts",
+      ...threads("node"),
+    },
     outdir: "dist",
     ...FOR_NODE,
   },

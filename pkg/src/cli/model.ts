@@ -7,7 +7,8 @@ type PackFlags = Omit<PackOptions, "bits"> & { out?: string; bits?: string };
 
 export async function packCommand(tier: string, options: PackFlags) {
   const { copyPacked, packed } = await import("../node/pack/cache");
-  const folder = await packed(tier, call, { ...options, bits: options.bits === "4" ? 4 : 8 });
+  const bits = options.bits === undefined ? undefined : options.bits === "4" ? 4 : 8;
+  const folder = await packed(tier, call, { ...options, bits });
   if (options.out) await copyPacked(folder, options.out);
   clearProgress();
   console.log(options.out ?? folder);

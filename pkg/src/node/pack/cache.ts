@@ -1,11 +1,13 @@
 /** Packed models in the user's cache folder. Each appears there whole, or not at all. */
 import { copyFile, mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
 import path from "node:path";
+import { lock } from "proper-lockfile";
 import { type Manifest, shardsOf } from "../../engine/models/manifest";
 import type { Call } from "../../protocol";
 import { cacheFolder, exists, hasCode, partialName, writeAtomically } from "../files";
+import { fetchSource } from "./hub";
 import { pack } from "./pack";
-import { type Bits, readRecipe } from "./recipe";
+import { type Bits, readRecipe, type Recipe } from "./recipe";
 
 const SHARD = /^(small|base|large|embedder|reranker)-\d{3}-[\da-f]{8}\.bin$/;
 
@@ -14,7 +16,7 @@ export interface PackOptions {
   sources?: string;
   /** A file to use in place of the tier's own adapter. */
   adapter?: string;
-  /** For the generator's weights. */
+  /** For the generator's weights, and its first reader's. Each has a default of its own. */
   bits?: Bits;
 }
 
@@ -33,16 +35,46 @@ export async function packed(
   }
   const key = [recipe.key, ...companions.map(lastOfKeys)].join("-");
   const folder = cacheFolder("models", `${name}-${key}`);
-  if (await exists(path.join(folder, "manifest.json"))) return folder;
+  const isPacked = () => exists(path.join(folder, "manifest.json"));
+  if (await isPacked()) return folder;
 
+  const downloads = path.join(sources ?? cacheFolder("sources"), recipe.source.repository);
+  await mkdir(downloads, { recursive: true });
+  const release = await lock(downloads, {
+    realpath: false,
+    retries: { forever: true, maxTimeout: 1000 },
+    // Two writers could spoil a download, but its hash would show that.
+    onCompromised: () => undefined,
+  });
+  try {
+    // The run that held the lock may have packed this very model.
+    if (await isPacked()) return folder;
+    await mkdir(downloads, { recursive: true });
+    await fetchSource(recipe.source, downloads, call);
+    await assemble(recipe, downloads, companions, folder, call);
+    // Only now, so that a run that fails or is stopped costs no second download.
+    if (sources === undefined) await rm(downloads, { recursive: true, force: true });
+    return folder;
+  } finally {
+    await release().catch(() => undefined);
+  }
+}
+
+async function assemble(
+  recipe: Recipe,
+  downloads: string,
+  companions: string[],
+  folder: string,
+  call: Call,
+): Promise<void> {
   const partial = partialName(folder);
   await mkdir(partial, { recursive: true });
   try {
-    const manifest = await pack(recipe, partial, call, sources);
+    const manifest = await pack({ recipe, from: downloads, to: partial }, call);
     const own = manifest.generator;
     for (const from of companions) Object.assign(manifest, await copyShards(from, partial));
     if (recipe.firstReader) {
-      const generator = { ...manifest.generator, tier: name };
+      const generator = { ...manifest.generator, tier: recipe.name };
       Object.assign(manifest, { generator, reader: own });
     }
     await writeManifest(partial, manifest);
@@ -53,7 +85,6 @@ export async function packed(
   } finally {
     await rm(partial, { recursive: true, force: true });
   }
-  return folder;
 }
 
 /** Copies a packed model to `out`, in the place of any that is there. Other files stay. */

@@ -1,10 +1,17 @@
-import { fetchManifest } from "../../engine/models/manifest";
+import type { Loader } from "../../../wasm/tools";
+import {
+  bytesOf,
+  fetchManifest,
+  manifestUrl,
+  type Tuning,
+  withPart,
+} from "../../engine/models/manifest";
 import { readShards } from "../../engine/models/shards";
 import type { Part } from "../../engine/platform";
 import { openCpu } from "../../engine/wasm";
 import type { Call } from "../../protocol";
 import { platform } from "../platform";
-import { loadTools } from "./pack";
+import { loadTools } from "./tools";
 
 /** Both sides round their activations, each in its own way. */
 export const TOLERANCE = 0.01;
@@ -12,41 +19,62 @@ export const TOLERANCE = 0.01;
 const PASSAGE = "The ferry leaves the north pier at 7:40, and the crossing takes fifty minutes.";
 const PROMPT = `${PASSAGE}\nQuestion: How long is the crossing?\nAnswer:`;
 
-/** How far our passes are from candle's, on the same file. Every shard's hash is checked too. */
+/** How far our passes are from candle's, on the same file. Every shard's SHA-256 is checked too. */
 export async function compareWithReference(
   model: string,
   call: Call,
-): Promise<Record<"generator" | "embedder", number>> {
+): Promise<Partial<Record<Part, number>>> {
   const tools = await loadTools();
   const device = (await openCpu(platform, tools)).device();
-  async function read<P extends Part>(part: P) {
-    const folder = await platform.locate(model, part, call);
-    const manifest = (await fetchManifest(platform, folder, part))[part];
-    const shards: Buffer[] = [];
-    for await (const shard of readShards(platform, folder, part, manifest.shards, call)) {
-      shards.push(Buffer.from(shard));
+  const folder = await platform.locate(model, "generator", call);
+  const manifest = await fetchManifest(platform, folder, "generator");
+  const hashing = { ...platform, readLocalShard: undefined };
+
+  async function read(part: Part) {
+    const { shards } = withPart(manifestUrl(folder), manifest, part)[part];
+    const file = new Uint8Array(bytesOf(shards));
+    let [length, loader] = [0, undefined as Loader | undefined];
+    for await (const shard of readShards(hashing, folder, part, shards, call)) {
+      if (loader) loader.push(shard);
+      else loader = new tools.Loader(device, shard);
+      file.set(shard, length);
+      length += shard.length;
     }
-    const file = Buffer.concat(shards);
-    return { file, manifest, loader: new tools.Loader(device, file) };
+    return { file, loader: loader as Loader };
   }
 
-  const bert = await read("embedder");
-  const embedder = bert.loader.embedder();
-  const vector = await embedder.embed(PASSAGE, () => undefined);
-  const states = tools.referenceBertStates(bert.file, embedder.tokenize(PASSAGE));
-  const pooled = new Float32Array(vector.length);
-  states.forEach((value, index) => (pooled[index % pooled.length]! += value));
-  const unit = pooled.map((value) => value / Math.hypot(...pooled));
+  async function compareEmbedder(): Promise<number> {
+    const { file, loader } = await read("embedder");
+    const embedder = loader.embedder();
+    const vector = await embedder.embed(PASSAGE, () => undefined);
+    const states = tools.referenceBertStates(file, embedder.tokenize(PASSAGE));
+    const pooled = new Float32Array(vector.length);
+    states.forEach((value, index) => (pooled[index % pooled.length]! += value));
+    return relativeError(
+      vector,
+      pooled.map((value) => value / Math.hypot(...pooled)),
+    );
+  }
 
-  const t5 = await read("generator");
-  const generator = t5.loader.generator(t5.manifest.prompts);
-  const prompt = generator.tokenize(PROMPT);
-  const output = Uint32Array.of(0, ...prompt).subarray(0, tools.ReferenceT5.soundPositions());
-  const reference = new tools.ReferenceT5(t5.file);
-  reference.encode(prompt);
-  const expected = [...output].flatMap((token) => [...reference.step(token)]);
-  const logits = await generator.logits(prompt, output);
-  return { generator: relativeError(logits, expected), embedder: relativeError(vector, unit) };
+  async function compareT5(part: Part, { prompts }: Tuning): Promise<number> {
+    const { file, loader } = await read(part);
+    const generator = loader.generator(prompts);
+    const prompt = generator.tokenize(PROMPT);
+    const output = Uint32Array.of(0, ...prompt).subarray(0, tools.ReferenceT5.soundPositions());
+    const logits = await generator.logits(prompt, output).finally(() => generator.free());
+    const reference = new tools.ReferenceT5(file);
+    reference.encode(prompt);
+    const expected = [...output].flatMap((token) => [...reference.step(token)]);
+    reference.free();
+    return relativeError(logits, expected);
+  }
+
+  (await read("reranker")).loader.reranker().free();
+  return {
+    generator: await compareT5("generator", manifest.generator),
+    ...(manifest.reader && { reader: await compareT5("reader", manifest.reader) }),
+    embedder: await compareEmbedder(),
+  };
 }
 
 function relativeError(found: Float32Array, expected: ArrayLike<number>): number {

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { MODEL_FORMAT, type Tuning } from "../../engine/models/manifest";
 import { messageOf, SelfRagError } from "../../error";
+import { TIERS } from "../../protocol";
 
 export type SourceName = "config.json" | "tokenizer.json" | "model.safetensors";
 
@@ -26,18 +27,21 @@ export interface Recipe {
   key: string;
 }
 
+/** Without `asked`, it has the bits that its manifest gives, or else eight. */
 export async function readRecipe(
   name: string,
   adapterFile?: string,
-  bits: Bits = 8,
+  asked?: Bits,
 ): Promise<Recipe> {
   const read = (file: string) =>
     readFile(new URL(`../../models/${name}/${file}`, import.meta.url)).catch(() => {
-      const message = `This release has no "${name}" model. Use small or base.`;
+      const others = TIERS.filter((tier) => tier !== name).join(" or ");
+      const message = `This release has no "${name}" model. Use ${others}.`;
       throw new SelfRagError("model_unavailable", message);
     });
   const manifest = await read("manifest.json");
-  const { source, firstReader, ...tuning } = JSON.parse(manifest.toString());
+  const { source, firstReader, bits: own = 8, ...tuning } = JSON.parse(manifest.toString());
+  const bits: Bits = asked ?? own;
   const adapter =
     tuning.tier && (await (adapterFile ? readOwn(adapterFile) : read("adapter.safetensors")));
   const hash = createHash("sha256").update(`${MODEL_FORMAT} ${bits}`).update(manifest);

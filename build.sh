@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: ./build.sh                 build the package
-#        ./build.sh serve [TIER]    build, pack a model (base by default) and serve the app
+#        ./build.sh serve [TIER]    build, pack small, base (the default) or large, and serve the app
 #        ./build.sh test [--full]   run the linters and the tests
 #        ./build.sh bench [RACE...] time it beside the peers: see docs/benchmarks.md
 set -euo pipefail
@@ -129,7 +129,7 @@ case "$*" in
   "")
     build release
     ;;
-  serve | "serve small" | "serve base")
+  serve | "serve small" | "serve base" | "serve large")
     build release
     pack "${2:-base}"
     assemble_site

@@ -24,9 +24,13 @@ class Missing extends Error {}
 
 export async function readSite(): Promise<{ tiers: Tier[]; libraries: Library[] }> {
   const description = await fetchFresh("site.json", (it) => it.json() as Promise<Description>);
+  const urlOf = (name: string) => `${folderOf(name)}manifest.json`;
+  const cache = await openCache();
+  // A tier that the site lacks has no copy, and must not hold up those that have one.
+  const copies = await Promise.all(description.tiers.map((name) => cache?.match(urlOf(name))));
   const found = await Promise.allSettled(
     description.tiers.map((name) =>
-      fetchFresh(`${folderOf(name)}manifest.json`, async (it) => toTier(name, await it.json())),
+      fetchFresh(urlOf(name), async (it) => toTier(name, await it.json()), copies.some(Boolean)),
     ),
   );
   const tiers = found.flatMap((it) => (it.status === "fulfilled" ? it.value : []));
@@ -58,11 +62,15 @@ export function toTier(name: string, manifest: Manifest): Tier {
  * The server's file, or else the last copy that could be read. This is not left to the service
  * worker, which does not yet see the requests of a first visit.
  */
-export async function fetchFresh<T>(url: string, read: (file: Response) => Promise<T>): Promise<T> {
-  const cache = await globalThis.caches?.open(SITE_CACHE).catch(() => undefined);
+export async function fetchFresh<T>(
+  url: string,
+  read: (file: Response) => Promise<T>,
+  isSpare = false,
+): Promise<T> {
+  const cache = await openCache();
   const last = await cache?.match(url);
   try {
-    const file = await download(url, last ? PATIENCE_MS.withCopy : PATIENCE_MS.alone);
+    const file = await download(url, last || isSpare ? PATIENCE_MS.withCopy : PATIENCE_MS.alone);
     const result = await read(new Response(file));
     await cache?.put(url, new Response(file)).catch(() => undefined);
     return result;
@@ -72,6 +80,10 @@ export async function fetchFresh<T>(url: string, read: (file: Response) => Promi
       cause instanceof Missing ? "Tell whoever runs this site" : "Check the connection";
     throw new Error(`Cannot get ${url}: ${messageOf(cause)}. ${remedy}.`, { cause });
   }
+}
+
+async function openCache(): Promise<Cache | undefined> {
+  return globalThis.caches?.open(SITE_CACHE).catch(() => undefined);
 }
 
 async function download(url: string, patience: number): Promise<Blob> {

@@ -53,4 +53,9 @@ find("form").addEventListener("submit", async (event) => {
 
 /** @type {{ tiers: string[] }} */
 const { tiers } = await (await fetch("../site.json")).json();
-model.append(...tiers.map((tier) => new Option(tier)));
+const isThere = await Promise.all(
+  tiers.map(async (it) => (await fetch(`../models/${it}/manifest.json`, { method: "HEAD" })).ok),
+);
+const offered = tiers.filter((_, at) => isThere[at]);
+// The published figures are those of base.
+model.append(...offered.map((tier) => new Option(tier, tier, false, tier === "base")));

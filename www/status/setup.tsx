@@ -13,7 +13,7 @@ const LARGE_BYTES = 500e6;
 
 const ABOUT: Record<string, string> = {
   large: "Right most often, and several times slower. For a computer with 8 GB of memory or more.",
-  base: "Right more often. For a laptop or a desktop.",
+  base: "Right more often than small. For a laptop or a desktop.",
   small: "Quicker, and right less often. For a phone.",
 };
 
@@ -30,7 +30,8 @@ export function Setup() {
 
 function Choice({ crashed }: { crashed?: string }) {
   const smallest = tiers.value.toSorted((a, b) => a.bytes - b.bytes)[0];
-  const advised = (!crashed && tiers.value.find(fitsDevice)) || smallest;
+  const tooLarge = tiers.value.find((it) => it.name === crashed)?.bytes ?? Infinity;
+  const advised = tiers.value.find((it) => it.bytes < tooLarge && fitsDevice(it)) ?? smallest;
   const linked = new URLSearchParams(location.search).get("model");
   const first = inUse.value?.name ?? linked;
   const picked = useSignal((!crashed && tiers.value.find((it) => it.name === first)) || advised);

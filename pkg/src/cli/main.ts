@@ -30,12 +30,12 @@ Examples:
   selfrag mcp --docs flat/ --watch
   selfrag bundle element --docs site/ --out site/ask
 
-The first use of a model fetches its weights once: 1.2 GB for base, 0.5 GB for small.
+The first use of a model fetches its weights once: 0.5 GB for small, 1.2 GB for base, 4.3 GB for large.
 "selfrag help COMMAND" gives a command's options.`,
   );
 
 const model = () =>
-  new Option("--model <tier|dir|url>", "small, base, or a packed folder")
+  new Option("--model <tier|dir|url>", `${TIERS.join(", ")}, or a packed folder`)
     .env("SELFRAG_MODEL")
     .default("base");
 const docs = () => new Option("--docs <path...>", "files, folders or URLs").conflicts("library");
@@ -180,7 +180,12 @@ models
   .addArgument(models.createArgument("[tier]").choices(TIERS).default("base"))
   .option("--out <dir>", "also copy the packed files here, for a site to serve")
   .option("--adapter <file>", "add this adapter, in place of the tier's own")
-  .addOption(new Option("--bits <count>", "4 is the smaller download").choices(["4", "8"]))
+  .addOption(
+    new Option("--bits <count>", "4 is the smaller download (default: the tier's own)").choices([
+      "4",
+      "8",
+    ]),
+  )
   .option(
     "--sources <dir>",
     "take the base weights from <dir>/<hub name>, and keep downloads there",

@@ -1,14 +1,13 @@
 /** `--docs` and `--library`, as the library that a command reads. */
-import { asSelfRagError, invalid, messageOf, SelfRagError } from "../error";
+import { asSelfRagError, messageOf, SelfRagError } from "../error";
 import type { OpenOptions, SelfRag } from "../index";
 import { exists } from "../node/files";
 import { isWebUrl } from "../url";
 import { CachedIndex, indexesFolder, removeIndexes } from "./folders/cache";
 import { Finder, type FindOptions } from "./folders/find";
 import { inTurn } from "./folders/lock";
-import { describeCounts, nameOutdated } from "./folders/report";
+import { nameOutdated } from "./folders/report";
 import { checkSomeRead, createMemory, type Memory, sync, type SyncOptions } from "./folders/sync";
-import { watchDocuments } from "./folders/watch";
 import { type ModelOptions, withSelfRag } from "./open";
 import { say, showProgress } from "./progress";
 
@@ -25,7 +24,7 @@ const DAMAGED = "The cached index was damaged, and is cleared. Run the command a
 /** So many passages take about as long to embed as a few questions take to answer. */
 const WORTH_WAITING_FOR = 300;
 
-type Following = Pick<SyncOptions, "signal" | "onProgress" | "embed">;
+export type Following = Pick<SyncOptions, "signal" | "onProgress">;
 
 /** Opening a path that does not exist would make an empty library there. */
 export async function checkLibrary(library?: string): Promise<void> {
@@ -57,66 +56,21 @@ export async function withDocuments<T>(
     const { counts } = await docs.update(rag, { embed: vectors === "all" ? "now" : "later" });
     checkSomeRead(counts, docs.finder.paths);
     if (counts.closed > 0) process.exitCode = 1;
-    const isShort = async () => (await rag.status()).library.waiting <= WORTH_WAITING_FOR;
-    if (vectors === "all" || (vectors === "some" && (await isShort()))) {
-      await rag.finishIndexing({ onProgress: showProgress });
-    }
+    if (vectors === "all") await rag.finishIndexing({ onProgress: showProgress });
+    if (vectors === "some") await finishIfShort(rag);
     return work(rag);
   };
   return docs.withLibrary(answer, preload).finally(() => docs.close());
 }
 
-/**
- * For a command that goes on serving: the `library` to open. With `watch` it follows the files
- * until `close`.
- */
-export async function serveDocuments(
-  options: DocumentOptions & { watch?: boolean },
-  following: Following = {},
-): Promise<{ library: string | Blob | undefined; close(): Promise<void> }> {
-  const { library, watch } = options;
-  const close = async () => undefined;
-  if (!options.docs) {
-    if (watch) throw invalid("--watch follows files. Give --docs PATH.");
-    // This checks it and names what is outdated. One at a URL would be fetched twice.
-    if (library && !isWebUrl(library)) await withDocuments(options, close, "none");
-    return { library, close };
-  }
-  const docs = await Docs.open(options.docs, options);
-  if (watch) return follow(docs, following);
-  const snapshot = async (rag: SelfRag) => {
-    checkSomeRead((await docs.update(rag, following)).counts, docs.finder.paths);
-    return rag.export();
-  };
-  const archive = await docs.withLibrary(snapshot, "none").finally(() => docs.close());
-  return { library: archive, close };
-}
-
-/** The server's own `SelfRag` sees each change to the stored library, and waits for none. */
-async function follow(docs: Docs, following: Following) {
-  const stop = new AbortController();
-  const round = (options: Following) =>
-    docs.withLibrary((rag) => docs.update(rag, options), "none");
-  async function update() {
-    const { listing, counts } = await round({ signal: stop.signal });
-    if (counts.added + counts.dropped > 0) say(`Updated: ${describeCounts(counts)}.`);
-    return listing;
-  }
-  if (!docs.index) throw invalid("--watch needs the cache, in which it keeps its index.");
-  const { listing } = await round(following).catch(async (error: unknown) => {
-    await docs.close();
-    throw error;
-  });
-  const watching = watchDocuments(docs.finder, listing, update, stop.signal);
-  async function close() {
-    stop.abort();
-    await watching.finally(() => docs.close());
-  }
-  return { library: docs.index.library, close };
+/** Embeds what is waiting, unless there is so much that answers had better come first. */
+export async function finishIfShort(rag: SelfRag, following: Following = {}): Promise<void> {
+  if ((await rag.status()).library.waiting > WORTH_WAITING_FOR) return;
+  await rag.finishIndexing({ onProgress: showProgress, ...following });
 }
 
 /** The files of `--docs`, with their index in the cache if there can be one. */
-class Docs {
+export class Docs {
   private constructor(
     readonly finder: Finder,
     readonly index: CachedIndex | undefined,
@@ -152,7 +106,7 @@ class Docs {
     }
   }
 
-  update(rag: SelfRag, following: Following = {}) {
+  update(rag: SelfRag, following: Following & Pick<SyncOptions, "embed">) {
     const { finder, index, memory } = this;
     const run = async () => {
       const listing = await finder.list();

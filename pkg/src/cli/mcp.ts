@@ -3,13 +3,14 @@ import { once } from "node:events";
 import { Writable } from "node:stream";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { asSelfRagError, invalid } from "../error";
-import { type Progress, SelfRag } from "../index";
+import type { Progress, SelfRag } from "../index";
 import { createMcpServer, type Peer } from "../mcp/server";
 import { Refusal } from "../service/refusal";
 import { Service } from "../service/service";
 import { libraryOrDatabase } from "./database";
-import { type DocumentOptions, serveDocuments } from "./documents";
+import type { DocumentOptions } from "./documents";
 import { say, showProgress, VERBS } from "./progress";
+import { ServedDocuments } from "./served";
 
 /** A first download may take any time, and the client can cancel. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
@@ -20,7 +21,7 @@ export async function mcpCommand(options: DocumentOptions & { watch?: boolean })
     throw invalid("There are no documents. Give --docs PATH or --library FILE.");
   const { library, sources } = libraryOrDatabase(options.library);
   // All that is quick to refuse is refused now, and the rest is told in answer to a call.
-  let documents = docs ? undefined : await serveDocuments({ ...options, library });
+  let documents = docs ? undefined : await ServedDocuments.read({ ...options, library });
   const stop = new AbortController();
   let loading: string | undefined;
 
@@ -36,13 +37,18 @@ export async function mcpCommand(options: DocumentOptions & { watch?: boolean })
 
   async function open(): Promise<SelfRag> {
     const how = { model, threads, signal: stop.signal, onProgress };
-    documents ??= await serveDocuments({ ...options, ...how }, { ...how, onProgress: note });
+    documents ??= await ServedDocuments.read(
+      { ...options, ...how },
+      { signal: stop.signal, onProgress: note },
+    );
     // An assistant starts every server that it knows, so the generator waits for a question.
-    return SelfRag.open({ ...how, library: documents.library, sources, preload: false });
+    return documents.open({ ...how, sources, preload: false });
   }
 
-  const service = new Service({ sources, timeoutMs: NO_TIMEOUT_MS }, () =>
-    open().finally(() => (loading = undefined)),
+  const service = new Service(
+    { sources, timeoutMs: NO_TIMEOUT_MS },
+    () => open().finally(() => (loading = undefined)),
+    () => documents?.isIndexing ?? false,
   );
   const peer: Peer = {
     arrive: (left) => ({ route: "mcp", time: Date.now(), left }),

@@ -38,10 +38,7 @@ export function askCommand(question: string, options: Options & AskingOptions) {
         return run.answer;
       }
       const answer = await ask();
-      if (answer.reason !== "indexing") return answer;
-      say("Its keywords found no answer. Indexing the rest, to search by meaning.");
-      await rag.finishIndexing({ onProgress: showProgress });
-      return ask();
+      return answer.reason === "indexing" ? onceIndexed(rag, ask) : answer;
     },
     render: renderAnswer,
   });
@@ -64,15 +61,26 @@ export function verifyCommand(claim: string, options: Options & { passage?: stri
     argument: ["text", claim],
     needsDocuments: options.passage === undefined && !options.batch,
     single: { claim } as { claim: string; passage?: string },
+    vectors: options.batch ? "all" : "some",
     async run(rag, row) {
       const passage = row.passage ?? options.passage;
       if (passage === undefined && !options.docs && !options.library) {
         throw invalid('The row has no "passage". Add one, or give --docs or --library.');
       }
-      return rag.verify(row.claim, { passage });
+      const verify = () => rag.verify(row.claim, { passage });
+      const isEarly = passage === undefined && (await rag.status()).library.waiting > 0;
+      const checked = await verify();
+      const isSilent = checked.sentences.some(({ finding }) => finding === "unstated");
+      return isEarly && isSilent ? onceIndexed(rag, verify) : checked;
     },
     render: ({ sentences }) => renderSentences(sentences),
   });
+}
+
+async function onceIndexed<Result>(rag: SelfRag, again: () => Promise<Result>): Promise<Result> {
+  say("Its keywords found no answer. Indexing the rest, to search by meaning.");
+  await rag.finishIndexing({ onProgress: showProgress });
+  return again();
 }
 
 async function execute<Row, Result>(options: Options, query: Query<Row, Result>): Promise<void> {

@@ -4,15 +4,15 @@ import { createServer } from "node:http";
 import { type AddressInfo, BlockList, isIP } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { invalid, messageOf } from "../error";
-import { SelfRag } from "../index";
 import { handlerOf } from "../server/handler";
 import type { HandlerOptions } from "../service/options";
 import { Refusal } from "../service/refusal";
 import { DEFAULT_TIMEOUT_MS, Service } from "../service/service";
 import { libraryOrDatabase } from "./database";
-import { type DocumentOptions, serveDocuments } from "./documents";
+import type { DocumentOptions } from "./documents";
 import { print, say, showProgress } from "./progress";
 import { readJson, readText } from "./rows";
+import { ServedDocuments } from "./served";
 
 /** What a finished response gets to reach a slow client. */
 const FLUSH_MS = 2000;
@@ -53,11 +53,13 @@ export async function serveCommand(options: Options): Promise<void> {
   const settings = await toHandlerOptions(options);
   const { library } = libraryOrDatabase(options.library);
   // Made first, so that a wrong setting is refused before any document is read.
-  const service = new Service(settings, (it) =>
-    SelfRag.open({ ...it, library: documents.library }),
+  const service = new Service(
+    settings,
+    (it) => documents.open(it),
+    () => documents.isIndexing,
   );
   const handler = handlerOf(service);
-  const documents = await serveDocuments({ ...options, library });
+  const documents = await ServedDocuments.read({ ...options, library });
 
   const fetch = (request: Request) => {
     // A page can point its own name at this machine, and then count as the server's origin.
@@ -85,7 +87,7 @@ export async function serveCommand(options: Options): Promise<void> {
     say("Finishing the requests that were accepted.");
   } finally {
     server.close();
-    await handler.close().finally(documents.close);
+    await handler.close().finally(() => documents.close());
     setTimeout(() => server.closeAllConnections(), FLUSH_MS).unref();
   }
 }

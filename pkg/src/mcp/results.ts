@@ -4,22 +4,25 @@
  */
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import * as shown from "../presentation";
+import type { Found } from "../service/service";
 import type * as Api from "../types";
 import type { Quoted, Structured } from "./schemas";
 
 const NOT_A_FACT =
   "selfrag is unsure of this answer. Do not state it as fact: read what it quotes, and say only what that bears out.";
 const NOT_CONFIRMED = `Only a sentence marked "${shown.FINDINGS.supported}" is confirmed. For any other, go by its quote.`;
+const UNFINISHED =
+  "The documents are still being indexed, so a passage in other words may have been missed. Try again later.";
 
 export class Results {
   /** `uriOf` gives nothing for a source that holds no surroundings. */
   constructor(private readonly uriOf: (place: Api.Place) => string | undefined) {}
 
-  found({ passages, unavailable }: Api.SearchResult): CallToolResult {
+  found({ passages, unavailable, indexing }: Found<Api.SearchResult>): CallToolResult {
     const quotes = passages.map((it) => ({ ...this.#quoted(it, it.text), score: it.score }));
     const blocks = passages.map((it) => shown.quotation(it));
     return result(
-      { passages: quotes },
+      { passages: quotes, indexing },
       blocks.join("\n\n") || "No passage was found.",
       quotes,
       unavailable,
@@ -40,7 +43,7 @@ export class Results {
     );
   }
 
-  verification(checked: Api.Verification): CallToolResult {
+  verification(checked: Found<Api.Verification>): CallToolResult {
     const sentences = checked.sentences.map((it) => ({
       ...this.#sentence(it),
       finding: it.finding,
@@ -51,7 +54,12 @@ export class Results {
       ...checked.sentences.map((it) => shown.statement(it)),
     ];
     const quotes = sentences.flatMap(({ citations }) => citations);
-    return result({ sentences }, blocks.join("\n\n"), quotes, checked.unavailable);
+    return result(
+      { sentences, indexing: checked.indexing },
+      blocks.join("\n\n"),
+      quotes,
+      checked.unavailable,
+    );
   }
 
   #sentence(sentence: Api.Sentence) {
@@ -74,7 +82,8 @@ function result(
   failures: Api.SourceFailure[] = [],
 ): CallToolResult {
   const unavailable = failures.length > 0 ? failures.map(({ origin }) => origin) : undefined;
-  const text = [markdown, shown.unheard(failures)].filter(Boolean).join("\n\n");
+  const unfinished = "indexing" in content && content.indexing && UNFINISHED;
+  const text = [markdown, shown.unheard(failures), unfinished].filter(Boolean).join("\n\n");
   const names = new Map(quotes.flatMap(({ uri, source }) => (uri ? [[uri, source]] : [])));
   const links = [...names].map(([uri, name]) => ({ type: "resource_link" as const, uri, name }));
   return {

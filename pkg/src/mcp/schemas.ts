@@ -59,11 +59,17 @@ const unavailable = z
   .optional()
   .describe("Sources that did not answer, so their documents were not read.");
 
+const indexing = z
+  .literal(true)
+  .optional()
+  .describe("Indexing is unfinished, so a passage in other words may have been missed.");
+
 export const FOUND = z.object({
   passages: z
     .array(quoted.extend({ score: z.number() }))
     .describe("Best first. None is checked for relevance."),
   unavailable,
+  indexing,
 });
 
 export const ANSWER = z.object({
@@ -90,6 +96,7 @@ export const VERIFICATION = z.object({
     sentence.extend({ finding: z.enum(["supported", "contradicted", "unstated"]).optional() }),
   ),
   unavailable,
+  indexing,
 });
 
 export type Quoted = z.infer<typeof quoted>;

@@ -40,7 +40,7 @@ type Work<T> = (
 ) => Promise<T>;
 
 export function createMcpServer(service: Service, peer: Peer): McpServer {
-  const { metrics, options } = service;
+  const { options } = service;
   const capabilities = { tools: { listChanged: false }, resources: { listChanged: false } };
   const server = new McpServer(
     { name: "selfrag", version },
@@ -86,7 +86,7 @@ export function createMcpServer(service: Service, peer: Peer): McpServer {
     },
     ({ query, k }, context) =>
       call("searches", context, "Searching", async (rag, caller) =>
-        results.found(metrics.noteFailures(await rag.search(query, { k, ...caller }))),
+        results.found(await service.find(() => rag.search(query, { k, ...caller }))),
       ),
   );
 
@@ -149,7 +149,7 @@ export function createMcpServer(service: Service, peer: Peer): McpServer {
     },
     ({ text }, context) =>
       call("answers", context, "Checking", async (rag, caller) =>
-        results.verification(metrics.noteFailures(await rag.verify(text, caller))),
+        results.verification(await service.find(() => rag.verify(text, caller))),
       ),
   );
   return server;

@@ -1,5 +1,6 @@
 /** This compiles only while the schemas have just the fields and values of the public types. */
 import type * as z from "zod/mini";
+import type { Found } from "../service/service";
 import type * as Api from "../types";
 import type * as schemas from "./schemas";
 
@@ -28,6 +29,6 @@ export type Agreements = [
       Omit<Api.Answer, "trace"> & { trace: { step: Api.Step["step"] }[] }
     >
   >,
-  Holds<Agree<typeof schemas.FOUND, Api.SearchResult>>,
-  Holds<Agree<typeof schemas.VERIFICATION, Api.Verification>>,
+  Holds<Agree<typeof schemas.FOUND, Found<Api.SearchResult>>>,
+  Holds<Agree<typeof schemas.VERIFICATION, Found<Api.Verification>>>,
 ];

@@ -79,7 +79,7 @@ export function handlerOf(service: Service): Handler {
       for (const { id, query, ...how } of rows) {
         results.push({
           id,
-          ...metrics.noteFailures(await rag.search(query, { ...how, ...caller })),
+          ...(await service.find(() => rag.search(query, { ...how, ...caller }))),
         });
       }
       return Array.isArray(body) ? results : (results[0] as object);
@@ -90,7 +90,7 @@ export function handlerOf(service: Service): Handler {
     const { id, claim, ...how } = parse(VERIFY, await bodyOf(c));
     return respondByAccept(c, async (rag, caller) => ({
       id,
-      ...metrics.noteFailures(await rag.verify(claim, { ...how, ...caller })),
+      ...(await service.find(() => rag.verify(claim, { ...how, ...caller }))),
     }));
   });
 

@@ -108,6 +108,7 @@ const sentences = array(
   }),
 );
 const unavailable = optional(array(object({ origin: string(), error: string() })));
+const indexing = optional(z.literal(true));
 
 const stats = looseObject({
   backend: z.enum(["webgpu", "cpu"]),
@@ -159,9 +160,10 @@ export const FOUND = looseObject({
     looseObject({ ...place, text: string(), score: number(), row: optional(z.literal(true)) }),
   ),
   unavailable,
+  indexing,
 });
 
-export const VERIFICATION = looseObject({ id, sentences, stats, unavailable });
+export const VERIFICATION = looseObject({ id, sentences, stats, unavailable, indexing });
 
 export const COMPLETION = looseObject({
   choices: array(

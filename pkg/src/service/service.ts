@@ -3,7 +3,7 @@ import { raceSignal } from "race-signal";
 import { accessOf } from "../access/registry";
 import { type OpenOptions, SelfRag } from "../client/self-rag";
 import { asSelfRagError, invalid } from "../error";
-import type { Answer, AskOptions, RunEvent } from "../types";
+import type { Answer, AskOptions, RunEvent, SearchResult, Verification } from "../types";
 import { Lane } from "./lane";
 import { Metrics } from "./metrics";
 import { Opening } from "./opening";
@@ -16,6 +16,8 @@ export const DEFAULT_TIMEOUT_MS = 120_000;
 const SEARCHES_AN_ANSWER = 4;
 
 export type LaneName = "answers" | "searches";
+
+export type Found<T> = T & { indexing?: true };
 
 /** A request, as the queue knows it. */
 export interface Arrival {
@@ -43,6 +45,7 @@ export class Service {
   constructor(
     readonly options: HandlerOptions,
     private readonly open = (settings: OpenOptions) => SelfRag.open(settings),
+    private readonly isIndexing = () => false,
   ) {
     const { concurrency = 2, queue = 16, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
     for (const [name, value] of Object.entries({ concurrency, queue, timeoutMs })) {
@@ -109,6 +112,12 @@ export class Service {
     const answer: Answer = await run.answer;
     this.metrics.noteAnswer(answer);
     return answer;
+  }
+
+  /** For a search or a check, which says if it may have missed what has no vector yet. */
+  async find<T extends SearchResult | Verification>(work: () => Promise<T>): Promise<Found<T>> {
+    const indexing = this.isIndexing() || undefined;
+    return { ...this.metrics.noteFailures(await work()), indexing };
   }
 
   /** Fails if every search would. It needs no token, so those that come together share one. */

@@ -14,7 +14,7 @@ const LARGE_BYTES = 500e6;
 const ABOUT: Record<string, string> = {
   large: "Right most often, and several times slower. For a computer with 8 GB of memory or more.",
   base: "Right more often than small. For a laptop or a desktop.",
-  small: "Quicker, and right less often. For a phone.",
+  small: "Quicker, right less often, and never sure of an answer. For a device that can hold no other.",
 };
 
 /** Whatever stands between the user and an answer: a choice, a download or a failure. */
@@ -32,6 +32,7 @@ function Choice({ crashed }: { crashed?: string }) {
   const smallest = tiers.value.toSorted((a, b) => a.bytes - b.bytes)[0];
   const tooLarge = tiers.value.find((it) => it.name === crashed)?.bytes ?? Infinity;
   const advised = tiers.value.find((it) => it.bytes < tooLarge && fitsDevice(it)) ?? smallest;
+  const isRecommended = tiers.value.length > 1 && advised?.name !== "small";
   const linked = new URLSearchParams(location.search).get("model");
   const first = inUse.value?.name ?? linked;
   const picked = useSignal((!crashed && tiers.value.find((it) => it.name === first)) || advised);
@@ -63,7 +64,7 @@ function Choice({ crashed }: { crashed?: string }) {
             />
             <span>
               <strong>{it.name}</strong> {size(it.bytes)}{" "}
-              {it === advised && tiers.value.length > 1 && <span class="tag">Recommended</span>}
+              {it === advised && isRecommended && <span class="tag">Recommended</span>}
               <span class="note">{ABOUT[it.name]}</span>
             </span>
           </label>

@@ -14,7 +14,8 @@ const LARGE_BYTES = 500e6;
 const ABOUT: Record<string, string> = {
   large: "Right most often, and several times slower. For a computer with 8 GB of memory or more.",
   base: "Right more often than small. For a laptop or a desktop.",
-  small: "Quicker, right less often, and never sure of an answer. For a device that can hold no other.",
+  small:
+    "Quicker, right less often, and never sure of an answer. For a device that can hold no other.",
 };
 
 /** Whatever stands between the user and an answer: a choice, a download or a failure. */

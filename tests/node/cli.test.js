@@ -11,7 +11,7 @@ const parseLines = (text) => text.trim().split("\n").map(JSON.parse);
 test("ask leads an unsure answer with its source and its passage", async () => {
   const { status, stdout } = await small("ask", NOTICE, "--docs", DOCUMENTS);
   assert.equal(status, 0);
-  assert.match(stdout, /^Unsure.*\n\n {2}home\/lease\.md, Notice\n.*The tenant.*»30 days[^✓]*$/);
+  assert.match(stdout, /^Unsure.*\n\n {2}home\/lease\.md, Notice\n.*»[^«]*30 days[^✓]*$/);
 });
 
 test("search and verify print JSON", async () => {

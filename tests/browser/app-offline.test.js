@@ -47,11 +47,15 @@ describe("the installed app", () => {
   function fetchUpdate() {
     return app.page.evaluate(async () => {
       const registration = await navigator.serviceWorker.ready;
-      const worker = await new Promise((resolve) => {
+      const found = new Promise((resolve) => {
         registration.onupdatefound = () => resolve(registration.installing);
-        registration.update();
       });
-      await new Promise((resolve) => (worker.onstatechange = resolve));
+      await registration.update();
+      // The browser looks by itself after a load, and may have found it first.
+      const worker = registration.installing ?? registration.waiting ?? (await found);
+      if (worker.state === "installing") {
+        await new Promise((resolve) => (worker.onstatechange = resolve));
+      }
       return worker.state;
     });
   }

@@ -8,7 +8,7 @@ use crate::{
     language,
     lookup::look_up,
     pick,
-    plan::{EARLIER_ANSWER, Plan},
+    plan::{EARLIER_ANSWER, Lookup, Plan},
     quote,
     run::{Asked, Run},
 };
@@ -56,37 +56,60 @@ async fn carry_out(
     Plan { lookups, pick, is_cut }: &Plan,
     whole: Asked<'_>,
 ) -> Result<Findings> {
-    let is_alone = lookups.len() == 1;
     // The sign may be the person's own, as in "C#".
     let is_chain = !whole.question.contains(EARLIER_ANSWER)
         && lookups.iter().any(|it| it.query.contains(EARLIER_ANSWER));
-    let mut all = Findings::default();
-    for lookup in lookups {
-        let query = match all.sentences.last().and_then(|it| it.value.as_ref()) {
-            Some(earlier) if is_chain => lookup.query.replacen(EARLIER_ANSWER, earlier, 1),
-            _ => lookup.query.clone(),
-        };
-        let asked = if is_alone { Asked { query: &query, ..whole } } else { Asked::alone(&query) };
-        let found = look_up(run, lookup.shape, asked, !is_alone).await?;
-        if is_alone {
-            all = found;
-            break;
+    let mut all = match &lookups[..] {
+        [only] => look_up(run, only.shape, Asked { query: &only.query, ..whole }, false).await?,
+        [.., last] if is_chain => {
+            // The plan was written blind, and one passage may answer the whole question.
+            let direct = look_up(run, last.shape, whole, false).await?;
+            let is_settled = direct.confidence() > 0.0 && direct.claims().all(|it| it.sure);
+            let chained =
+                if is_settled { Findings::default() } else { follow(run, lookups).await? };
+            if chained.sentences.is_empty() || chained.confidence() < direct.confidence() {
+                run.unsettle();
+                Findings { is_cut: direct.is_cut || chained.is_cut, ..direct }
+            } else {
+                chained
+            }
         }
-        // Half of a chain answers nothing that was asked, but one passage may answer it whole.
-        if is_chain && found.sentences.is_empty() {
-            run.unsettle();
-            return look_up(run, lookups[lookups.len() - 1].shape, whole, false).await;
+        _ => {
+            let mut all = Findings::default();
+            for Lookup { shape, query } in lookups {
+                all.add(query, look_up(run, *shape, Asked::alone(query), true).await?);
+                run.settle(&all);
+            }
+            all
         }
-        all.add(&query, found);
-        run.settle(&all);
-    }
+    };
     all.is_cut |= is_cut;
     // Where the things are a table's rows, its query has made the pick.
-    let is_computed = is_alone && all.sentences.iter().any(|it| it.computed.is_some());
+    let is_computed = lookups.len() == 1 && all.sentences.iter().any(|it| it.computed.is_some());
     Ok(match pick {
         Some(pick) if !is_computed => pick::concluded(all, *pick),
         _ => all,
     })
+}
+
+/// Each lookup takes the answer before it. Half of a chain answers nothing that was asked.
+async fn follow(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    lookups: &[Lookup],
+) -> Result<Findings> {
+    let mut all = Findings::default();
+    run.retract();
+    for Lookup { shape, query } in lookups {
+        let earlier = all.sentences.last().and_then(|it| it.value.as_deref());
+        let query = query.replace(EARLIER_ANSWER, earlier.unwrap_or_default());
+        let found = look_up(run, *shape, Asked::alone(&query), true).await?;
+        if found.sentences.is_empty() {
+            return Ok(found);
+        }
+        all.add(&query, found);
+        run.settle(&all);
+    }
+    Ok(all)
 }
 
 /// Ordinary RAG, the baseline that reflection must beat.

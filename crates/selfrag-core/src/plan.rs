@@ -18,6 +18,8 @@ use crate::{
 pub(crate) const EARLIER_ANSWER: &str = "#";
 const QUERY_TOKENS: usize = 64;
 const EVEN: f32 = 0.5;
+/// A follow-up, a further part and `Each` are owed a query, unless the model has none in mind.
+const UNLIKELY: f32 = 0.02;
 
 /// The form that a lookup's answer takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -107,7 +109,12 @@ pub(crate) async fn write(
             break;
         };
         let has_query = planning.is_some() || shape == Shape::Summary || !asked.turns.is_empty();
-        let least = if shape == Shape::Summary { EVEN } else { run.thresholds().split };
+        let starts_parts = lookups.is_empty() && asked.turns.is_empty() && shape != Shape::Each;
+        let least = match shape {
+            Shape::Summary => EVEN,
+            _ if starts_parts => run.thresholds().split,
+            _ => UNLIKELY,
+        };
         let (mut query, goes_on) =
             if has_query { write_query(run, sequence, least).await? } else { Default::default() };
         if matches!(shape, Shape::Summary | Shape::Each)

@@ -154,7 +154,10 @@ pub(crate) async fn generate(
     let score =
         run.request.weights.rank(fluency, Scores { relevance: *standing, support, utility });
 
-    let is_unsupported = support < run.thresholds().support || verdict == Support::None;
+    let is_unsupported = support < run.thresholds().support;
+    // Between the tier's bar and even odds a sentence is kept, as a doubtful one.
+    let verdict =
+        if verdict == Support::None && !is_unsupported { Support::Partial } else { verdict };
     let is_lenient = run.request.keep_unsupported;
     let dropped = if run.generator.is_refusal(&text) {
         Some(Dropped::Declined)

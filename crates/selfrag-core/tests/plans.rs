@@ -106,7 +106,7 @@ fn each_part_has_its_own_answer_and_citation_and_one_with_none_is_named() {
 }
 
 #[test]
-fn a_planned_hop_takes_the_first_answer_and_without_the_second_the_whole_question_is_asked() {
+fn a_planned_hop_takes_the_first_answer_unless_one_passage_answers_the_whole_question() {
     let (plan, shelf) =
         ("Find: Who signs?; Find: Phone of #?", ["Who signs? => Ada", "Phone of Ada? => 4417"]);
     assert_eq!(planned(plan, &request(), &shelf).text, "Who signs? Ada\nPhone of Ada? 4417");

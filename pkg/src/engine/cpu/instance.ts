@@ -5,7 +5,6 @@ import { outOfMemory } from "../../error";
 export interface Kernels {
   memory: WebAssembly.Memory;
   allocate(bytes: number): number;
-  release(start: number, bytes: number): void;
   /** The threads that have started, with the driver's. */
   threads(): number;
   help(): never;

@@ -7,7 +7,7 @@ import { sha256 } from "../http";
 import type { Part, Platform } from "../platform";
 import { openCpu, type Wasm } from "../wasm";
 import { type Choice, chooseCpu, chooseDevice } from "./device";
-import { bytesOf, type Manifest, type Parts, type Shard, type Tuning } from "./manifest";
+import type { Manifest, Parts, Tuning } from "./manifest";
 import { readShards } from "./shards";
 import { Versions } from "./versions";
 
@@ -27,9 +27,6 @@ interface Loaded {
 
 /** Takes one part's shards onto the device. */
 type Fill = (part: Part) => Promise<Loader>;
-
-/** About so much of a generator's file is matrices, which lie in the kernels' memory. */
-const MATRICES_SHARE = 0.9;
 
 /** The three models, each loaded on first use, and again on the CPU if the GPU fails. */
 export class Models {
@@ -110,7 +107,6 @@ export class Models {
     return (this.#loading.generator ??= this.#load("generator", async (fill, manifest) => {
       const { generator: first, reader } = manifest;
       const shards = [...first.shards, ...(reader?.shards ?? [])];
-      this.#reserve(shards);
       const second = reader && (async () => tuned(await fill("reader"), reader));
       const passes = await tuned(await fill("generator"), first, second);
       [this.#passes, this.tier] = [passes, first.tier];
@@ -133,13 +129,6 @@ export class Models {
       }
       return work();
     }
-  }
-
-  /** One growth is quicker than hundreds, and a tier that cannot fit fails before its download. */
-  #reserve(shards: Shard[]): void {
-    const { kernels } = this.cpu;
-    const bytes = bytesOf(shards) * MATRICES_SHARE - this.kernelBytes;
-    if (this.backend === "cpu" && bytes > 0) kernels.release(kernels.allocate(bytes), bytes);
   }
 
   async #load<P extends keyof Loaded>(

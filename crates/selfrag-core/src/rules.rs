@@ -24,6 +24,22 @@ pub(crate) fn broken_by(
     }
 }
 
+/// No yes or no answers it.
+pub(crate) fn is_open(question: &str) -> bool {
+    const ASKING: [&str; 7] = ["what", "which", "who", "when", "where", "why", "how"];
+    let last = text::sentences(question).pop().unwrap_or_default();
+    let opens =
+        text::words(&question[last.clone()]).next().is_some_and(|it| ASKING.contains(&&*it));
+    // "When I leave, can I keep it?"
+    opens && !question[last].contains(',')
+}
+
+/// `said` without the yes or no that it opens with, if `question` asks for neither.
+pub(crate) fn without_stray_verdict(said: &str, question: &str) -> Option<String> {
+    let rest = said.strip_prefix("Yes, ").or(said.strip_prefix("No, "));
+    rest.filter(|_| is_open(question)).map(String::from)
+}
+
 pub(crate) fn is_introduction(said: &str) -> bool {
     said.ends_with(':') || text::words(said).last().is_some_and(|it| INTRODUCING.contains(&&*it))
 }

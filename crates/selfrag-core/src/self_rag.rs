@@ -135,18 +135,27 @@ pub(crate) async fn generate(
     hypothesis: &Hypothesis,
     Branch { sequence, passage, index, relevance, standing }: &mut Branch<impl Sequence>,
 ) -> Result<Option<Candidate>> {
-    let Written { text, fluency, opening, is_cut } =
+    let Written { mut text, fluency, opening, is_cut } =
         run.write(sequence, Some(&hypothesis.text())).await?;
+    if let Some(rest) = rules::without_stray_verdict(&text, asked.question)
+        && sequence.replace(&rest)?.is_some()
+    {
+        text = rest;
+    }
     let supports = run.judge(sequence, Token::SUPPORT).await?;
+    let (verdict, support) = critique::support(supports);
     sequence.push(likeliest(Token::SUPPORT, supports));
     let utilities = run.judge(sequence, Token::UTILITY).await?;
     let utility = critique::utility(utilities);
     // After the top grade a model always stops, so a doubt must be put to it as a low one.
     let is_doubtful = utility < run.thresholds().useful;
     sequence.push(if is_doubtful { Token::Utility2 } else { likeliest(Token::UTILITY, utilities) });
-    let next = likeliest(Next::ALL, run.judge(sequence, Token::NEXT).await?);
+    // A sentence in doubt gets a low grade too, and is nothing to build on.
+    let next = match verdict {
+        Support::None => Next::Stop,
+        _ => likeliest(Next::ALL, run.judge(sequence, Token::NEXT).await?),
+    };
 
-    let (verdict, support) = critique::support(supports);
     let scores = Scores { relevance: *relevance, support, utility: Some(utility) };
     // A sentence that only tells what to look for is of no use alone: the next shows its worth.
     let leads_on = next == Next::Retrieve && utility < 0.0;

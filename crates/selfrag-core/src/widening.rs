@@ -88,22 +88,12 @@ pub(crate) async fn widen(
         let source = source.strip_prefix("- ").filter(|it| !it.contains('\n')).unwrap_or(source);
         // The model's own reason often says the opposite of its yes or no.
         let verdict = verdict
-            .filter(|_| !is_open(question))
+            .filter(|_| !rules::is_open(question))
             .map_or("", |is_yes| if is_yes { "Yes. " } else { "No. " });
         sentence.text = format!("{verdict}{source}");
         sentence.citations = vec![quote::cut(evidence, range)];
     }
     Ok(false)
-}
-
-/// No yes or no answers it.
-fn is_open(question: &str) -> bool {
-    const ASKING: [&str; 7] = ["what", "which", "who", "when", "where", "why", "how"];
-    let last = text::sentences(question).pop().unwrap_or_default();
-    let opens =
-        text::words(&question[last.clone()]).next().is_some_and(|it| ASKING.contains(&&*it));
-    // "When I leave, can I keep it?"
-    opens && !question[last].contains(',')
 }
 
 /// "No later than May" and "No-shows pay" are none.

@@ -43,6 +43,20 @@ fn a_first_hop_that_leads_nowhere_is_retracted() {
 }
 
 #[test]
+fn a_sentence_in_doubt_is_offered_unsure_and_leads_to_no_hop() {
+    let thresholds = Thresholds { support: 0.3, ..TUNING.thresholds };
+    let tuning = &Tuning { thresholds, ..Tuning::default() };
+    let model = |_: &str, _: &str| Script {
+        utility: OF_LITTLE_USE,
+        next: RETRIEVE,
+        ..says("noon", 1.0, 0.4)
+    };
+    let (answer, _) = run_with(&request(), &["At noon."], &Scripted { tuning, ..scripted(&model) });
+    assert_eq!((answer.text.as_str(), answer.sure, queries(&answer).len()), ("At noon.", false, 1));
+    assert_eq!(answer.sentences[0].support, Support::Partial);
+}
+
+#[test]
 fn a_query_is_never_shown_as_a_reply() {
     let model = |_: &str, _: &str| Script { retrieve: 0.0, ..says("Find: when", 1.0, 1.0) };
     assert!(run(&request(), &["A."], model).0.text.starts_with("I am best at"));

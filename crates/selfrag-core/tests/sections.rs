@@ -63,7 +63,10 @@ fn a_yes_or_no_is_followed_by_the_documents_own_reason() {
         run(&asking(question), &["Rent is due. The landlord pays for water."], model).0.text
     };
     assert_eq!(text("Do I pay?"), "No. The landlord pays for water.");
-    assert_eq!(text("Who pays?"), "The landlord pays for water.");
+    let model = |_: &str, _: &str| says("No, the landlord pays", 1.0, 1.0);
+    let (open, _) = run(&asking("Who pays?"), &["The landlord pays for water."], model);
+    assert_eq!(open.text, "The landlord pays for water.");
+    assert_eq!(open.sentences[0].value.as_deref(), Some("the landlord pays"));
 }
 
 #[test]

@@ -94,27 +94,31 @@ def weakest(row: Record) -> Record:
     return min(judged, key=lambda it: it["signals"].get("relevance", 0), default={})
 
 
-def sure_fit(tier: Tier, given: list[Record]) -> tuple[Record, Floats]:
+def sure_fit(tier: Tier, given: list[Record], settled: list[Record]) -> tuple[Record, Floats]:
+    """The bar holds for all of a tier's ticks, with those that its first reader has `settled`."""
     samples = [Sample(weakest(it)["signals"], it["mark"] == "right", it["set"]) for it in given]
     fit, unseen = fitted(samples)
-    is_right = np.array([it.is_right for it in samples])
-    sure = lowest_bar(unseen, is_right, SURE_AND_RIGHT[tier.name])
-    kept = is_right[unseen >= sure]
-    print(f"{is_right.sum()} right of {len(given)}; from {sure:.3f}, {kept.sum()} of {len(kept)}")
+    confidences = np.append(unseen, [it["answer"]["confidence"] for it in settled])
+    is_right = np.array([it["mark"] == "right" for it in given + settled])
+    sure = lowest_bar(confidences, is_right, SURE_AND_RIGHT[tier.name])
+    kept = is_right[confidences >= sure]
+    print(
+        f"{is_right.sum()} right of {len(is_right)}; from {sure:.3f}, {kept.sum()} of {len(kept)}"
+    )
     return fit | {"sure": round(sure, 3) if len(kept) >= FEWEST_SURE else 1.0}, unseen
 
 
 def table_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
     rows = asked("tables", corpus, model, every) + asked("held-back", corpus, model, every)
     computed = [it for it in rows if "computed" in weakest(it) and "part" not in weakest(it)]
-    return sure_fit(tier, computed)[0]
+    return sure_fit(tier, computed, [])[0]
 
 
 def answer_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
     rows = asked("held-back", corpus, model, every)
     needed = "agreement" if tier.only_reads else "relevance"
     given = [it for it in rows if needed in weakest(it).get("signals", {})]
-    fit, unseen = sure_fit(tier, given)
+    fit, unseen = sure_fit(tier, given, [it for it in rows if it["answer"]["sure"]])
 
     unanswerable = sum(row["kind"] == "unanswerable" for row in rows)
     allowed = int((1 - UNANSWERABLE_DECLINED[tier.name]) * unanswerable)

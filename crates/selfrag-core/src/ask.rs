@@ -64,9 +64,8 @@ async fn carry_out(
         [.., last] if is_chain => {
             // The plan was written blind, and one passage may answer the whole question.
             let direct = look_up(run, last.shape, whole, false).await?;
-            let is_settled = direct.confidence() > 0.0 && direct.claims().all(|it| it.sure);
             let chained =
-                if is_settled { Findings::default() } else { follow(run, lookups).await? };
+                if direct.is_sure() { Findings::default() } else { follow(run, lookups).await? };
             if chained.sentences.is_empty() || chained.confidence() < direct.confidence() {
                 run.unsettle();
                 Findings { is_cut: direct.is_cut || chained.is_cut, ..direct }

@@ -49,7 +49,11 @@ impl Findings {
         self.claims().map(|it| it.confidence).reduce(f32::min).unwrap_or(0.0)
     }
 
-    pub fn claims(&self) -> impl Iterator<Item = &Sentence> {
+    pub fn is_sure(&self) -> bool {
+        self.confidence() > 0.0 && self.claims().all(|it| it.sure)
+    }
+
+    fn claims(&self) -> impl Iterator<Item = &Sentence> {
         self.sentences.iter().filter(|it| it.support != Support::Unchecked)
     }
 

@@ -46,7 +46,7 @@ async fn from_passages(
         _ => table::compute(run, asked.query, &mut found, is_total).await?,
     };
     if let Some(computed) = computed {
-        if is_total || computed.claims().all(|it| it.sure) {
+        if is_total || computed.is_sure() {
             return Ok(computed);
         }
         // Only the search suggested the table, and the text around it may be what is meant.

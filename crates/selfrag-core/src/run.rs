@@ -252,7 +252,7 @@ impl<'a, G: Generator, R: Retriever> Run<'a, G, R> {
         // Nothing vouches for what is missing or in dispute.
         let is_whole = findings.unanswered.is_empty() && !findings.is_cut && !findings.conflict;
         let confidence = if is_whole { findings.confidence() } else { 0.0 };
-        let sure = confidence > 0.0 && findings.claims().all(|it| it.sure);
+        let sure = is_whole && findings.is_sure();
         let Findings { mut sentences, mut unanswered, conflict, is_cut, is_direct, reason, .. } =
             findings;
         if sentences.is_empty() {

@@ -41,7 +41,7 @@ async function fetchFrom(t, replies, variables = () => ({})) {
 function skipWaits(t) {
   const [waits, { setTimeout }] = [[], globalThis];
   t.mock.method(globalThis, "setTimeout", (callback, ms, ...rest) => {
-    const isWait = new Error().stack.includes("Retries.after");
+    const isWait = new Error().stack.includes("es-toolkit");
     if (isWait) waits.push(ms);
     return setTimeout(callback, isWait ? 0 : ms, ...rest);
   });

@@ -1,6 +1,6 @@
 /** Requests that never wait for ever, and downloads that go on from where they broke. */
 import type { Bytes, Platform } from "./platform";
-import { Busy, PATIENCE, Refusal, Retries, unlessSilent } from "./retries";
+import { Busy, PATIENCE, Refusal, unlessSilent, withRetries } from "./retries";
 
 export { Refusal, withRetries } from "./retries";
 
@@ -94,29 +94,38 @@ export async function* resuming(
   init: { signal: AbortSignal; cache?: RequestCache; headers?: Record<string, string> },
   patience = PATIENCE,
 ): AsyncGenerator<Bytes> {
-  const retries = new Retries(init.signal, patience);
-  for (let held = start; held < end;) {
-    try {
-      const headers = { ...init.headers, ...(held > 0 && { range: `bytes=${held}-` }) };
-      const response = await request(client, url, { ...init, headers }, patience.silenceMs);
-      // A server that ignores the range sends the whole file.
-      let at = response.status === 206 ? held : 0;
-      for await (const chunk of chunksOf(response, patience.silenceMs)) {
-        const fresh = chunk.subarray(held - at, end - at);
-        at += chunk.length;
-        if (fresh.length === 0) continue;
-        held += fresh.length;
-        retries.reset();
-        yield fresh;
-        if (held === end) return;
-      }
-      // Without a length, a connection that was cut can look like a file's end.
-      if (response.headers.has("content-length") && response.status !== 206) return;
-      throw new Error("it arrived incomplete");
-    } catch (error) {
-      if (error instanceof Refusal && error.status === 416) return;
-      await retries.after(error);
+  let held = start;
+  async function* attempt(): AsyncGenerator<Bytes, void> {
+    const headers = { ...init.headers, ...(held > 0 && { range: `bytes=${held}-` }) };
+    const response = await request(client, url, { ...init, headers }, patience.silenceMs);
+    // A server that ignores the range sends the whole file.
+    let at = response.status === 206 ? held : 0;
+    for await (const chunk of chunksOf(response, patience.silenceMs)) {
+      const fresh = chunk.subarray(held - at, end - at);
+      at += chunk.length;
+      held += fresh.length;
+      if (fresh.length > 0) yield fresh;
     }
+    // Without a length, a connection that was cut can look like a file's end.
+    if (response.headers.has("content-length") && response.status !== 206) return;
+    throw new Error("it arrived incomplete");
+  }
+  let chunks = attempt();
+  const next = () =>
+    chunks.next().catch((error: unknown) => {
+      if (error instanceof Refusal && error.status === 416) return;
+      chunks = attempt();
+      throw error;
+    });
+  try {
+    // Each chunk has attempts of its own.
+    while (held < end) {
+      const chunk = (await withRetries(next, init.signal, patience))?.value;
+      if (!chunk) return;
+      yield chunk;
+    }
+  } finally {
+    await chunks.return();
   }
 }
 

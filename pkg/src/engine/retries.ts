@@ -1,6 +1,6 @@
 /** When a download is tried again, and when it is given up. */
+import { retry } from "es-toolkit/function";
 import pTimeout, { TimeoutError } from "p-timeout";
-import { raceSignal } from "race-signal";
 
 const ATTEMPTS = 5;
 /** So that three silences, which are slow to find out, use up the attempts. */
@@ -46,39 +46,19 @@ export function unlessSilent<T>(work: Promise<T>, ms: number): Promise<T> {
   return pTimeout(work, { milliseconds: Math.min(ms, LONGEST_TIMER_MS), message });
 }
 
-/** Counts the failures since a download last got any further. */
-export class Retries {
-  #failures = 0;
-
-  constructor(
-    private readonly signal = new AbortController().signal,
-    private readonly patience = PATIENCE,
-  ) {}
-
-  reset(): void {
-    this.#failures = 0;
-  }
-
-  /** Waits until the next attempt is due, or throws `error` if there is to be none. */
-  async after(error: unknown): Promise<void> {
-    const { signal, patience } = this;
-    const asked = error instanceof Busy ? error.waitMs : 0;
-    const waitMs = Math.max(asked, patience.firstWaitMs * 2 ** this.#failures);
-    this.#failures += error instanceof TimeoutError ? ATTEMPTS_A_SILENCE : 1;
-    const isInVain = error instanceof Refusal || asked > patience.longestWaitMs;
-    if (isInVain || signal.aborted || this.#failures >= ATTEMPTS) throw error;
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const due = new Promise((resume) => (timer = setTimeout(resume, waitMs)));
-    await raceSignal(due, signal).finally(() => clearTimeout(timer));
-  }
-}
-
-export async function withRetries<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-  for (const retries = new Retries(signal); ;) {
-    try {
-      return await attempt();
-    } catch (error) {
-      await retries.after(error);
-    }
-  }
+export function withRetries<T>(
+  attempt: () => Promise<T>,
+  signal?: AbortSignal,
+  { firstWaitMs, longestWaitMs } = PATIENCE,
+): Promise<T> {
+  const askedBy = (error: unknown) => (error instanceof Busy ? error.waitMs : 0);
+  let used = 0;
+  return retry(attempt, {
+    signal,
+    delay: (earlier, error) => Math.max(askedBy(error), firstWaitMs * 2 ** earlier),
+    shouldRetry(error) {
+      used += error instanceof TimeoutError ? ATTEMPTS_A_SILENCE : 1;
+      return used < ATTEMPTS && !(error instanceof Refusal) && askedBy(error) <= longestWaitMs;
+    },
+  });
 }

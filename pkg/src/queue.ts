@@ -1,19 +1,18 @@
+import { Mutex } from "es-toolkit/promise";
+import { raceSignal } from "race-signal";
+
 /** Runs work one piece at a time, in the order given. */
 export class Queue {
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #mutex = new Mutex();
 
   /** An abort while the work still waits rejects at once, and the work never starts. */
-  run<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const leave = () => reject(signal?.reason);
-      signal?.throwIfAborted();
-      signal?.addEventListener("abort", leave);
-      const start = () => {
-        signal?.removeEventListener("abort", leave);
-        signal?.throwIfAborted();
-        return work();
-      };
-      this.#last = this.#last.then(start).then(resolve, reject);
-    });
+  async run<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const turn = this.#mutex.acquire();
+    try {
+      await raceSignal(turn, signal);
+      return await work();
+    } finally {
+      void turn.then(() => this.#mutex.release());
+    }
   }
 }

@@ -4,7 +4,8 @@ const SMOOTHING = 0.2;
 
 /**
  * A bounded queue. Each request does its own work once it is let in, because workerd lets no
- * request act for another.
+ * request act for another. That rules out p-queue, which starts a task from the one before, and
+ * semaphores that cannot drop a waiter: a turn handed to a request that has ended is never returned.
  */
 export class Lane {
   running = 0;

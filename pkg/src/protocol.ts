@@ -1,4 +1,8 @@
-/** What passes between a client and its worker. A call's notices arrive before its result. */
+/**
+ * What passes between a client and its worker. A call's notices arrive before its result. Comlink
+ * loses that order, since each callback gets a channel of its own. birpc has no callbacks, aborts or
+ * transfers, and adding them takes more code than it saves.
+ */
 import type { ErrorCode } from "./error";
 import type { Found, Lookup, Permit } from "./lookup";
 import type { Progress, RunEvent } from "./types";

@@ -117,6 +117,7 @@ test("bad input gets a SelfRagError that names the cause", async () => {
     [() => rag.ask(NOTICE, { mode: "fast" }).answer, "invalid_input", /fast/],
     [() => rag.ask(NOTICE, { threshold: 2 }).answer, "invalid_input", /threshold is 2/],
     [() => rag.search("rent", { k: 0 }), "invalid_input", /k is 0/],
+    [() => rag.search("rent", { k: () => 1 }), "invalid_input", /not plain data/],
     [() => rag.add("no/such.md"), "unreadable_file", /such\.md.*no such file/],
     [() => rag.add(new File([Uint8Array.of(255, 0, 255)], "a.dat")), "unsupported_file", /a\.dat/],
     [() => rag.add({ name: "blank.txt", text: "" }), "unreadable_file", /blank\.txt/],

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { SelfRag } from "selfrag";
 import { FERRY, LEASE, NOTICE, open } from "../support/node.js";
-import { inRepository } from "../support/paths.js";
+import { inRepository, SMALL } from "../support/paths.js";
 
 test("with no model loaded it searches by keyword, and later loads report their progress", async (t) => {
   const loaded = new Set();
@@ -38,4 +40,15 @@ test("two libraries share one model, and each outlives the other's failure or cl
   assert.match((await running.answer).text, /first day/);
   await assert.rejects(first.search("ferry"), { code: "closed" });
   await assert.rejects(SelfRag.open({ model: first }), { code: "closed" });
+});
+
+test("a worker keeps Node alive while a call runs, and no longer", async () => {
+  const program = `
+    import { SelfRag } from "selfrag";
+    const rag = await SelfRag.open({ model: ${JSON.stringify(SMALL)}, preload: "none" });
+    await rag.search("rent", { k: () => 1 }).catch(() => undefined);
+    console.log(await rag.documents());`;
+  const flags = ["--input-type=module", "--eval", program];
+  const { stdout } = await promisify(execFile)(process.execPath, flags, { cwd: inRepository() });
+  assert.equal(stdout, "[]\n");
 });

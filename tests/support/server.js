@@ -25,16 +25,15 @@ export function startServer(t, args, env) {
   return startProgram(t, process.execPath, command, env);
 }
 
-export function poster(url, send = fetch) {
+export function poster(url, handle) {
   return async (route, row, { token, headers, signal } = {}) => {
-    const response = await send(
-      new Request(new URL(route, url), {
-        method: "POST",
-        headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers },
-        body: typeof row === "string" ? row : JSON.stringify(row),
-        signal,
-      }),
-    );
+    const request = new Request(new URL(route, url), {
+      method: "POST",
+      headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers },
+      body: typeof row === "string" ? row : JSON.stringify(row),
+    });
+    // Node forgets a Request's own signal once the Request is collected.
+    const response = await (handle?.(request) ?? fetch(request, { signal }));
     const isJson = response.headers.get("content-type")?.includes("json");
     const body = await (isJson ? response.json() : response.text());
     return { status: response.status, headers: response.headers, body };

@@ -1,5 +1,7 @@
 //! BM25. Its statistics count only the passages that the caller may read.
 
+use selfrag_core::Order;
+
 use crate::{
     guesses, labels,
     postings::Posting,
@@ -105,7 +107,7 @@ fn choices(views: &[View], query: &str, words: &[Word]) -> Vec<Choice> {
     let days = labels::days_sought(query).into_iter().map(|terms| (terms, 1.0));
     let guessed = guessed.into_iter().map(|term| (vec![term], GUESS_WEIGHT));
     let mut all: Vec<Choice> = typed.chain(days).chain(completions).chain(guessed).collect();
-    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all.order_by(|a, b| a.0.cmp(&b.0));
     all.dedup_by(|a, b| a.0 == b.0);
     all
 }

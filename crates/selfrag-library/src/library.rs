@@ -1,10 +1,9 @@
 use std::{
     cell::RefCell,
-    collections::BTreeSet,
     rc::{Rc, Weak},
 };
 
-use selfrag_core::{Error, Passage, Result};
+use selfrag_core::{Error, Order, Passage, Result};
 
 use crate::{
     Document, Store,
@@ -112,7 +111,11 @@ impl<S: Store> Library<S> {
         let staged: Vec<_> = self.staged.borrow().iter().filter_map(Weak::upgrade).collect();
         let stored = snapshot.parts.iter().flat_map(|part| part.live().map(|(_, record)| record));
         let records = stored.chain(staged.iter().flat_map(|it| &it.segment.records));
-        let domains: BTreeSet<_> = records.map(|record| &record.document.domain).collect();
+        let mut domains: Vec<_> = records.map(|record| &record.document.domain).collect();
+        // Neighbours mostly share one, which leaves few to sort.
+        domains.dedup();
+        domains.order_by(Ord::cmp);
+        domains.dedup();
         Ok(domains.into_iter().cloned().collect())
     }
 

@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, ops::Range, sync::Arc};
 
-use selfrag_core::Result;
+use selfrag_core::{Order, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -201,6 +201,6 @@ impl Segment {
 
 fn sorted<K: Ord>(indices: impl Iterator<Item = u32>, key: impl Fn(&u32) -> K) -> Vec<u32> {
     let mut indices: Vec<u32> = indices.collect();
-    indices.sort_by_key(key);
+    indices.order_by_key(key);
     indices
 }

@@ -12,6 +12,8 @@ export interface Lookup {
   /** Of a lookup within one document: the source that holds it, and an offset. */
   origin: string;
   start: number;
+  /** For `table`: which of the document's. */
+  table: number;
 }
 
 /** What a lookup found, which is recorded before any model reads it. */
@@ -31,6 +33,10 @@ export interface Results {
   vectors?: number[];
   /** For `documents`: how many it holds. */
   count?: number;
+  /** For `table`, unless it keeps no such table. `passages` are then its rows. */
+  table?: { name: string; columns: object[] };
+  /** Those of each row. */
+  cells?: string[][];
 }
 
 /** A part of the library. */

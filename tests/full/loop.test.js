@@ -127,3 +127,27 @@ test("the second of two mirrored questions gets its own answer", needsShared, as
   assert.match(await notice("tenant", "landlord"), /^30 days/);
   assert.match(await notice("landlord", "tenant"), /^90 days/);
 });
+
+test("a file that is named for one part is not the only one read for another", async (t) => {
+  const own = await SelfRag.open({ model: rag });
+  t.after(() => own.close());
+  await own.add({
+    name: "flat-a.txt",
+    text: "The rent is 900 a month. The tenant pays for water.",
+  });
+  await own.add({
+    name: "flat-b.txt",
+    text: "The rent is 1,400 a month. The owner pays for heat.",
+  });
+  await own.add({ name: "garage.txt", text: "The garage costs 60 a month." });
+  const sources = async (question) => sourcesOf(await own.ask(question).answer);
+  assert.deepEqual(
+    await sources("What is the rent in flat-a.txt, and what does the garage cost?"),
+    ["flat-a.txt", "garage.txt"],
+  );
+  assert.ok(
+    !(await sources("In flat-a.txt, what is the rent and who pays for heat?")).includes(
+      "flat-b.txt",
+    ),
+  );
+});

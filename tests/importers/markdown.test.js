@@ -119,3 +119,16 @@ It is new.`;
     "It is new.",
   ]);
 });
+
+test("front matter gives a note's day, unless it is a site's", async () => {
+  const dated = async (fields) =>
+    (await read("a.md", `---\n${fields}\n---\n# Lunch\n\nSoup.`)).dated;
+  for (const key of ["date", "Date", "created", "created_at", "date created", "creation-date"])
+    assert.deepEqual(await dated(`${key}: "5 March"`), { day: "5 March", mayBePage: false }, key);
+  assert.deepEqual(await dated("title: Lunch\ncreated: 2025-03-09\ndate: 2025-03-05"), {
+    day: "2025-03-05",
+    mayBePage: true,
+  });
+  for (const fields of ["due: 2025-03-05", "date:", "layout: post\ndate: 2025-03-05"])
+    assert.equal(await dated(fields), undefined, fields);
+});

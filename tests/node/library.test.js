@@ -115,6 +115,15 @@ test("a library of format 2 opens whole", async (t) => {
   assert.equal((await top(rag, "how much warning before I leave")).heading, "Notice");
 });
 
+test("a note keeps the day of its front matter", async (t) => {
+  const rag = await open(t, { preload });
+  await rag.add({ name: "a.md", text: "---\ndate: 2025-03-04\n---\nI had soup." });
+  await rag.add({ name: "b.md", text: "---\ncreated: March 5, 2025\n---\nI had pie." });
+  const again = await open(t, { model: rag, library: await rag.export(), preload });
+  const on = async (day) => (await again.search(`soup on ${day}`)).passages.map((it) => it.source);
+  assert.deepEqual([await on("5 March"), await on("9 March")], [["b.md"], []]);
+});
+
 test("an opened file is changed only as a copy, and can be imported", async (t) => {
   const library = inRepository("tests/fixtures/v2.selfrag");
   const rag = await open(t, { library, preload });

@@ -2,7 +2,7 @@
 
 use crate::{
     Answer, Event, Generator, Mode, Prompt, Reach, Reason, Request, Result, Retriever, Sentence,
-    Sequence, Step, Token,
+    Sequence, Shape, Step, Token,
     findings::Findings,
     gate::{self, Decision},
     language,
@@ -76,7 +76,8 @@ async fn carry_out(
         _ => {
             let mut all = Findings::default();
             for Lookup { shape, query } in lookups {
-                all.add(query, look_up(run, *shape, Asked::alone(query), true).await?);
+                let (query, found) = look_up_part(run, *shape, query).await?;
+                all.add(query, found);
                 run.settle(&all);
             }
             all
@@ -91,6 +92,22 @@ async fn carry_out(
     })
 }
 
+/// The model may have copied in another part's file or day. If that is silent, the part is asked
+/// as it was typed.
+async fn look_up_part<'q, 'a: 'q>(
+    run: &mut Run<'a, impl Generator, impl Retriever>,
+    shape: Shape,
+    query: &'q str,
+) -> Result<(&'q str, Findings)> {
+    let found = look_up(run, shape, Asked::alone(query), true).await?;
+    match run.retriever.without_borrowed_names(query, run.message) {
+        Some(typed) if found.sentences.is_empty() && !found.is_cut => {
+            Ok((typed, look_up(run, shape, Asked::alone(typed), true).await?))
+        }
+        _ => Ok((query, found)),
+    }
+}
+
 /// Each lookup takes the answer before it. Half of a chain answers nothing that was asked.
 async fn follow(
     run: &mut Run<'_, impl Generator, impl Retriever>,
@@ -101,7 +118,9 @@ async fn follow(
     for Lookup { shape, query } in lookups {
         let earlier = all.sentences.last().and_then(|it| it.value.as_deref());
         let query = query.replace(EARLIER_ANSWER, earlier.unwrap_or_default());
+        run.is_hop = earlier.is_some();
         let found = look_up(run, *shape, Asked::alone(&query), true).await?;
+        run.is_hop = false;
         if found.sentences.is_empty() {
             return Ok(found);
         }

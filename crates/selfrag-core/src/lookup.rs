@@ -23,7 +23,7 @@ pub(crate) async fn look_up(
         return Ok(Findings { is_cut: true, ..Findings::default() });
     }
     match shape {
-        Shape::Summary => summary::summarise(run, asked.query).await,
+        Shape::Summary => summary::summarise(run, asked.query, is_part).await,
         Shape::Each => of_each(run, asked, is_part).await,
         _ => {
             let found = run.retrieve(asked.query, Reach::Best, run.request.limits.passages).await?;

@@ -78,12 +78,21 @@ pub struct Passage {
     /// If it is a row of a table that can be computed over: which of its document's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<u32>,
+    /// The date in its document's front matter, as it is written there.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub day: String,
+    /// That front matter has a title too, as a site's pages have.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_page: bool,
     /// How well it matched the query.
     pub score: f32,
     /// What its place in the search was made of.
     pub ranking: Ranking,
     /// The query names its file, day, clause or version, which puts it ahead of better matches.
     pub is_named: bool,
+    /// Another part of the message names it, which puts it ahead of matches that are as good.
+    #[serde(skip)]
+    pub is_preferred: bool,
     /// What the query calls it, where its title and headings do not say so.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub known_as: String,

@@ -5,8 +5,10 @@ use crate::{Passage, Place, Result, Table};
 pub struct Search<'a> {
     /// The files, days, clauses and versions that it names are respected.
     pub query: &'a str,
-    /// What was asked. What that names holds, if the query names nothing.
+    /// What was asked. What that names for this part of it holds too.
     pub message: &'a str,
+    /// The query follows an earlier answer, which may lead out of what the message names.
+    pub is_hop: bool,
     /// How many passages to give, or with [`Reach::EachDocument`] how many documents.
     pub count: usize,
     /// Where to look.
@@ -44,6 +46,11 @@ pub trait Retriever {
 
     /// The passages that match.
     async fn retrieve(&self, search: Search<'_>) -> Result<Vec<Passage>>;
+
+    /// If `query` has only names that `message` gives for other parts: its own part, as it was typed.
+    fn without_borrowed_names<'a>(&self, _query: &str, _message: &'a str) -> Option<&'a str> {
+        None
+    }
 
     /// The log-odds that `passage` answers `query`, by the retriever's finest measure.
     async fn match_of(&self, _query: &str, passage: &Passage) -> Result<f32> {

@@ -54,6 +54,8 @@ pub(crate) struct Run<'a, G, R> {
     pub stats: Stats,
     /// Off while a draft that is already shown should stay in view.
     pub is_drafting: bool,
+    /// On while a lookup follows the answer before it.
+    pub is_hop: bool,
     observer: &'a dyn Fn(Event),
     trace: Vec<Step>,
     passages: Vec<ReadPassage>,
@@ -83,6 +85,7 @@ impl<'a, G: Generator, R: Retriever> Run<'a, G, R> {
             message,
             stats,
             is_drafting,
+            is_hop: false,
             observer,
             trace,
             passages,
@@ -202,7 +205,7 @@ impl<'a, G: Generator, R: Retriever> Run<'a, G, R> {
         reach: Reach,
         count: usize,
     ) -> Result<Vec<Rc<Passage>>> {
-        let search = Search { query, message: self.message, count, reach };
+        let search = Search { query, message: self.message, is_hop: self.is_hop, count, reach };
         let found = self.retriever.retrieve(search).await?;
         Ok(self.note_found(query, found))
     }

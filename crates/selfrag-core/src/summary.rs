@@ -25,12 +25,15 @@ const KINDS: &str = "document doc file pdf page paper report note text";
 pub(crate) async fn summarise(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     subject: &str,
+    is_part: bool,
 ) -> Result<Findings> {
     let most = run.request.limits.parts;
     let asks_all =
         subject.is_empty() && text::words(run.message).any(|it| it == ALL || it == "everything");
     let subject = if asks_all { ALL } else { subject };
-    let naming = format!("{} {subject}", run.message);
+    // The rest of the message may name the documents of its other parts.
+    let message = if is_part && ![ALL, ""].contains(&subject) { "" } else { run.message };
+    let naming = format!("{message} {subject}");
     let in_scope = run.retriever.documents(&naming, most.max(NAMESAKES)).await?;
     let (mut meant, mut count) = (in_scope.openings, in_scope.count);
     let mut named = words::telling(subject);

@@ -56,6 +56,7 @@ pub async fn verify(
         retriever.retrieve(Search {
             query: claim,
             message: claim,
+            is_hop: false,
             count: PASSAGES_A_CLAIM,
             reach: Reach::Best,
         })

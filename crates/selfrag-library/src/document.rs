@@ -28,6 +28,10 @@ pub struct Document {
     pub unread: Vec<Unread>,
     /// The tables that its rows belong to.
     pub tables: Vec<Table>,
+    /// The date in its front matter, as it is written there.
+    pub day: String,
+    /// Its front matter has a title too, as a site's pages have.
+    pub may_be_page: bool,
 }
 
 impl Document {

@@ -68,8 +68,9 @@ fn index(passages: &[Passage]) -> (Vec<usize>, Segment) {
     let (mut order, mut indexer) = (Vec::from_iter(0..passages.len()), Indexer::default());
     order.order_by_key(file_of);
     for indices in order.chunk_by(|a, b| file_of(a) == file_of(b)) {
-        let Place { source, title, .. } = passages[indices[0]].place.clone();
-        let document = Document { source, title, ..Document::default() };
+        let Passage { place: Place { source, title, .. }, day, may_be_page, .. } =
+            passages[indices[0]].clone();
+        let document = Document { source, title, day, may_be_page, ..Document::default() };
         indexer.add(&document, 0, &mut indices.iter().map(|&index| passages[index].clone()));
     }
     (order, indexer.finish(Vec::new()))

@@ -1,4 +1,4 @@
-//! What a document's file name, folders and title say of it. None of this is stored.
+//! What a document's file name, folders, title and front matter say of it. None of this is stored.
 
 use selfrag_core::{
     Order,
@@ -33,6 +33,12 @@ pub(crate) struct Name {
     pub series: Term,
     /// It has no name but its date, as in a diary.
     pub is_only_dated: bool,
+    /// The day of its front matter, if its path and title give none.
+    pub stated: Vec<Date>,
+    /// The series of its folder's days.
+    pub diary: Term,
+    /// If it may be a site's page: shared by those of its folder with its title, but for numbers.
+    pub page: Option<Term>,
 }
 
 impl Names {
@@ -50,7 +56,7 @@ impl Names {
 }
 
 impl Name {
-    fn of(Document { source, title, .. }: &Document) -> Self {
+    fn of(Document { source, title, day, may_be_page, .. }: &Document) -> Self {
         let path = match source.split_once("://") {
             Some((_, url)) => {
                 let path = url.split(['?', '#']).next().and_then(|it| it.split_once('/'));
@@ -74,12 +80,21 @@ impl Name {
         let all = written.into_iter().chain(dates::find(title)).flat_map(|it| it.readings);
         let dates = most_precise(all.collect());
         let is_daily = dates.first().is_some_and(|date| date.precision() == Precision::Day);
+        let stated = dates::find(day).into_iter().next().filter(|_| !is_daily);
+        let mut stated = stated.map_or(Vec::new(), |it| it.readings);
+        stated.retain(|date| date.precision() == Precision::Day);
+        let mut subject = title.clone();
+        subject.retain(char::is_alphabetic);
+        let diary = terms::hash(&[folder, "/"]);
         Self {
             comparable: comparable(&path),
             terms: terms_of(&worded),
             versions: labels::versions(&format!("{bare} {title}")),
-            series: terms::hash(&[folder, "/", if is_daily { "" } else { file }]),
+            series: if is_daily { diary } else { terms::hash(&[folder, "/", file]) },
             is_only_dated: is_daily && file.is_empty(),
+            page: may_be_page.then(|| terms::hash(&[folder, "/", &subject])),
+            stated,
+            diary,
             dates,
             path,
         }

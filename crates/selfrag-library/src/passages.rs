@@ -84,7 +84,8 @@ impl Stored {
             },
         };
         let table = self.row.map(|row| row.table);
-        Passage { place, text, breaks, stretches, table, ..Passage::default() }
+        let (day, may_be_page) = (document.day.clone(), document.may_be_page);
+        Passage { place, text, breaks, stretches, table, day, may_be_page, ..Passage::default() }
     }
 }
 

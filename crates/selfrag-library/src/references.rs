@@ -26,6 +26,13 @@ pub(crate) struct Reference<'a> {
     pub target: Target,
 }
 
+impl Reference<'_> {
+    /// Where it starts in the message that it was found in.
+    pub fn start_in(&self, message: &str) -> usize {
+        self.written.as_ptr().addr() - message.as_ptr().addr()
+    }
+}
+
 pub(crate) enum Target {
     File {
         /// The message as far as the name's end, in comparable form, since a name may hold spaces.
@@ -98,7 +105,7 @@ pub(crate) fn find(message: &str) -> Vec<Reference<'_>> {
 }
 
 /// What stands between spaces, without the punctuation around it, and where it starts.
-fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let pieces = text.split(|c: char| c.is_whitespace() || c == ',');
     let words = pieces.map(|piece| {
         let word = piece.trim_matches(|c: char| !c.is_alphanumeric() && c != '/');
@@ -109,7 +116,7 @@ fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
         .map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
 }
 
-fn is_among(word: &str, list: &str) -> bool {
+pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 

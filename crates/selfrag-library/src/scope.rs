@@ -14,6 +14,7 @@ use crate::{
     Query,
     labels::{self, Series},
     names::{self, Name},
+    parts::Parts,
     rank::Hit,
     references::{self, Reference, Target},
     terms::{self, Term},
@@ -34,38 +35,37 @@ enum Standing {
 /// For each view, for each passage.
 type Standings = Vec<Vec<Standing>>;
 
+type Ruling<'a> = (Reference<'a>, Standings);
+
 pub(crate) struct Scope<'a> {
     /// The references that name or rule out anything.
-    rulings: Vec<(Reference<'a>, Standings)>,
+    rulings: Vec<Ruling<'a>>,
+    /// Those that the message makes for its other parts, which rule nothing out.
+    preferred: Vec<Ruling<'a>>,
 }
 
 impl<'a> Scope<'a> {
     pub fn of(message: &'a str, views: &[View]) -> Self {
-        let rule = |reference: Reference<'a>| {
-            let standings = match &reference.target {
-                Target::File { ending, is_document, is_placed } => {
-                    file(views, reference.written, ending, *is_document, *is_placed)?
-                }
-                Target::Folder(folder) => by_name(views, |name| in_folder(name, folder)),
-                Target::Date(readings) => date(views, readings),
-                Target::Number(series, label) => number(views, *series, label),
-            };
-            standings
-                .iter()
-                .flatten()
-                .any(|&it| it != Standing::Neutral)
-                .then_some((reference, standings))
-        };
-        Self { rulings: references::find(message).into_iter().filter_map(rule).collect() }
+        Self { rulings: rulings(message, views).0, preferred: Vec::new() }
     }
 
+    /// What the query names, and what its message names for it.
     pub fn of_query(query: &Query<'a>, views: &[View]) -> Self {
-        let own = Self::of(query.text, views);
-        if own.rulings.is_empty() && query.message != query.text {
-            Self::of(query.message, views)
-        } else {
-            own
+        let mut scope = Self::of(query.text, views);
+        if query.message == query.text {
+            return scope;
         }
+        let kind = |(reference, _): &Ruling| discriminant(&reference.target);
+        let own: Vec<_> = scope.rulings.iter().map(kind).collect();
+        let (all, parts) = rulings(query.message, views);
+        for ruling in all.into_iter().filter(|it| !own.contains(&kind(it))) {
+            let at = ruling.0.start_in(query.message);
+            let may_have_dropped_it = own.is_empty() && !query.is_hop;
+            let holds = (may_have_dropped_it || parts.is_set_apart(at))
+                && parts.is_meant_for(&ruling.0, query.text);
+            if holds { &mut scope.rulings } else { &mut scope.preferred }.push(ruling);
+        }
+        scope
     }
 
     /// Takes what is ruled out from `views`, and gives views of what is named most, if anything is.
@@ -136,8 +136,30 @@ impl<'a> Scope<'a> {
                 parts.push(written);
             }
         }
-        Passage { known_as: parts.join(", "), ..passage }
+        let is_preferred =
+            self.preferred.iter().any(|(_, it)| it[hit.part][hit.passage] == Standing::Named);
+        Passage { known_as: parts.join(", "), is_preferred, ..passage }
     }
+}
+
+fn rulings<'a>(message: &'a str, views: &[View]) -> (Vec<Ruling<'a>>, Parts<'a>) {
+    let references = references::find(message);
+    let parts = Parts::of(message, &references);
+    let rule = |reference: Reference<'a>| {
+        let standings = match &reference.target {
+            Target::File { ending, is_document, is_placed } => {
+                file(views, reference.written, ending, *is_document, *is_placed)?
+            }
+            Target::Folder(folder) => by_name(views, |name| in_folder(name, folder)),
+            Target::Date(readings) => {
+                date(views, readings, parts.looks_back(reference.start_in(message)))
+            }
+            Target::Number(series, label) => number(views, *series, label),
+        };
+        let is_telling = standings.iter().flatten().any(|&it| it != Standing::Neutral);
+        is_telling.then_some((reference, standings))
+    };
+    (references.into_iter().filter_map(rule).collect(), parts)
 }
 
 fn by_name(views: &[View], standing: impl Fn(&Name) -> Standing) -> Standings {
@@ -236,29 +258,48 @@ fn in_folder(name: &Name, folder: &str) -> Standing {
     if is_within { Standing::Named } else { Standing::Neutral }
 }
 
-/// For each series of files that `is_member` admits: how many there are.
-fn series_sizes(views: &[View], is_member: impl Fn(&Name) -> bool) -> impl Fn(&Name) -> usize {
+/// How many documents are in each series that `series_of` puts any in.
+fn series_sizes(
+    views: &[View],
+    series_of: &dyn Fn(&Name) -> Option<Term>,
+) -> impl Fn(Term) -> usize + use<> {
     let mut sizes = FnvHashMap::<Term, usize>::default();
-    all_names(views)
-        .filter(|name| is_member(name))
-        .for_each(|it| *sizes.entry(it.series).or_default() += 1);
-    move |name| sizes.get(&name.series).copied().unwrap_or(0)
+    all_names(views).filter_map(series_of).for_each(|it| *sizes.entry(it).or_default() += 1);
+    move |series| sizes.get(&series).copied().unwrap_or(0)
 }
 
-fn date(views: &[View], readings: &[Date]) -> Standings {
+/// A document's dates, and the series in which they tell it from others.
+fn dating(name: &Name, by_front_matter: bool) -> (&[Date], Term) {
+    if by_front_matter { (&name.stated, name.diary) } else { (&name.dates, name.series) }
+}
+
+fn date(views: &[View], readings: &[Date], looks_back: bool) -> Standings {
     let asked = readings[0].precision();
-    let agrees =
-        |name: &Name| name.dates.iter().any(|own| readings.iter().any(|it| it.agrees_with(*own)));
-    let (dated, agreeing) =
-        (series_sizes(views, |name| !name.dates.is_empty()), series_sizes(views, agrees));
+    // The day on which a page was published says nothing of the days that it holds for.
+    let namesakes = series_sizes(views, &|name| name.page);
+    let is_note = |name: &Name| {
+        asked == Precision::Day
+            && !name.stated.is_empty()
+            && (looks_back || name.page.is_none_or(|page| namesakes(page) > 1))
+    };
+    let agree =
+        |dates: &[Date]| dates.iter().any(|own| readings.iter().any(|it| it.agrees_with(*own)));
+    let sizes_where = |is_member: &dyn Fn(&[Date]) -> bool| {
+        series_sizes(views, &|name| {
+            let (dates, series) = dating(name, is_note(name));
+            is_member(dates).then_some(series)
+        })
+    };
+    let (dated, agreeing) = (sizes_where(&|dates| !dates.is_empty()), sizes_where(&agree));
     let mut standings = by_name(views, |name| {
-        let Some(own) = name.dates.first().map(|date| date.precision()) else {
+        let (dates, series) = dating(name, is_note(name));
+        let Some(own) = dates.first().map(|date| date.precision()) else {
             return Standing::Neutral;
         };
         // The handbooks of 2023 and 2024 may still speak for a day in 2025.
         let is_rival =
-            (dated(name) > 1 || name.is_only_dated) && (own >= asked || agreeing(name) > 0);
-        match agrees(name) {
+            (dated(series) > 1 || name.is_only_dated) && (own >= asked || agreeing(series) > 0);
+        match agree(dates) {
             true if own >= asked && asked > Precision::Year => Standing::Named,
             false if is_rival => Standing::RuledOut,
             _ => Standing::Neutral,
@@ -278,11 +319,11 @@ fn date(views: &[View], readings: &[Date]) -> Standings {
 fn number(views: &[View], series: Series, label: &str) -> Standings {
     let is_within =
         |inner: &str, outer: &str| inner == outer || labels::above(inner).any(|it| it == outer);
-    let versioned = series_sizes(views, |name| !name.versions.is_empty());
+    let versioned = series_sizes(views, &|name| (!name.versions.is_empty()).then_some(name.series));
     let mut standings = by_name(views, |name| match &name.versions[..] {
         own if own.is_empty() || series != Series::Version => Standing::Neutral,
         own if own.iter().any(|own| is_within(own, label)) => Standing::Named,
-        own if own.iter().any(|own| is_within(label, own)) || versioned(name) < 2 => {
+        own if own.iter().any(|own| is_within(label, own)) || versioned(name.series) < 2 => {
             Standing::Neutral
         }
         _ => Standing::RuledOut,

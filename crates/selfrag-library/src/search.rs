@@ -22,8 +22,10 @@ const COPY_COSINE: f32 = 0.8;
 pub struct Query<'a> {
     /// For the keyword index. The files, days, clauses and versions that it names are respected.
     pub text: &'a str,
-    /// The message that the query was written for. What that names holds, if `text` names nothing.
+    /// The message that the query was written for. What that names for this part of it holds too.
     pub message: &'a str,
+    /// The query follows an earlier answer, which may lead out of what the message names.
+    pub is_hop: bool,
     /// Its embedding. Without one, the search is by keyword alone.
     pub vector: Option<&'a [f32]>,
     /// How many passages to give.

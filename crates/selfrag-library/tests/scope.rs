@@ -170,6 +170,148 @@ fn a_query_that_was_reworded_keeps_to_what_its_message_names() {
     assert_eq!(found.iter().map(|it| &it.place.source).collect::<Vec<_>>(), ["b.txt"]);
 }
 
+/// Each is a path, the date in its front matter, and the title there if there is one.
+fn dated(files: &[(&str, &str, &str)]) -> Library<Memory> {
+    let library = open(&Memory::default());
+    for &(name, day, title) in files {
+        let (day, may_be_page) = (day.into(), !title.is_empty());
+        let document = Document { day, may_be_page, title: title.into(), ..document(name) };
+        add(&library, document, &rows(&["Lunch."])).unwrap();
+    }
+    library
+}
+
+#[test]
+fn a_notes_day_may_be_in_its_front_matter() {
+    let [a, b, c, named, lone] = ["a.md", "b.md", "c.md", "2025-03-07.md", "law/deed.md"];
+    let library = dated(&[
+        (a, "2025-03-05T23:30:00-08:00", ""),
+        (b, "Thu, 6 Mar 2025", ""),
+        (c, "13.04.2025", ""),
+        (named, "2025-03-05", ""),
+        (lone, "1 May 2020", ""),
+    ]);
+    assert_finds(
+        &library,
+        &[
+            ("lunch on 5 March", &[a, lone]),
+            ("lunch on 2025-03-06", &[b, lone]),
+            ("lunch on April 13th", &[c, lone]),
+            ("lunch on 7 March", &[named, lone]),
+            ("lunch on 9 March", &[lone]),
+            ("lunch in 2024", &[a, b, c, lone]),
+        ],
+    );
+    let all = everything(&library).unwrap();
+    let kept_elsewhere = loose::rank(&query("lunch on 6 March", &Filter::default()), &all, &[]);
+    assert_eq!(
+        Vec::from_iter(kept_elsewhere.unwrap().into_iter().map(|it| it.place.source)),
+        [b, lone]
+    );
+}
+
+#[test]
+fn a_pages_date_counts_only_in_a_question_about_that_past_day() {
+    let pages = dated(&[("a.md", "2023-12-25", "Hours"), ("b.md", "2024-03-05", "Menus")]);
+    let both = &["a.md", "b.md"][..];
+    assert_finds(
+        &pages,
+        &[
+            ("Is lunch served on 5 March?", both),
+            ("lunch 9 March 2025", both),
+            ("I was charged on 5 March, how do I get a refund?", both),
+            ("What did lunch cost in 2024?", both),
+            ("What did lunch cost in March 2024?", both),
+            ("What did we eat on 5 March?", &["b.md"]),
+            ("On 5 March, who attended?", &["b.md"]),
+            ("What happened on 9 March?", &[]),
+        ],
+    );
+    let notes = dated(&[("a.md", "2025-03-04", "Standup 1"), ("b.md", "2025-03-05", "Standup 2")]);
+    assert_finds(&notes, &[("lunch on 5 March", &["b.md"]), ("lunch on 9 March", &[])]);
+}
+
+/// Whether the query of one part finds nothing outside `a.txt`.
+fn keeps_to_a(message: &str, text: &str, is_hop: bool) -> bool {
+    let library = files(&[("a.txt", "One."), ("c.txt", "Other.")]);
+    let found = find(&library, Query { message, is_hop, ..query(text, &Filter::default()) });
+    found.iter().all(|it| it.place.source == "a.txt")
+}
+
+#[test]
+fn a_name_holds_for_its_own_part_of_a_message() {
+    for message in [
+        "What is the rent in a.txt, and what does the garage cost?",
+        "what does the garage cost and what's the rent in a.txt",
+        "What does the garage cost? In a.txt, what is the rent?",
+        "What does the garage cost, and in a.txt, what is the rent?",
+        "What does the garage cost, and the rent in a.txt?",
+        "What is the rent, in a.txt, and what does the garage cost?",
+        "Tell me the rent in a.txt. How much does the garage cost?",
+        "Rent in a.txt? Garage cost?",
+        "rent in a.txt and garage cost",
+    ] {
+        assert!(keeps_to_a(message, "What is the rent?", false), "{message}");
+        assert!(!keeps_to_a(message, "What does the garage cost?", false), "{message}");
+    }
+}
+
+#[test]
+fn a_name_outside_any_one_part_holds_for_all() {
+    for message in [
+        "In a.txt, what is the rent and who pays for water?",
+        "in a.txt what is the rent, and who pays for water",
+        "I am reading a.txt. What is the rent? Who pays for water?",
+        "What is the rent and who pays for water, according to a.txt?",
+        "What is the rent? Who pays for water? Use a.txt.",
+        "What does a.txt say about rent and water?",
+        "What are the rent, the deposit, and the water rate in a.txt?",
+        "a.txt: rent and water",
+    ] {
+        for text in ["What is the rent?", "Who pays for water?"] {
+            assert!(keeps_to_a(message, text, false), "{message} {text}");
+        }
+    }
+}
+
+#[test]
+fn a_name_that_was_copied_into_another_parts_query_can_be_taken_out() {
+    let both = "What is the rent in a.txt, and what does the garage cost?";
+    let cases = [
+        (both, "What is the garage cost in a.txt", Some("what does the garage cost")),
+        (both, "What is the rent in a.txt", None),
+        (both, "What is the garage cost", None),
+        (
+            "When is notice due, and what is in clause 3.1?",
+            "notice in clause 3.1",
+            Some("When is notice due"),
+        ),
+        ("Who came on 5 March and what is my code?", "my code on 5 March", Some("what is my code")),
+        ("What did I eat on 5 March, and who paid?", "Who paid on 5 March", None),
+        ("What is the rent in a.txt and when is it due?", "When is it due in a.txt", None),
+        ("In a.txt, what is the rent and who pays?", "Who pays in a.txt", None),
+        ("What is the rent in a.txt, and how about b.txt?", "What is the rent in b.txt", None),
+    ];
+    for (message, query, typed) in cases {
+        assert_eq!(without_borrowed_names(query, message), typed, "{message} {query}");
+    }
+}
+
+#[test]
+fn a_hop_may_leave_the_file_that_it_starts_from() {
+    let hop = "What is the phone number of Ann Lee?";
+    assert!(!keeps_to_a("What is the phone number of the landlord in a.txt?", hop, true));
+    assert!(keeps_to_a("In a.txt, what is the phone number of the landlord?", hop, true));
+}
+
+#[test]
+fn a_part_that_names_a_day_still_keeps_to_the_file_named_for_all() {
+    let library = dated(&[("a.md", "2025-03-05", ""), ("b.md", "2025-03-05", "")]);
+    let message = "In b.md, what was lunch on 5 March and who paid?";
+    let found = find(&library, Query { message, ..query("lunch on 5 March", &Filter::default()) });
+    assert_eq!(Vec::from_iter(found.iter().map(|it| &it.place.source)), ["b.md"]);
+}
+
 #[test]
 fn any_characters_may_stand_in_a_name_or_a_query() {
     const PIECES: [&str; 16] = [
@@ -181,7 +323,13 @@ fn any_characters_may_stand_in_a_name_or_a_query() {
         || -> String { (0..random.usize(1..9)).map(|_| PIECES[random.usize(0..16)]).collect() };
     let names: Vec<_> = (0..100).map(|_| text()).collect();
     let library = files(&names.iter().map(|name| (name.as_str(), "Lunch.")).collect::<Vec<_>>());
-    for passage in (0..1000).flat_map(|_| search(&library, &text())) {
+    let filter = Filter::default();
+    let search = |_| {
+        let (own, message) = (text(), format!("{}, and what{}", text(), text()));
+        assert!(without_borrowed_names(&own, &message).is_none_or(|it| !it.is_empty()));
+        find(&library, Query { message: &message, ..query(&own, &filter) })
+    };
+    for passage in (0..1000).flat_map(search) {
         assert!(passage.score.is_finite());
     }
 }

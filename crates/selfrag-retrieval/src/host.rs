@@ -1,7 +1,7 @@
 //! What the pipeline cannot do itself: give permission, reach other sources, and run the models.
 
 use selfrag_core::{Passage, Result};
-use selfrag_library::Filter;
+use selfrag_library::{Filter, Table};
 use serde::{Deserialize, Serialize};
 
 /// One retrieval, as a policy and an audit log see it.
@@ -17,6 +17,8 @@ pub struct Lookup<'a> {
     pub origin: &'a str,
     /// Of a lookup within one document: the offset that it starts from.
     pub start: usize,
+    /// For [`Kind::Table`]: which of the document's.
+    pub table: u32,
 }
 
 /// What a [`Lookup`] asks for. Each is named for its part of [`selfrag_core::Retriever`].
@@ -56,6 +58,10 @@ pub struct Reply {
     pub vectors: Vec<f32>,
     /// For [`Kind::Documents`]: how many it holds.
     pub count: usize,
+    /// For [`Kind::Table`], unless it keeps no such table. `passages` are then its rows.
+    pub table: Option<Table>,
+    /// Those of each row.
+    pub cells: Vec<Vec<String>>,
 }
 
 /// The platform around a [`Pipeline`](crate::Pipeline).

@@ -43,11 +43,11 @@ impl<S: Store, H: Host> Pipeline<'_, S, H> {
         by_meaning: bool,
     ) -> Result<Vec<Passage>> {
         let query = &self.restate(query).await?;
-        self.find(Search { query, message: query, count, reach: Reach::Best }, by_meaning).await
+        self.find(alone(query, count), by_meaning).await
     }
 
     async fn find(&self, search: Search<'_>, by_meaning: bool) -> Result<Vec<Passage>> {
-        let Search { query: text, message, count, reach } = search;
+        let Search { query: text, message, is_hop, count, reach } = search;
         let (kind, wanted) = match reach {
             Reach::Best => (Kind::Search, count),
             Reach::Fallback => (Kind::Fallback, count),
@@ -60,6 +60,7 @@ impl<S: Store, H: Host> Pipeline<'_, S, H> {
         let query = Query {
             text,
             message,
+            is_hop,
             vector: vector.as_deref(),
             count,
             filter: library.as_ref().unwrap_or(&self.caller.filter),
@@ -119,8 +120,7 @@ impl<S: Store, H: Host> Retriever for Pipeline<'_, S, H> {
         if restated == question || !self.caller.has_sources {
             return Ok(restated);
         }
-        let (query, count) = (question, SAMPLED_PASSAGES);
-        let sample = self.find(Search { query, message: query, count, reach: Reach::Best }, true);
+        let sample = self.find(alone(question, SAMPLED_PASSAGES), true);
         let elsewhere: Vec<_> = sample.await?.iter().map(Passage::captioned).collect();
         self.library.restate(question, &self.caller.filter, &elsewhere.join("\n")).await
     }
@@ -138,6 +138,10 @@ impl<S: Store, H: Host> Retriever for Pipeline<'_, S, H> {
             found.truncate(search.count);
         }
         Ok(found)
+    }
+
+    fn without_borrowed_names<'m>(&self, query: &str, message: &'m str) -> Option<&'m str> {
+        selfrag_library::without_borrowed_names(query, message)
     }
 
     async fn match_of(&self, query: &str, passage: &Passage) -> Result<f32> {
@@ -171,11 +175,13 @@ impl<S: Store, H: Host> Retriever for Pipeline<'_, S, H> {
     }
 
     async fn table(&self, row: &Passage) -> Result<Option<Table>> {
+        let Some(index) = row.table else { return Ok(None) };
         let lookup @ Lookup { text: id, origin, .. } = within(Kind::Table, &row.place, 1);
-        let Some(index) = row.table.filter(|_| origin == LIBRARY) else { return Ok(None) };
-        let mut table = match self.host.permit(lookup).await?.library {
+        let Permit { library, mut replies } =
+            self.host.permit(Lookup { table: index, ..lookup }).await?;
+        let mut table = match library.filter(|_| origin == LIBRARY) {
             Some(filter) => self.library.table(id, index, &filter).await?,
-            None => None,
+            None => replies.pop().and_then(sources::table),
         };
         table
             .take_if(|it| !it.rows.iter().all(|it| is_same_version(&row.place, &it.passage.place)));
@@ -196,6 +202,10 @@ impl<S: Store, H: Host> Retriever for Pipeline<'_, S, H> {
     }
 }
 
+fn alone(query: &str, count: usize) -> Search<'_> {
+    Search { query, message: query, is_hop: false, count, reach: Reach::Best }
+}
+
 fn within(kind: Kind, place: &Place, count: usize) -> Lookup<'_> {
     let origin = Some(place.provenance.origin.as_str()).filter(|it| !it.is_empty());
     Lookup {
@@ -204,6 +214,7 @@ fn within(kind: Kind, place: &Place, count: usize) -> Lookup<'_> {
         count,
         origin: origin.unwrap_or(LIBRARY),
         start: place.start,
+        table: 0,
     }
 }
 

@@ -9,6 +9,8 @@ use crate::Host;
 pub(crate) const CONTENDERS: usize = 16;
 /// A passage that trails the best by more than this in search seldom wins here.
 const CLOSE_SCORE: f32 = 0.16;
+/// What another part of the message names is taken to be some seven times as likely to be meant.
+const PREFERRED_LOG_ODDS: f32 = 2.0;
 
 /// Reorders the leading passages of `found`. What the query names stays ahead of the rest.
 pub(crate) async fn rerank(host: &impl Host, query: &str, found: &mut [Passage]) -> Result<()> {
@@ -26,7 +28,9 @@ pub(crate) async fn rerank(host: &impl Host, query: &str, found: &mut [Passage])
     for (passage, logit) in contenders.iter_mut().zip(logits) {
         passage.ranking.reranker = Some(logit);
     }
-    let logit = |it: &Passage| it.ranking.reranker.unwrap_or_default();
+    let logit = |it: &Passage| {
+        it.ranking.reranker.unwrap_or_default() + f32::from(it.is_preferred) * PREFERRED_LOG_ODDS
+    };
     contenders.order_by(|a, b| logit(b).total_cmp(&logit(a)));
     Ok(())
 }

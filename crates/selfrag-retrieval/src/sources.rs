@@ -1,6 +1,6 @@
 //! What other sources give is cut, embedded and scored as the library's passages are.
 
-use selfrag_core::{Passage, Place, Result};
+use selfrag_core::{Passage, Place, Result, Row, Table};
 use selfrag_library::{Block, Document, Query, loose};
 use sha2::{Digest, Sha256};
 
@@ -38,6 +38,17 @@ pub(crate) async fn rank(
     let mut ranked = loose::rank(query, &passages, &vectors)?;
     ranked.retain(|it| it.is_named || it.ranking.cosine.is_some() || it.ranking.keywords > 0.0);
     Ok(vouched(ranked, &origin))
+}
+
+/// The table that `reply` holds.
+pub(crate) fn table(Reply { table, passages, cells, .. }: Reply) -> Option<Table> {
+    let selfrag_library::Table { name, columns } = table?;
+    let row = |(passage, mut cells): (_, Vec<_>)| {
+        cells.resize(columns.len(), String::new());
+        Row { cells, passage }
+    };
+    let rows = passages.into_iter().zip(cells).map(row).collect();
+    Some(Table { name, columns, rows })
 }
 
 fn cut(Passage { place, text, .. }: Passage) -> Vec<Passage> {

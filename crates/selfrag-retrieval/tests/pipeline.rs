@@ -28,9 +28,14 @@ impl Host for Clerk {
             ..Passage::default()
         };
         let passages = self.wiki.iter().map(passage).collect();
+        let mut reply = Reply { origin: "wiki".into(), passages, ..Reply::default() };
+        if lookup.kind == selfrag_retrieval::Kind::Table {
+            reply.table = price_list("", 0).0.tables.into_iter().nth(lookup.table as usize);
+            reply.cells = self.wiki.iter().map(|(_, text)| vec![text.clone()]).collect();
+        }
         Ok(Permit {
             library: Some(Filter { domains: Some(vec!["default".into()]), ..Filter::default() }),
-            replies: vec![Reply { origin: "wiki".into(), passages, ..Reply::default() }],
+            replies: vec![reply],
         })
     }
 
@@ -66,7 +71,8 @@ fn library_of(documents: &[(&str, &[&str])]) -> Library<Memory> {
 }
 
 fn retrieve(pipeline: &Tested, query: &str, count: usize, reach: Reach) -> Vec<Passage> {
-    block_on(pipeline.retrieve(Search { query, message: query, count, reach })).unwrap()
+    block_on(pipeline.retrieve(Search { query, message: query, is_hop: false, count, reach }))
+        .unwrap()
 }
 
 fn texts(passages: &[Passage]) -> Vec<&str> {
@@ -204,4 +210,40 @@ fn any_part_of_a_wide_row_leads_to_the_whole_table() {
     assert_eq!((table.rows.len(), &*table.rows[299].cells[0]), (300, "item299"));
     assert!(table.rows.iter().all(|row| row.passage.place.provenance.hash.len() == 64));
     assert_eq!(pipeline.host.log.take()[2..], ["permit Table", "found 300"]);
+}
+
+#[test]
+fn another_sources_table_is_permitted_vouched_for_and_recorded() {
+    let library = open(&Memory::default());
+    let (namesake, blocks) = price_list("w", 5);
+    add(&library, namesake, &blocks).unwrap();
+    let host = Clerk { wiki: vec![("w", "7".into()), ("w", "8".into())], ..Clerk::default() };
+    let pipeline = Pipeline { host, ..over(&library) };
+    let mut row = Passage { place: at("w", 0), table: Some(0), ..Passage::default() };
+    row.place.provenance.origin = "wiki".into();
+    let table = block_on(pipeline.table(&row)).unwrap().unwrap();
+    assert_eq!(Vec::from_iter(table.rows.iter().map(|it| &*it.cells[0])), ["7", "8"]);
+    assert_eq!(table.rows[1].passage.place.provenance.origin, "wiki");
+    assert_eq!(pipeline.host.log.take(), ["permit Table", "found 2"]);
+
+    assert!(
+        block_on(pipeline.table(&Passage { table: Some(1), ..row.clone() })).unwrap().is_none()
+    );
+    row.place.provenance.version = "replaced since".into();
+    assert!(block_on(pipeline.table(&row)).unwrap().is_none());
+}
+
+#[test]
+fn what_another_part_names_wins_only_among_close_matches() {
+    let library = library_of(&[
+        ("a.txt", &["Water is free."]),
+        ("b.txt", &["Water is dear.", "Rent is 900."]),
+        ("c.txt", &["The garage is 50."]),
+    ]);
+    let first = |query: &str| {
+        let message = &format!("What is the rent in b.txt, and {query}");
+        let search = Search { query, message, is_hop: false, count: 1, reach: Reach::Best };
+        block_on(over(&library).retrieve(search)).unwrap().remove(0).place.source
+    };
+    assert_eq!([first("who pays for water?"), first("what is the garage?")], ["b.txt", "c.txt"]);
 }

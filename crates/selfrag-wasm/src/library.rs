@@ -125,6 +125,7 @@ impl Library {
         let query = Query {
             text,
             message: text,
+            is_hop: false,
             vector: vector.as_deref(),
             count: search.k,
             filter: &Filter::default(),

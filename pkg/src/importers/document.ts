@@ -61,9 +61,18 @@ export interface Unread {
   reason: string;
 }
 
+/** What front matter says of a document's day. */
+export interface Dated {
+  /** As it is written. */
+  day: string;
+  /** It states a title too, as a site's pages do, so the day may only be that of publication. */
+  mayBePage: boolean;
+}
+
 export interface ImportedDocument {
   /** The document's own title, if it states one. */
   title?: string;
+  dated?: Dated;
   blocks: Block[];
   /** Those with headers. Only `importDocument` gives them. */
   tables?: Table[];

@@ -99,12 +99,17 @@ async function read(
     }
     const importer = await loaded(IMPORTERS[format].load(), `the ${format} importer`);
     const enclosure = { ...within, read: (inner: SourceFile) => readInner(inner, pace, within) };
-    const { title: stated, blocks, unread = [] } = await importer.read(file, pace, enclosure);
+    const {
+      title: stated,
+      dated,
+      blocks,
+      unread = [],
+    } = await importer.read(file, pace, enclosure);
     if (blocks.length === 0) throw withoutText(unread);
     // An archive's or a mailbox's only heading is one that was made up for it.
     const title = format === "zip" || format === "mbox" ? undefined : titleOf(stated, blocks);
     const typed = await withRows({ title, blocks: withTicksInWords(blocks) }, within.tables, pace);
-    return { ...(title && { title }), blocks: typed, unread };
+    return { ...(title && { title }), ...(dated && { dated }), blocks: typed, unread };
   } catch (cause) {
     throw cause instanceof SelfRagError ? cause : damaged(format, cause);
   }

@@ -99,6 +99,7 @@ pub fn query<'a>(text: &'a str, filter: &'a Filter) -> Query<'a> {
     Query {
         text,
         message: text,
+        is_hop: false,
         vector: None,
         count: 5,
         filter,

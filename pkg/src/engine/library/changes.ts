@@ -83,13 +83,15 @@ export class Changes {
     const read = () => importDocument(file, { signal, onProgress });
     const {
       title,
+      dated,
       blocks,
       unread,
       folders = [],
       tables = [],
     } = await this.#readers.run(read, signal);
     const labels = [...new Set([...described.labels, ...(await folderLabels(folders))])];
-    return { document: { ...titled(described, title), labels, unread, tables }, blocks };
+    const dating = dated && { day: dated.day, may_be_page: dated.mayBePage };
+    return { document: { ...titled(described, title), ...dating, labels, unread, tables }, blocks };
   }
 
   /** Gives nothing if another file has taken its name meanwhile. */

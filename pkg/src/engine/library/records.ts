@@ -73,7 +73,16 @@ export function toInfo([document, passages]: Listed): DocumentInfo {
 /** A passage has other fields too, for the loop alone. */
 export function toPublic(passage: Passage): Passage {
   const isPublic = ([name]: [string, unknown]) =>
-    !["breaks", "stretches", "table", "ranking", "is_named", "known_as"].includes(name);
+    ![
+      "breaks",
+      "stretches",
+      "table",
+      "day",
+      "may_be_page",
+      "ranking",
+      "is_named",
+      "known_as",
+    ].includes(name);
   const shown = Object.fromEntries(Object.entries(passage).filter(isPublic)) as Passage;
   const { stretches = [] } = passage as { stretches?: { form: string }[] };
   return stretches.some(({ form }) => form === "Row") ? { ...shown, row: true } : shown;

@@ -1,5 +1,5 @@
 import { tidy } from "../blocks";
-import type { Block } from "../document";
+import type { Block, Dated } from "../document";
 import { runsOf } from "../runs";
 
 /** YAML or TOML. It opens with a key or a comment, which tells it from a rule above prose. */
@@ -14,9 +14,21 @@ const LAYOUT_FIELD = /^((weight|order): -?\d{1,2}0?|published: (true|false))$/i;
 const SITE_PATH = /^\/\S*$|^\S+\.(png|jpe?g|svg|webp|gif)$/i;
 /** Generators read these and never show them. */
 const SECRET_KEY = /pass(word|phrase|code|wd)|secret|token|(api|access|private)[ _-]?key/i;
+/** The first that there is gives a note's day. */
+const DAY_KEYS = [/^date$/i, /^(created([ -]?(at|on|date))?|date[ -]?created|creation[ -]?date)$/i];
+/** Beside one of these, a date says only when a page was published. */
+const SITE_KEY = /^(layout|permalink|slug|draft|published|lastmod|menu|nav order|sidebar.*)$/i;
+const MAX_DAY_CHARS = 80;
+
+interface FrontMatter {
+  length: number;
+  title?: string;
+  dated?: Dated;
+  fields: Block[];
+}
 
 /** Values stay as typed: a parser would make 1.10 a number, and refuse what note-takers write. */
-export function frontMatterOf(source: string): { length: number; title?: string; fields: Block[] } {
+export function frontMatterOf(source: string): FrontMatter {
   const [whole = "", , text = ""] = FRONT_MATTER.exec(source) ?? [];
   const lines = text.split("\n").filter((line) => !/^\s*(#|$)|^\[.*\]$/.test(line));
   const fields = runsOf(lines, (_, line) => !FIELD.test(line)).map(fieldOf);
@@ -27,9 +39,14 @@ export function frontMatterOf(source: string): { length: number; title?: string;
     !LAYOUT_KEY.test(key) &&
     !LAYOUT_FIELD.test(`${key}: ${value}`) &&
     !SECRET_KEY.test(key);
+  const title = fields.find(({ key }) => key === "title")?.value;
+  const [day] = DAY_KEYS.flatMap((it) => fields.filter(({ key, value }) => value && it.test(key)));
+  const isNote =
+    day && day.value.length <= MAX_DAY_CHARS && !fields.some(({ key }) => SITE_KEY.test(key));
   return {
     length: whole.length,
-    title: fields.find(({ key }) => key === "title")?.value,
+    title,
+    dated: isNote ? { day: day.value, mayBePage: Boolean(title) } : undefined,
     fields: fields
       .filter(isShown)
       .map(({ key, value }) => ({ kind: "paragraph", text: key ? `${key}: ${value}` : value })),

@@ -19,12 +19,12 @@ const markdown = new MarkdownIt({ html: true, maxNesting: MAX_NESTING }).use(asP
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
   const source = decodeText(bytes);
   limitPieces(source, /[\n|]/g, MAX_MARKDOWN_PIECES, "lines and table cells");
-  const { length, title, fields } = frontMatterOf(source);
+  const { length, title, dated, fields } = frontMatterOf(source);
   const tokens = markdown.parse(source.slice(length), {});
   // Past its limit the parser drops text without a word.
   if (tokens.some(({ level }) => level >= MAX_NESTING - 1)) throw nestedTooDeeply(MAX_NESTING);
 
   const html = markdown.renderer.render(tokens, markdown.options, {});
   const { blocks } = await readTree(await parseMarkup(html, pace), pace);
-  return { title, blocks: withPreface(blocks, fields) };
+  return { title, dated, blocks: withPreface(blocks, fields) };
 }

@@ -25,6 +25,11 @@ const files = Object.fromEntries([
     "log/journal.md",
     many(50, (at) => `## 2024${dayOf(at).slice(4)}\n\nI swam ${500 + at} metres.`).join("\n\n"),
   ],
+  ...many(30, (at) => [
+    `diary/${at}.md`,
+    `---\ncreated: ${at + 1} October 2023\n---\n${note(300 + at)}`,
+  ]),
+  ["log/c.txt", "A cancellation needs an analysis."],
   ["log/a.txt", "Spare blades are in the shed, XR-200 among them."],
   ["log/b.txt", "Spare belts are in the loft, QT450 among them."],
 ]);
@@ -101,6 +106,26 @@ test("a day is found in a heading", async () => {
   }
 });
 
+test("a day is found in front matter", async () => {
+  const on = (day) => found(`Which room was the meeting in on ${day}?`, { domain: "diary" });
+  assert.deepEqual([await on("2023-10-19"), await on("October 31")], [["diary/18.md"], []]);
+  const { passages } = await rag.search("meeting", { filter: { domain: "diary" } });
+  assert.ok(!("day" in passages[0]));
+});
+
+test("a half-typed last word is completed", async (t) => {
+  for (const query of ["ca", "canc", "the cancellati", "Analy"])
+    assert.ok((await candidates(query)).includes("log/c.txt"), query);
+  for (const query of ["canc now", "canc?", "an"])
+    assert.ok(!(await candidates(query)).includes("log/c.txt"), query);
+  const library = await open(t, { model });
+  for (const name of ["log/a.txt", "log/b.txt"]) await library.add({ name, text: files[name] });
+  for (const query of ["spare bla", "blad", "spare be"]) {
+    const [first] = await found(query, { domain: "log" });
+    assert.equal(first, (await found(query, undefined, library))[0], query);
+  }
+});
+
 test("a name counts when only the question has it, and not the query", async () => {
   assert.ok(!(await candidates("room")).includes("notes/2025-03-15.md"));
   assert.ok((await candidates("room", "Which room on March 15?")).includes("notes/2025-03-15.md"));
@@ -137,6 +162,8 @@ test("a query that is full of names and marks is only text", async () => {
   for (const query of [
     "a.md 1 2 3 ".repeat(900),
     "9".repeat(10_000),
+    "x ª²",
+    "it's 東京",
     '\'; \0 \\ {"x"}.md 3:* & !4',
   ])
     assert.ok((await candidates(query)).length > 0);

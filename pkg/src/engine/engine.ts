@@ -61,7 +61,7 @@ export class Engine {
     const vectors = await this.shelf.embedding.passages(texts, pause, (done) =>
       call.notify({ stage: "embed", name: file.name, done, total: texts.length }),
     );
-    return { document, passages, texts, vectors };
+    return { document, blocks, passages, texts, vectors };
   }
 
   ask(

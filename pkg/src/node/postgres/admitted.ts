@@ -10,6 +10,8 @@ export class Admitted {
   constructor(
     private readonly client: Client,
     private readonly scope: Scope,
+    /** The version of the database's schema. */
+    readonly format: number,
   ) {
     const { domains, documents, labels, barred } = scope;
     const terms = labels.map((any): [string, unknown] => ["labels && $", any]);
@@ -26,7 +28,7 @@ export class Admitted {
   /** Only these of its documents. */
   within(ids: string[]): Admitted {
     const documents = ids.filter((id) => this.scope.documents?.includes(id) ?? true);
-    return new Admitted(this.client, { ...this.scope, documents });
+    return new Admitted(this.client, { ...this.scope, documents }, this.format);
   }
 
   /** `statement` gets the condition, and the place of each of `values`. */

@@ -7,7 +7,7 @@ import type { Results } from "../../lookup";
 import type { Admitted } from "./admitted";
 import { ALL_MATCHES, toVector } from "./database";
 import { namedDocuments } from "./named";
-import { soughtWords } from "./words";
+import { begunWords, soughtWords } from "./words";
 
 const MIN_CANDIDATES = 20;
 /** The graph's scan gives up before it meets all that a narrow filter admits, so these are all compared. */
@@ -17,11 +17,16 @@ export async function candidates(admitted: Admitted, query: Query): Promise<Resu
   const count = Math.max(query.count, MIN_CANDIDATES);
   const search = query.isForEach ? nearestOfEach : nearest;
   const { text, message = text } = query;
-  const [vector, words] = [toVector(query.vector), soughtWords(text, message)];
+  const [vector, words, begun] = [
+    toVector(query.vector),
+    soughtWords(text, message),
+    begunWords(text),
+  ];
   const named = await namedDocuments(admitted, text, message);
   const found = [];
   for (const among of [admitted, ...named.map((ids) => admitted.within(ids))]) {
-    found.push(...(await search(among, vector, count)), ...(await matching(among, words, count)));
+    found.push(...(await search(among, vector, count)));
+    found.push(...(await matching(among, words, begun, count)));
   }
   const rows = await admitted.select(
     (condition, ids) => `
@@ -71,13 +76,20 @@ async function nearest(admitted: Admitted, vector: string, count: number) {
 }
 
 /** The function knows the domains and not the filter, so under one its best may all be shut out. */
-function matching(admitted: Admitted, text: string, count: number) {
+function matching(admitted: Admitted, text: string, begun: string[], count: number) {
+  const [typed] = admitted.format < 2 ? [] : begun;
+  // A stop word is a whole word, though others start with it.
+  const orBegun = (typed?: string, finished?: string) => `, (
+    SELECT to_tsquery('simple', ${typed} || ':*') || to_tsquery('english', ${finished})
+    WHERE length(to_tsvector('english', ${typed})) > 0)`;
   return admitted.select(
-    (condition, text, among, count) => `
-      WITH matches AS (SELECT ARRAY(SELECT selfrag.matching(${text}, ${among})) AS ids)
+    (condition, text, among, count, ...begun) => `
+      WITH matches AS (
+        SELECT ARRAY(SELECT selfrag.matching(${text}, ${among} ${typed ? orBegun(...begun) : ""})) AS ids)
       SELECT id FROM selfrag.passages
       WHERE ${condition} AND id = ANY ((SELECT ids FROM matches)::bigint[])
       ORDER BY array_position((SELECT ids FROM matches), id) LIMIT ${count}`,
     ...[text, admitted.isFiltered ? ALL_MATCHES : count, count],
+    ...(typed ? [typed, begun.join(" | ")] : []),
   );
 }

@@ -1,9 +1,9 @@
 import pg from "pg";
 import { parse, toClientConfig } from "pg-connection-string";
 
-export const FORMAT = 1;
-/** All that `selfrag.matching` can give: 32 words, in under 500 passages each. */
-export const ALL_MATCHES = 16_000;
+export const FORMAT = 2;
+/** All that `selfrag.matching` can give: 32 words and a begun one, in under 500 passages each. */
+export const ALL_MATCHES = 16_500;
 const CONNECT_MS = 5000;
 /** Puts pgvector's types and operators in reach, whichever schema it was installed in. */
 export const FIND_VECTOR = `
@@ -73,10 +73,12 @@ function openPool(config: pg.ClientConfig): pg.Pool {
     .on("connect", (client) => client.on("error", ignore));
 }
 
-export async function checkFormat(client: Client, embedder: string): Promise<void> {
+/** Gives its version. Only an indexer may upgrade it, so a replica reads an older one as it is. */
+export async function checkFormat(client: Client, embedder: string): Promise<number> {
   const { rows } = await client.query("SELECT version, embedder FROM selfrag.format");
-  if (rows[0]?.version !== FORMAT) throw new Error("it is from a newer selfrag. Upgrade selfrag");
+  if (!(rows[0]?.version <= FORMAT)) throw new Error("it is from a newer selfrag. Upgrade selfrag");
   if (rows[0].embedder !== embedder) throw new Error("another embedder made its vectors");
+  return rows[0].version;
 }
 
 /** PostgreSQL's text cannot hold NUL. */

@@ -21,12 +21,12 @@ const MAX_SECTION_KEYS = 12;
 export type Name = string[][];
 
 /** For a document's first passage. */
-export function documentKeys(path: string, title: string): string[] {
+export function documentKeys(path: string, title: string, day: string): string[] {
   const stem = withoutExtension(path);
   const parts = stem.split("/");
   const ends = parts.map((_, at) => wordsOf(parts.slice(at).join(" ")));
   const files = ends.flatMap((words) => [fileKey(words, path.slice(stem.length)), fileKey(words)]);
-  return [...files, ...heldNumbers("document", stem), ...heldNumbers("document", title)];
+  return [...files, ...[stem, title, day].flatMap((it) => heldNumbers("document", it))];
 }
 
 export function sectionKeys(label: string): string[] {

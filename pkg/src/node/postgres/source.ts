@@ -6,6 +6,7 @@ import { Admitted } from "./admitted";
 import { candidates } from "./candidates";
 import { checkFormat, type Client, Database, FIND_VECTOR } from "./database";
 import { byPosition } from "./positions";
+import { wholeTable } from "./tables";
 
 const STATEMENT_MS = 30_000;
 
@@ -33,7 +34,11 @@ export function open(url: string, password: () => Promise<string | undefined>): 
         }
         return found;
       }),
-    read: (lookup, visit) => asReader(async (it) => byPosition(await admit(it, visit), lookup)),
+    read: (lookup, visit) =>
+      asReader(async (client) => {
+        const read = lookup.kind === "table" ? wholeTable : byPosition;
+        return read(await admit(client, visit), lookup);
+      }),
     close: () => database.close(),
   };
 }
@@ -42,9 +47,9 @@ async function admit(
   client: Client,
   { domains, barred, filter, embedder }: Visit,
 ): Promise<Admitted> {
-  await checkFormat(client, embedder);
+  const format = await checkFormat(client, embedder);
   const [{ schema, usable }] = (await client.query(FIND_VECTOR)).rows;
   if (!usable) throw new Error(`it needs GRANT USAGE ON SCHEMA ${schema} TO selfrag_reader`);
   await client.query("SELECT set_config('selfrag.domains', $1::text[]::text, true)", [domains]);
-  return new Admitted(client, { ...toScope(filter), domains, barred });
+  return new Admitted(client, { ...toScope(filter), domains, barred }, format);
 }

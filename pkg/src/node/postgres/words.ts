@@ -5,9 +5,14 @@ import { isWebUrl } from "../../url";
 import { withoutNul } from "./database";
 import { documentKeys, key, sectionKeys, sectionsNamed, withoutExtension } from "./keys";
 
+/** What the stemmer takes off, and so no stem starts with a word that stops within one of them. */
+const ENDINGS =
+  "able al ance ant ate ation ed ence ent er ful ible ing ion ity ive ly ment ness ous".split(" ");
+const LAST_WORD = /(?<![\p{L}\p{N}])\p{L}[\p{L}\p{N}]{1,23}$/u;
+
 /** For each of a document's passages, whose `texts` have their captions. */
 export function indexedWords(
-  { source, title }: Pick<Passage, "source" | "title">,
+  { source, title, day = "" }: Pick<Passage, "source" | "title"> & { day?: string },
   passages: Passage[],
   texts: string[],
 ): string[] {
@@ -17,7 +22,7 @@ export function indexedWords(
   return passages.map(({ heading, clause }, at) => {
     const text = texts[at] ?? "";
     const labels = [heading, clause].flatMap((label) => sectionKeys(label ?? ""));
-    const own = at === 0 ? documentKeys(path, title) : [];
+    const own = at === 0 ? documentKeys(path, title, day) : [];
     return withoutNul([text, ...partNumbers(text), clause, ...shared, ...labels, ...own].join(" "));
   });
 }
@@ -27,6 +32,17 @@ export function soughtWords(text: string, message: string): string {
   const abbreviations = (text.match(/\b[A-Z]{2,3}\b/g) ?? []).map(abbreviation);
   const sections = sectionsNamed(`${text} and ${message}`);
   return withoutNul([text, ...partNumbers(text), ...abbreviations, ...sections].join(" "));
+}
+
+/** The word that `text` stops in, which may be half typed, and it with each ending that it has begun. */
+export function begunWords(text: string): string[] {
+  const typed = LAST_WORD.exec(text)?.[0].toLowerCase();
+  if (!typed) return [];
+  const finish = (ending: string) =>
+    [...ending].flatMap((_, at) =>
+      at > 0 && typed.endsWith(ending.slice(0, at)) ? [typed + ending.slice(at)] : [],
+    );
+  return [typed, ...ENDINGS.flatMap(finish)];
 }
 
 /** PostgreSQL would drop the folders "US" and "IT" as stop words. */

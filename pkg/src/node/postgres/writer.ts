@@ -4,7 +4,10 @@ import type { Engine } from "../../engine/engine";
 import { messageOf, SelfRagError } from "../../error";
 import { IMPORTER_VERSION } from "../../importers/version";
 import { checkFormat, type Client, Database, FIND_VECTOR, FORMAT, toVector } from "./database";
+import FROM_FORMAT_1 from "./from-format-1.sql";
+import MATCHING from "./matching.sql";
 import SCHEMA from "./schema.sql";
+import { storedRows } from "./tables";
 import { indexedWords } from "./words";
 
 const ROWS_A_STATEMENT = 500;
@@ -33,16 +36,17 @@ export class Writer {
     this.#database = new Database(url);
   }
 
-  /** Makes the tables, unless they are there. */
+  /** Makes the tables, or upgrades those that are there. */
   prepare(embedder: string): Promise<void> {
     return this.#alone(async (client) => {
       await client.query("CREATE EXTENSION IF NOT EXISTS vector");
       const [{ schema }] = (await client.query(FIND_VECTOR)).rows;
       const { rows } = await client.query("SELECT to_regclass('selfrag.format') AS found");
-      if (rows[0].found) await checkFormat(client, embedder);
-      else {
-        await client.query(SCHEMA);
+      if (!rows[0].found) {
+        await client.query(SCHEMA + MATCHING);
         await client.query("INSERT INTO selfrag.format VALUES ($1, $2)", [FORMAT, embedder]);
+      } else if ((await checkFormat(client, embedder)) === 1) {
+        await client.query(FROM_FORMAT_1 + MATCHING);
       }
       await client.query(`GRANT USAGE ON SCHEMA ${schema} TO selfrag_reader`);
     });
@@ -73,10 +77,11 @@ export class Writer {
     return rows.map((it) => ({ ...toHeld(it, this.origin), labels: it.labels ?? [] }))[0];
   }
 
-  async put({ document, passages, texts, vectors }: Prepared): Promise<void> {
+  async put({ document, blocks, passages, texts, vectors }: Prepared): Promise<void> {
     const { id, domain, hash, labels } = document;
     const width = vectors.length / passages.length;
     const words = indexedWords(document, passages, texts);
+    const rows = storedRows(document.tables, blocks, passages);
     await this.#addDomain(domain);
     await this.#transact(async (client) => {
       await client.query(FIND_VECTOR);
@@ -90,15 +95,22 @@ export class Writer {
       for (let first = 0; first < passages.length; first += ROWS_A_STATEMENT) {
         const some = passages.slice(first, first + ROWS_A_STATEMENT);
         const vectorOf = (at: number) => vectors.subarray(at * width, (at + 1) * width);
+        const own = some.map((_, at) => rows.get(first + at));
         await client.query(
-          `INSERT INTO selfrag.passages (domain, document, labels, passage, words, embedding)
-           SELECT $1, $2, $3, passage::json, to_tsvector('english', text), embedding::halfvec
-           FROM unnest($4::text[], $5::text[], $6::text[]) AS given (passage, text, embedding)`,
+          `INSERT INTO selfrag.passages
+             (domain, document, labels, passage, words, embedding, table_number, cells, table_head)
+           SELECT $1, $2, $3, passage::json, to_tsvector('english', text), embedding::halfvec,
+             number, cells::json, head::json
+           FROM unnest($4::text[], $5::text[], $6::text[], $7::integer[], $8::text[], $9::text[])
+             AS given (passage, text, embedding, number, cells, head)`,
           [
             ...[domain, id, labels],
             some.map((it) => JSON.stringify(it)),
             words.slice(first, first + some.length),
             some.map((_, at) => toVector(vectorOf(first + at))),
+            own.map((it) => it?.table),
+            own.map((it) => it?.cells),
+            own.map((it) => it?.head),
           ],
         );
       }

@@ -15,12 +15,15 @@ const CLAUSE_HEADER = /^(#|§|no\.?|id|ref\w*|clause|section|article|req\w*|cont
 const CLAUSE_CELL = /^[A-Z]?\d{1,3}(\.\d{1,3})+$/;
 
 /** As `recordWriter`, and the blocks keep their cells if the table has headers. */
-export function tableWriter(table: TableHead, body: string[][]): (row: string[]) => Block[] {
+export function tableWriter(
+  table: TableHead,
+  body: string[][],
+): (row: string[], repeated?: boolean[]) => Block[] {
   const write = recordWriter(table.headers, body);
   if (!table.headers.some(Boolean)) return write;
   const head = { ...table, headers: table.headers.map(labelOf) };
-  return (cells) => {
-    const record = { head, cells };
+  return (cells, repeated) => {
+    const record = { head, cells, repeated };
     return write(cells).map((block) => ({ ...block, record }));
   };
 }

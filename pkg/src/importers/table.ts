@@ -16,8 +16,15 @@ export function tableBlocks(rows: string[][], markedHeaders = 0): Block[] {
   return blocksByRow(rows, markedHeaders).flat();
 }
 
-/** As `tableBlocks`, with the blocks of each row apart, for callers that know where each row is. */
-export function blocksByRow(rows: string[][], markedHeaders = 0): Block[][] {
+/**
+ * As `tableBlocks`, with the blocks of each row apart, for callers that know where each row is.
+ * `repeated` tells for each row which cells only repeat a merged one from above.
+ */
+export function blocksByRow(
+  rows: string[][],
+  markedHeaders = 0,
+  repeated: boolean[][] = [],
+): Block[][] {
   const start = rows.findIndex((row) => filled(row).length > 1);
   const above = (start < 0 ? rows : rows.slice(0, start)).map((row) => filled(row).map(paragraph));
   if (start < 0) return above;
@@ -31,7 +38,10 @@ export function blocksByRow(rows: string[][], markedHeaders = 0): Block[][] {
   if (end > 0 && givesUnits(table.slice(end))) headers = withUnits(headers, table[end++]!);
   const write = tableWriter({ headers }, table.slice(end));
   const headerLines = new Set(table.slice(0, end).map((row) => row.join("\t")));
-  return [...above, ...table.map((row) => (headerLines.has(row.join("\t")) ? [] : write(row)))];
+  const records = table.map((row, y) =>
+    headerLines.has(row.join("\t")) ? [] : write(row, repeated[start + y]),
+  );
+  return [...above, ...records];
 }
 
 export function filled(row: string[]): string[] {

@@ -56,9 +56,6 @@ export function htmlTableBlocks(table: Element): Block[] {
   const records = rows.flatMap(({ anchor }, y) =>
     blocks[y]!.map((it) => (anchor ? { ...it, anchor } : it)),
   );
-  rows.forEach(({ repeated }, y) => {
-    for (const { record } of blocks[y]!) if (record) record.repeated = repeated;
-  });
   const caption = childrenNamed(table, "caption").map(lineOf).join(" ");
   for (const { record } of records) if (record && caption) record.head.name = caption;
   return [...records, ...unusedHeaders(rows, blocks)];
@@ -185,6 +182,7 @@ function partBlocks(rows: Row[]): Block[][] {
   const blocks = blocksByRow(
     records.map(({ cells }) => cells),
     Math.max(headers, 0),
+    records.map(({ repeated }) => repeated),
   );
   let next = 0;
   return rows.map(({ cells, isBand, group }, y) => {

@@ -43,12 +43,11 @@ export function pdfTableBlocks({ rows, headers }: Table): Block[] {
   if (isLabelled(once)) return labelledBlocks(rows);
 
   const marked = headers || (once.length < body.length ? 1 : 0);
-  const written = blocksByRow(once.map(textsOf), Math.min(marked, once.length - 1));
-  once.forEach(({ cells }, i) => {
-    for (const { record } of written[i]!) {
-      if (record) record.repeated = cells.map(({ repeated = false }) => repeated);
-    }
-  });
+  const written = blocksByRow(
+    once.map(textsOf),
+    Math.min(marked, once.length - 1),
+    once.map(({ cells }) => cells.map(({ repeated = false }) => repeated)),
+  );
   const blocks = new Map(once.map((row, i) => [row, written[i]!]));
   return rows.flatMap((row) =>
     (row.aside ? [paragraph(row.aside)] : (blocks.get(row) ?? [])).map((block) => ({

@@ -108,3 +108,9 @@ test("a first record of short words is no row of units", async () => {
 test("an accent reads the same whether or not it is stored apart from its letter", async () => {
   assert.deepEqual(await texts("a.csv", STAFF.normalize("NFD")), RECORDS);
 });
+
+test("a second header is no record, though each name above it has only one column", async () => {
+  assert.deepEqual(await texts("a.csv", "Goods,Net\nItem,Cost\nPaint,42"), [
+    "Goods Item: Paint; Net Cost: 42",
+  ]);
+});

@@ -1,3 +1,4 @@
+import { isHeaderWord } from "../labels";
 import { filled, givesUnits, holdsAmounts, isAmount, mergeHeaders, withUnits } from "../table";
 
 const SAMPLED_ROWS = 50;
@@ -18,6 +19,7 @@ export function findHeader(allRows: string[][]): Header {
   let end = start + 1;
   if (groupsColumns(rows[start - 1] ?? [])) start--;
   else if (groupsColumns(first) && namesAmounts(rows.slice(end))) end++;
+  else if (isUsualHeader(rows.slice(end))) end++;
   const names = mergeHeaders(
     end - start > 1 ? [spread(rows[start]!, rows[end - 1]!.length), rows[end - 1]!] : [first],
   );
@@ -52,6 +54,12 @@ function groupsColumns(row: string[]): boolean {
 function spread(groups: string[], width: number): string[] {
   let group = "";
   return Array.from({ length: width }, (_, i) => (group = groups[i] || group));
+}
+
+/** Whether a row has only such names as "Item" and "Cost", and amounts stand under one of them. */
+function isUsualHeader([row = [], ...body]: string[][]): boolean {
+  const isOverAmounts = (_: string, x: number) => body.every((cells) => isAmount(cells[x] ?? ""));
+  return row.length > 1 && body.length > 0 && row.every(isHeaderWord) && row.some(isOverAmounts);
 }
 
 /** Whether a row is a full one, with words over every column of amounts. */

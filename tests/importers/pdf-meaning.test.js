@@ -144,7 +144,7 @@ test("raised and lowered text stays in its sentence, apart from the number befor
       `BT ${font} 10 Tf 60 600 Td (Use 10) Tj ${shifted("-4", 6)} ( g of CO) Tj ${shifted("2", -3)} ( for $250) Tj ${shifted("1", 5)} ( a day.) Tj ET`,
     );
   });
-  assert.deepEqual(found, ["Use 10^-4 g of CO2 for $250^1 a day."]);
+  assert.deepEqual(found, ["Use 10^-4 g of CO2 for $250 a day."]);
 });
 
 test("drawn bullets make a list, and the key of a chart makes no check boxes", async () => {

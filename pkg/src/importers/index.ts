@@ -18,6 +18,7 @@ import {
   MEGABYTE,
   overLimit,
 } from "./limits";
+import { withoutTypedMarks } from "./note-marks";
 import { createPace, type Pace, silently } from "./pace";
 import { withRows } from "./tables/typed";
 import { withTicksInWords } from "./ticks";
@@ -102,9 +103,10 @@ async function read(
     const {
       title: stated,
       dated,
-      blocks,
+      blocks: found,
       unread = [],
     } = await importer.read(file, pace, enclosure);
+    const blocks = withoutTypedMarks(found);
     if (blocks.length === 0) throw withoutText(unread);
     // An archive's or a mailbox's only heading is one that was made up for it.
     const title = format === "zip" || format === "mbox" ? undefined : titleOf(stated, blocks);

@@ -1,8 +1,7 @@
 import { type Element, isTag } from "domhandler";
-import { tidy } from "./blocks";
 import type { ImportedDocument, SourceFile } from "./document";
 import { graphicOf, textOf } from "./office/drawing";
-import { lineOfNodes } from "./office/flow";
+import { titleOfNodes } from "./office/flow";
 import { isTrue, Package, pathOf, referenceIn } from "./office/package";
 import { deckOf, type Slide } from "./office/slides";
 import { isLargePicture, Omissions } from "./office/unread";
@@ -48,7 +47,7 @@ async function slideAt(path: string, file: Package): Promise<Slide> {
       const size = childAt(shape, "p:spPr", "a:xfrm", "a:ext")?.attribs;
       if (isLargePicture(size)) slide.omissions.add("large picture");
     } else if ((role === "title" || role === "ctrTitle") && !slide.title) {
-      slide.title = tidy(lineOfNodes(textIn(shape)));
+      slide.title = titleOfNodes(textIn(shape));
     } else if (role === "ftr" || role === "dt") slide.footer = slide.footer.concat(textIn(shape));
     else slide.content = slide.content.concat(textIn(shape, role === "body" || role === "obj"));
   }

@@ -6,6 +6,7 @@ import { loaded } from "../faults";
 import type { Pace } from "../pace";
 import { BlockCollector } from "./blocks";
 import { contentOf } from "./clutter";
+import { eraseNoteMarks } from "./note-marks";
 import { eraseStruck } from "./struck";
 import { joinSplitTables } from "./table";
 import { lineOf } from "./text";
@@ -25,6 +26,7 @@ export async function readTree(
   const { isStruck, hiding } = styled ? await styled.applyStyles(page, linkedStyles, pace) : PLAIN;
   eraseStruck(page, isStruck);
   const content = contentOf(page, hiding);
+  eraseNoteMarks(content);
   joinSplitTables(content);
   const collector = new BlockCollector(pace);
   await collector.collect(content.children);

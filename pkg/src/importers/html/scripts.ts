@@ -26,6 +26,7 @@ export function withScriptsSettled(text: string): string {
     .replace(/\uFDD2\uFDD1(?<=\uFDD1\d{1,9}..)|\uFDD2\uFDD0(?<=\uFDD0\d{1,9}..)/g, "")
     .replace(/[\^\uFDD0](\d+)\uFDD2[/⁄]\uFDD1(\d+)/g, " $1/$2")
     .replace(/(?<=\d)\uFDD2?\uFDD0(?=[-−–+]?\d)/g, "^")
+    .replace(/\uFDD0(?<=\p{Sc}[\d.,]{1,20}.|\d%.)(?=[a-z]\uFDD2)/gu, "^")
     .replace(/(?<=\d)\uFDD2?\uFDD1(?=\d)|\uFDD1(?=\d+\uFDD2\d)/g, "_")
     .replace(/(?<=\d)\uFDD2(?=\d)/g, " ")
     .replace(/[\uFDD0-\uFDD2]/g, "");

@@ -1,6 +1,7 @@
 import type { MarkdownIt, StateBlock, StateCore, StateInline } from "markdown-it";
 import { isBlockTag } from "../html/text";
 import { box } from "../ticks";
+import { withFootnotes } from "./footnotes";
 
 /** "##Fees", which older sites showed as a heading. "#fees" and "#12" are a tag and a number. */
 const TIGHT_HEADING = /^(#{2,6}(?=[\p{L}\d])|#(?=\p{Lu}[^#]*$))(.+)/u;
@@ -16,6 +17,7 @@ export function asPeopleWrite(markdown: MarkdownIt): void {
   markdown.core.ruler.push("placeholders", keepPlaceholders);
   markdown.core.ruler.before("inline", "tasks", tickTasks);
   markdown.inline.ruler.before("escape", "arithmetic", keepArithmetic);
+  markdown.use(withFootnotes);
 }
 
 function tickTasks({ tokens }: StateCore): void {

@@ -1,7 +1,6 @@
 import { type Document, type Element, isTag } from "domhandler";
-import { tidy } from "../blocks";
 import type { ImportedDocument, SourceFile } from "../document";
-import { blocksOf, Flow, lineOfNodes } from "../office/flow";
+import { blocksOf, Flow, titleOfNodes } from "../office/flow";
 import { withLetterhead } from "../office/letterhead";
 import type { Package } from "../office/package";
 import { deckOf, type Slide } from "../office/slides";
@@ -82,7 +81,7 @@ function slideOf(page: Element, parts: { styles: Styles; embedded: Embedded }): 
   );
   return {
     isHidden: visibility === "hidden",
-    title: tidy(lineOfNodes(textOf(page, /^title$/))),
+    title: titleOfNodes(textOf(page, /^title$/)),
     content: textOf(page, /^(?!(title|footer|date-time|page-number)$)/),
     footer: textOf(page, /^(footer|date-time)$/),
     notes: textOf(childAt(page, "presentation:notes"), /^notes$/),

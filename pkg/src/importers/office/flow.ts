@@ -1,7 +1,8 @@
 import { Document, type Element, Text } from "domhandler";
-import { countWords, gatherLists } from "../blocks";
+import { countWords, gatherLists, tidy } from "../blocks";
 import type { Block } from "../document";
 import { readTree } from "../html/content";
+import { eraseNoteMarks } from "../html/note-marks";
 import { nudged } from "../html/scripts";
 import { lineOf } from "../html/text";
 import type { Pace } from "../pace";
@@ -102,6 +103,12 @@ export async function blocksOf(nodes: Element[], pace: Pace): Promise<Block[]> {
 /** The text of what a flow has built, on one line. */
 export function lineOfNodes(nodes: Element[]): string {
   return nodes.map(lineOf).join(" ");
+}
+
+/** As `lineOfNodes`, for a slide's title, which is not read as a page is. */
+export function titleOfNodes(nodes: Element[]): string {
+  for (const node of nodes) eraseNoteMarks(node);
+  return tidy(lineOfNodes(nodes));
 }
 
 function tagOf({ style = "", level }: Paragraph, text: string): string | undefined {

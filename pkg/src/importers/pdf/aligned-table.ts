@@ -1,20 +1,36 @@
 /** The rows and headers of a table whose cells line up. */
-import { runsOf } from "../runs";
+import { countWords } from "../blocks";
 import { filled, isAmount } from "../table";
 import { commonest } from "./commonest";
-import { type Aligned, type Column, cutAt, WRAP_GAP } from "./find-tables";
-import { type Box, overlaps } from "./geometry";
+import { type Aligned, cutAt, WRAP_GAP } from "./find-tables";
+import { type Box, type Column, overlaps } from "./geometry";
 import type { Join } from "./join";
-import { type Line, originOf } from "./lines";
+import {
+  breaksOff,
+  hangsFrom,
+  isTypedRule,
+  rowStepOf,
+  withSignsJoined,
+  wordsOver,
+  wrapsFrom,
+} from "./line-roles";
+import { isFigure, type Line, originOf } from "./lines";
 import type { Row } from "./row";
 import { headerRows, spread } from "./stacked-header";
 import { boldHeaders, type Table } from "./table";
 import { columnsUnder, inColumns } from "./table-columns";
 
+/** In units of the font size. */
+const WORD_WIDTH = 4;
+
 export function alignedTable(table: Aligned, join: Join): Table {
-  const { above, columns: found, asides } = table;
+  const { above, columns: found } = table;
+  const asides = new Set(table.asides);
+  const worded = table.lines.filter((line) => !isTypedRule(line));
+  const lines = worded.length > 0 ? worded : table.lines;
   const isAside = ([first]: Line[]) => asides.has(first!);
-  const cellsOf = (row: Line[]) => (isAside(row) ? [] : row.flatMap((line) => line.cells));
+  const cellsOf = (row: Line[]) =>
+    isAside(row) ? [] : withSignsJoined(row.flatMap((line) => line.cells));
   const rowOf = (row: Line[], parts: Box[][]): Row => ({
     cells: parts.map((it) => ({ text: join(it), bold: it.every(({ bold }) => bold) })),
     origin: originOf(row),
@@ -22,14 +38,20 @@ export function alignedTable(table: Aligned, join: Join): Table {
   });
   const textsOf = (row: Line[]) => inColumns(cellsOf(row), found).map(join);
 
-  const drawn = drawnRows(table);
+  const drawn = drawnRows({ ...table, lines });
   const header = textsOf(drawn[0]!).join();
   const once = drawn.filter(
     (row, i) => i === 0 || /\d/.test(header) || textsOf(row).join() !== header,
   );
-  const whole = runsOf(once, (a, b) => !isAside(a) && isOverflow(a.at(-1)!, b[0]!, textsOf(b))).map(
-    (run) => run.flat(),
-  );
+  const rowStep = rowStepOf(lines);
+  const whole: Line[][] = [];
+  for (const row of once) {
+    const open = whole.at(-1);
+    if (open && !isAside(open) && isOverflow(open, row, textsOf(row), found, rowStep))
+      open.push(...row);
+    else whole.push([...row]);
+  }
+  for (const line of loneNames(whole, found[0]!)) asides.add(line);
 
   const hasAmount = (row: Line[]) => textsOf(row).some(isAmount);
   const isUnderGroups = (above.at(-1)?.cells.length ?? NaN) < cellsOf(whole[0]!).length - 1;
@@ -46,7 +68,8 @@ export function alignedTable(table: Aligned, join: Join): Table {
   const repeats = new Set(upper.map(join));
   const body = whole.filter((row, i) => i === 0 || !repeats.has(join(row)));
   const [first = [], ...rest] = body.map(cellsOf);
-  const isNamed = count > 0 || upper.length === 0;
+  // Taken for a header, a first record would join "paid in" to "paid out", which it leaves empty.
+  const isNamed = count > 0 || (upper.length === 0 && !first.some(({ text }) => isAmount(text)));
   const columns = isNamed ? columnsUnder(first, rest) : columnsUnder([], [first, ...rest]);
   const names = spread(
     upper.map((row) => cellsOf(row).flatMap((cell) => cutAt(cell, columns) ?? [cell])),
@@ -59,6 +82,7 @@ export function alignedTable(table: Aligned, join: Join): Table {
       ...body.map((row) => rowOf(row, inColumns(cellsOf(row), columns))),
     ],
     headers: above.length + count,
+    columns,
   };
 }
 
@@ -96,24 +120,71 @@ function staysInRow(
 
 /** A lone name above a row may head a group of rows, or be the first line of that row's own name. */
 function isOwnRow(name: Line, line: Line): boolean {
-  return !/^[\p{Ll}(]/u.test(line.text) && !/([,&-]| (and|or|of|for|to|the))$/.test(name.text);
+  return !/^[\p{Ll}(]/u.test(line.text) && !breaksOff(name.text);
 }
 
 /** Whether a row is the rest of the one above: cut by a page break, or drawn a line at a time. */
-function isOverflow(above: Line, line: Line, cells: string[]): boolean {
+function isOverflow(
+  open: Line[],
+  row: Line[],
+  cells: string[],
+  columns: Column[],
+  rowStep: number,
+): boolean {
+  const [above, line] = [open.at(-1)!, row[0]!];
   const isClose = line.page !== above.page || line.y - above.y <= WRAP_GAP * line.size;
   const texts = filled(cells);
   if (!isClose || texts.length === 0 || texts.length === cells.length) return false;
-  if (texts.every((text) => /^\p{Ll}/u.test(text))) return cells[0] === "" || texts.length === 1;
-  // In a statement, more words under a row's own have no date and no amount beside them.
-  const isUnder = above.cells.slice(1, -1).some(({ left }) => Math.abs(left - line.left) < 1);
-  return (
-    cells[0] === "" &&
-    texts.length === 1 &&
-    isUnder &&
-    !isAmount(texts[0]!) &&
-    isAmount(above.cells.at(-1)!.text)
+  if (texts.every((text) => /^\p{Ll}/u.test(text)) && (cells[0] === "" || texts.length === 1))
+    return true;
+  const hasAmount = open.some((it) => it.cells.slice(1).some(({ text }) => isAmount(text)));
+  if (texts.length === 1 && cells[0] !== "") {
+    const name = wordsOver(line.cells[0], above);
+    return row.length === 1 && (hangsFrom(above, line, rowStep) || breaksOff(name?.text ?? ""));
+  }
+  if (cells[0] !== "") return false;
+  // In a statement, more words or a reference under a row's own have no date and no amount beside them.
+  if (texts.length === 1) {
+    const isUnder = (it: Line) =>
+      it.cells
+        .slice(1, -1)
+        .some(
+          (cell) => Math.abs(cell.left - line.left) < 1 && !(isFigure(cell) && isAmount(texts[0]!)),
+        );
+    return hasAmount && open.some(isUnder);
+  }
+  const isCut = line.cells.some(
+    (cell) => /^\p{Ll}/u.test(cell.text) || breaksOff(wordsOver(cell, above)?.text ?? ""),
   );
+  return (
+    row.length === 1 &&
+    !line.cells.some(isFigure) &&
+    (hasAmount || isCut) &&
+    wrapsFrom(above, line, columns)
+  );
+}
+
+/**
+ * The names that are alone on their line and are no record: that of a group, in bold, and one so
+ * long that it may be the first line of the next row's. They are read as plain lines.
+ */
+function loneNames([, ...body]: Line[][], first: Column): Line[] {
+  const isLone = (row: Line[]) =>
+    row.length === 1 && row[0]!.cells.length === 1 && overlaps(row[0]!, first);
+  const names = body
+    .filter((row) => !isLone(row))
+    .map(([line]) => line!.cells[0])
+    .filter((cell) => overlaps(cell, first));
+  const right = names.reduce((edge, cell) => Math.max(edge, cell.right), -Infinity);
+  const areBold = names.filter(({ bold }) => bold).length > names.length / 2;
+  return body
+    .filter(isLone)
+    .flat()
+    .filter(
+      (line) =>
+        (line.bold && !areBold) ||
+        (line.right > right - WORD_WIDTH * line.size && countWords(line.text) > 3),
+    );
 }
 
 /** Whether the first row has a font of its own. */

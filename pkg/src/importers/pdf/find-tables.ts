@@ -1,23 +1,29 @@
 import { countWords, endsSentence, opensItem, opensWithBullet } from "../blocks";
 import { type Run, runsOf } from "../runs";
-import { isAmount } from "../table";
-import { type Box, middleOf, onOneBaseline, overlaps, type Span } from "./geometry";
+import { isAmount, isNone } from "../table";
+import {
+  type Box,
+  type Column,
+  isFlush,
+  middleOf,
+  onOneBaseline,
+  overlaps,
+  type Span,
+} from "./geometry";
+import { hangsFrom, rowStepOf } from "./line-roles";
 import { type Cell, cellOf, type Line, sameSize } from "./lines";
-import { withoutOverruns } from "./overruns";
+import { areAligned, withoutOverruns } from "./overruns";
 import type { BodyStyle } from "./style";
 
 /** In units of the font size: the widest gap between rows, and between the lines of a cell. */
 export const ROW_GAP = 3.2;
 export const WRAP_GAP = 1.55;
+/** That of padded cells or empty rows, past which only a row that plainly fits goes on. */
+const WIDEST_ROW_GAP = 8;
 const TALLEST_CELL_LINES = 12;
 const NARROWEST_GUTTER = 0.3;
 const MOST_HEADER_LINES = 3;
 const MOST_COLUMNS = 64;
-
-export interface Column {
-  left: number;
-  right: number;
-}
 
 /** Lines whose cells keep to the same columns, with clear gutters between them. */
 export interface Aligned {
@@ -115,7 +121,13 @@ function grow(lines: Line[], start: number): Aligned {
     const turnsPage = line.page !== previous.page;
     const gap = turnsPage ? 0 : line.y - bottom;
     if (
-      (gap > ROW_GAP * size && !hasTallNeighbour(lines, i, bottom)) ||
+      (gap > ROW_GAP * size &&
+        !hasTallNeighbour(lines, i, bottom) &&
+        !(
+          i === end &&
+          gap < WIDEST_ROW_GAP * size &&
+          fitsExactly(lines.slice(i, i + 6), taken, columns)
+        )) ||
       line.size > size * 1.15 ||
       (i === start + 1 && line.size < size * 0.6)
     )
@@ -126,6 +138,7 @@ function grow(lines: Line[], start: number): Aligned {
     // A first line that spans the columns of the next is a caption.
     if (i === start + 1 && subdivides(line, first)) break;
     if (end > start + 1 && opensAnother(line, taken[end - start - 1]!, first)) break;
+    if (end > start + 1 && namesFigures(line, taken.slice(0, end - start), lines[i + 1])) break;
     if (i > start && leavesLabels(line, previous, first)) break;
     const widened =
       withCells(columns, line.cells) ?? withCells(united(columns, line, taken), line.cells);
@@ -150,7 +163,11 @@ function grow(lines: Line[], start: number): Aligned {
     )
       break;
     if (!widened) {
-      if (end < start + 2 || !isAside(line, lines.slice(i + 1, i + 4), columns)) break;
+      if (
+        (end < start + 2 && !isHeader(first)) ||
+        !isAside(line, lines.slice(i + 1, i + 4), columns)
+      )
+        break;
       asides.add(line);
     }
 
@@ -164,7 +181,9 @@ function grow(lines: Line[], start: number): Aligned {
       end === i &&
       !turnsPage &&
       gap <= WRAP_GAP * size &&
-      (line.spans[0].wraps || !overlaps(line, columns[0]!));
+      (line.spans[0].wraps ||
+        !overlaps(line, columns[0]!) ||
+        hangsFrom(previous, line, rowStepOf(taken)));
     const isInner = line.cells.length > 1 || (line.y <= bottom && line.left > previous.right);
     if (i === start || (widened && (isWrap || isInner))) [end, kept] = [i + 1, columns];
   }
@@ -178,6 +197,49 @@ function hasTallNeighbour(lines: Line[], i: number, bottom: number): boolean {
   return lines
     .slice(i + 1, i + TALLEST_CELL_LINES)
     .some((it, k, below) => it.page === page && isTop(it) && below[k + 1]?.spans[0].wraps);
+}
+
+/** Whether the row that `lines` open has figures, and each cell in line with one of the table's. */
+function fitsExactly(lines: Line[], taken: Line[], columns: Column[]): boolean {
+  const first = lines[0]!;
+  const cells = lines
+    .filter(({ page, y }) => page === first.page && Math.abs(y - first.y) < first.size)
+    .flatMap((line) => line.cells);
+  const above = [taken[0]!, ...taken.slice(-TALLEST_CELL_LINES)].flatMap((line) => line.cells);
+  const linesUp = (cell: Cell) =>
+    above.some((it) => areAligned(it, cell) || (isAmount(cell.text) && isFlush(it, cell)));
+  return (
+    cells.length > 2 &&
+    !first.bold &&
+    cells.some(({ text }) => isAmount(text)) &&
+    cells.every(linesUp) &&
+    withCells(columns, cells)?.length === columns.length
+  );
+}
+
+function isHeader(line: Line): boolean {
+  return line.cells.length > 2 && !/\d|:/.test(line.text);
+}
+
+/** After a space or on a new page, names that stand between figures head the next table, bold or not. */
+function namesFigures(line: Line, taken: Line[], next: Line | undefined): boolean {
+  const row = taken.at(-1)!;
+  if (!next || line.cells.length < 2 || /\d/.test(line.text) || !hasAmount(next)) return false;
+  const isRepeated = taken.slice(0, MOST_HEADER_LINES).some(({ text }) => text === line.text);
+  const figures = row.cells.slice(1).filter(({ text }) => isAmount(text));
+  const names = line.cells.slice(1).filter((cell) => figures.some((it) => overlaps(it, cell)));
+  const isName = ({ text }: Cell) => /\p{L}/u.test(text) && !isNone(text);
+  const isApart =
+    line.page === row.page
+      ? line.y - row.y > 1.4 * Math.max(row.y - taken.at(-2)!.y, next.y - line.y, line.size)
+      : names.length > 1;
+  return (
+    isApart &&
+    !isRepeated &&
+    names.length >= Math.max(figures.length, 1) &&
+    names.every(isName) &&
+    new Set(names.map(({ text }) => text)).size === names.length
+  );
 }
 
 /** With its cells cut apart where a long one has come close to the next. */
@@ -209,10 +271,10 @@ function leavesLabels(line: Line, previous: Line, first: Line): boolean {
 
 /** After a space or a heading, a bold line of names is the header of the next table. */
 function opensAnother(line: Line, row: Line, first: Line): boolean {
-  const isHeader = line.bold && line.cells.length > 1 && !/\d/.test(line.text);
+  const isNames = line.bold && line.cells.length > 1 && !/\d/.test(line.text);
   const isApart = line.page !== row.page || line.y - row.y > WRAP_GAP * line.size;
   const isRepeated = first.text.startsWith(line.cells[0].text);
-  return Boolean(isHeader) && isApart && !isRepeated && (hasAmount(row) || !first.bold);
+  return Boolean(isNames) && isApart && !isRepeated && (hasAmount(row) || !first.bold);
 }
 
 function hasAmount({ cells }: Line): boolean {

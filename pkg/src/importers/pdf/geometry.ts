@@ -12,6 +12,11 @@ export interface Rect {
   bottom: number;
 }
 
+export interface Column {
+  left: number;
+  right: number;
+}
+
 /** A piece of text on the baseline `y`. */
 export interface Box {
   text: string;

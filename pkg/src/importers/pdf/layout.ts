@@ -6,29 +6,31 @@ import { runsOf } from "../runs";
 import { withPreface } from "../title";
 import { alignedTable } from "./aligned-table";
 import { inColumnOrder } from "./columns";
+import { withTablesJoined } from "./continued-tables";
 import { findTables } from "./find-tables";
 import { bodyLines } from "./furniture";
 import { Outline } from "./headings";
 import { createJoin } from "./join";
 import { type Line, originOf } from "./lines";
 import { markMonospace } from "./monospace";
+import { withoutNoteMarks } from "./note-marks";
 import type { Page } from "./geometry";
 import { paragraphsOf } from "./paragraphs";
 import { bodyFontOf, leadingOf } from "./style";
 import { inReadingOrder } from "./reading-order";
 import { inRowOrder } from "./row-order";
 import { withRuledTables } from "./ruled-table";
-import { continues, pdfTableBlocks, type Table } from "./table";
+import type { Row } from "./row";
+import { pdfTableBlocks, type Table } from "./table";
 import { withLateCellsInRows, withWrapsMarked } from "./wrapped-cells";
 import { withDrawnBullets } from "./bullets";
-
-const MOST_LINES_BETWEEN = 3;
 
 /** Recovers a document's structure from where its text lies on the pages. */
 export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
   markMonospace(pages);
   const font = bodyFontOf(pages);
-  const { body: onPages, letterhead } = bodyLines(pages, font.size);
+  const { body: marked, letterhead } = bodyLines(pages, font.size);
+  const onPages = withoutNoteMarks(marked, font.size);
   const lines = onPages.flat();
   await pace();
   const body = { ...font, leading: leadingOf(lines) };
@@ -77,8 +79,14 @@ export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
   );
 
   const blocks: Block[][] = [];
+  const written = new Map<Table, Map<Row, Block[]>>();
   for (const part of withTablesJoined(parts)) {
-    blocks.push(isTable(part) ? pdfTableBlocks(part) : blocksOf(part));
+    if (Array.isArray(part)) blocks.push(blocksOf(part));
+    else {
+      const byRow = written.get(part.table) ?? pdfTableBlocks(part.table);
+      written.set(part.table, byRow);
+      blocks.push(part.rows.flatMap((row) => byRow.get(row) ?? []));
+    }
     await pace();
   }
   const text = withoutContents(gatherLists(blocks.flat().filter(hasWords)));
@@ -99,23 +107,6 @@ function isTable(part: Line | Line[] | Table): part is Table {
 function stretchesOf(items: (Line | Table)[]): (Line[] | Table)[] {
   const runs = runsOf(items, (a, b) => !isTable(a) && !isTable(b));
   return runs.map((run) => (isTable(run[0]) ? run[0] : (run as Line[])));
-}
-
-/** A table keeps its headers on the next page, though a footnote or "continued" stands between. */
-function withTablesJoined(parts: (Line[] | Table)[]): (Line[] | Table)[] {
-  const joined: (Line[] | Table)[] = [];
-  const isRemark = (lines: Line[]) =>
-    lines.length <= MOST_LINES_BETWEEN &&
-    lines.every(({ bold, text }) => !bold || /\bcont(inued|['’]?d)\b/i.test(text));
-  for (const part of parts.filter((it) => isTable(it) || it.length > 0)) {
-    const last = joined.at(-1) ?? [];
-    const needsHeader = isTable(part) && part.headers === 0;
-    const earlier = isTable(last) ? last : needsHeader && isRemark(last) && joined.at(-2);
-    if (isTable(part) && earlier && isTable(earlier) && continues(earlier, part)) {
-      for (const row of part.rows) earlier.rows.push(row);
-    } else joined.push(part);
-  }
-  return joined;
 }
 
 /** Each follows the last block of its page. */

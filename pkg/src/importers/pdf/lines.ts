@@ -58,7 +58,14 @@ export function lineOf(spans: Run<Span>, page: number): Line {
   };
   const cells = runsOf(spans, isOne).map((run) => cellOf(run, { y, size })) as Run<Cell>;
   return {
-    ...cellOf(spans, { y, size }),
+    ...cellOf(
+      spans,
+      { y, size },
+      cells
+        .map(({ text }) => text)
+        .filter(Boolean)
+        .join(" "),
+    ),
     page,
     cells,
     font: commonest(spans, (span) => span.font, length)!,
@@ -68,11 +75,15 @@ export function lineOf(spans: Run<Span>, page: number): Line {
   };
 }
 
-export function cellOf(spans: Run<Span>, { y, size }: Pick<Box, "y" | "size">): Cell {
+export function cellOf(
+  spans: Run<Span>,
+  { y, size }: Pick<Box, "y" | "size">,
+  text = textOf(spans, baselineOf(spans, { y, size })),
+): Cell {
   const { right, spaced } = spans.at(-1)!;
   const bold = spans.every((span) => span.bold && !span.entered);
   return {
-    text: textOf(spans, { y, size }),
+    text,
     left: spans[0].left,
     right,
     y,
@@ -81,6 +92,11 @@ export function cellOf(spans: Run<Span>, { y, size }: Pick<Box, "y" | "size">): 
     spaced,
     spans,
   };
+}
+
+/** A raised figure may push the rest of its cell below the line of its neighbours. */
+export function baselineOf(spans: Span[], { y, size }: Pick<Box, "y" | "size">) {
+  return { y: spans.find((span) => Math.abs(span.size - size) < 0.1)?.y ?? y, size };
 }
 
 /** Where a block that is made of these lines came from. */
@@ -112,7 +128,7 @@ function isScript(a: Span, b: Span): boolean {
   return isShort && gap > -0.2 && gap < 0.5 && Math.abs(a.y - b.y) < 0.75 * large.size;
 }
 
-function isRaised(span: Span, { y, size }: Pick<Box, "y" | "size">): boolean {
+export function isRaised(span: Span, { y, size }: Pick<Box, "y" | "size">): boolean {
   return !span.ocr && span.y < y - (span.size < 0.9 * size ? 0.2 : 0.28) * size;
 }
 

@@ -37,7 +37,7 @@ export function withoutOverruns(line: Line, lines: Line[], i: number, start: num
 }
 
 /** Words that end at one place are justified prose. */
-function areAligned(a: Cell, b: Cell): boolean {
+export function areAligned(a: Cell, b: Cell): boolean {
   const offsets = [
     a.left - b.left,
     middleOf(a) - middleOf(b),

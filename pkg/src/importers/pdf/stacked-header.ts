@@ -2,8 +2,7 @@
 import { isHeaderWord } from "../labels";
 import { runsOf } from "../runs";
 import { holdsAmounts, isAmount, isNone } from "../table";
-import type { Column } from "./find-tables";
-import { type Box, isFlush, middleOf, overlaps } from "./geometry";
+import { type Box, isFlush, middleOf, overlaps, type Column } from "./geometry";
 import { columnsUnder, inColumns } from "./table-columns";
 
 const MOST_ROWS = 3;

@@ -1,8 +1,7 @@
 /** The columns of a table whose cells line up, where a header may miss the values under it. */
 import { runsOf } from "../runs";
 import { isAmount } from "../table";
-import type { Column } from "./find-tables";
-import type { Box } from "./geometry";
+import type { Box, Column } from "./geometry";
 
 /** A stretch of the page's width that holds text. */
 interface Strip extends Column {

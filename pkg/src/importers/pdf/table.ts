@@ -1,6 +1,9 @@
-import { paragraph } from "../blocks";
+import { countWords, paragraph } from "../blocks";
 import type { Block } from "../document";
+import { isHeaderWord, isLabelled as areLabels } from "../labels";
+import { recordWriter } from "../record";
 import { blocksByRow, filled, isAmount } from "../table";
+import type { Column } from "./geometry";
 import { isLabelled, labelledBlocks } from "./labelled";
 import { type Row, textsOf } from "./row";
 
@@ -9,52 +12,43 @@ export interface Table {
   rows: Row[];
   /** How many of the first rows plainly head it. */
   headers: number;
+  /** Where it has no rules: the room that the text of each column takes. */
+  columns?: Column[];
 }
 
 function isBold({ cells }: Row): boolean {
   return cells.every(({ text, bold }) => bold || !text);
 }
 
-/** Whether `table` goes on from the page before: it has the same columns, and no other header. */
-export function continues(earlier: Table, table: Table): boolean {
-  const [first, last] = [table.rows[0]!, earlier.rows.at(-1)!];
-  if (first.origin.page !== last.origin.page! + 1 || first.cells.length !== last.cells.length)
-    return false;
-  if (earlier.rows.some((row, i) => i <= earlier.headers && isRepeat(row, first))) return true;
-  const kinds = (row: Row) =>
-    textsOf(row).map((text) => text && (/\d/.test(text) ? "figure" : "words"));
-  return (
-    table.headers === 0 &&
-    kinds(first).every(
-      (kind, x) =>
-        !kind ||
-        earlier.rows
-          .slice(Math.max(earlier.headers, 1))
-          .slice(-20)
-          .some((row) => kinds(row)[x] === kind),
-    )
-  );
-}
-
-export function pdfTableBlocks({ rows, headers }: Table): Block[] {
+/** The blocks of each row. */
+export function pdfTableBlocks({ rows, headers }: Table): Map<Row, Block[]> {
   const body = rows.filter((row) => row.aside === undefined);
   const top = body.slice(0, Math.max(headers, 1));
   const once = body.filter((row, i) => i < top.length || !top.some((it) => isRepeat(it, row)));
-  if (isLabelled(once)) return labelledBlocks(rows);
+  if (isLabelled(once)) return new Map([[rows[0]!, labelledBlocks(rows)]]);
 
-  const marked = headers || (once.length < body.length ? 1 : 0);
-  const written = blocksByRow(
-    once.map(textsOf),
-    Math.min(marked, once.length - 1),
-    once.map(({ cells }) => cells.map(({ repeated = false }) => repeated)),
-  );
+  const marked = Math.min(headers || (once.length < body.length ? 1 : 0), once.length - 1);
+  const texts = once.map(textsOf);
+  const repeated = once.map(({ cells }) => cells.map(({ repeated = false }) => repeated));
+  const written =
+    marked === 0 && opensWithRecord(texts)
+      ? texts.map(recordWriter([], texts))
+      : blocksByRow(texts, marked, repeated);
   const blocks = new Map(once.map((row, i) => [row, written[i]!]));
-  return rows.flatMap((row) =>
-    (row.aside ? [paragraph(row.aside)] : (blocks.get(row) ?? [])).map((block) => ({
-      ...block,
-      ...row.origin,
-    })),
-  );
+  const blocksOf = (row: Row) => (row.aside ? [paragraph(row.aside)] : (blocks.get(row) ?? []));
+  return new Map(rows.map((row) => [row, blocksOf(row).map((it) => ({ ...it, ...row.origin }))]));
+}
+
+/** Whether nothing tells the first row from the others, so that it may as well be one of them. */
+function opensWithRecord([first = [], ...body]: string[][]): boolean {
+  if (first.length < 3 || body.length === 0 || !first.every(Boolean)) return false;
+  if (first.some(isHeaderWord) || areLabels([first, ...body])) return false;
+  const shapeOf = (text: string) =>
+    `${/\d/.test(text)} ${/\p{Ll}/u.test(text)} ${countWords(text) > 3}`;
+  return first.every((text, x) => {
+    const values = filled(body.map((row) => row[x] ?? ""));
+    return values.filter((it) => shapeOf(it) === shapeOf(text)).length > values.length / 2;
+  });
 }
 
 /** How many of the first rows are set apart by their type, and hold no figures. */
@@ -66,7 +60,7 @@ export function boldHeaders(rows: Row[]): number {
   return Math.max(end < 0 ? count : end, 0);
 }
 
-function isRepeat(a: Row, b: Row): boolean {
+export function isRepeat(a: Row, b: Row): boolean {
   return (
     a.aside === undefined && !textsOf(a).some(isAmount) && textsOf(a).join() === textsOf(b).join()
   );

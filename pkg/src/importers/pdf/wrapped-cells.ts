@@ -3,13 +3,13 @@ import { type Run, runsOf } from "../runs";
 import { commonest } from "./commonest";
 import { WRAP_GAP } from "./find-tables";
 import { overlaps } from "./geometry";
+import { PIXEL } from "./line-roles";
 import { type Cell, type Line, linesOf, sameSize } from "./lines";
 
 /** The lines of one cell. */
 type Stack = Run<Cell>;
 
-/** In points. A browser sets lines on whole pixels, and a spreadsheet at even steps. */
-const PIXEL = 0.8;
+/** In points. A spreadsheet sets lines at even steps. */
 const PRECISION = 0.06;
 /** In units of the font size. */
 const NARROWEST_STEP = 0.7;

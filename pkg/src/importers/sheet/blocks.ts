@@ -2,6 +2,7 @@ import { countWords, paragraph } from "../blocks";
 import { isTitle, recordsOf } from "../csv/records";
 import type { Block } from "../document";
 import { isLabelled } from "../labels";
+import { AFTER_CARET, withoutTypedMarks } from "../note-marks";
 import type { Pace } from "../pace";
 import { runsOf } from "../runs";
 import { filled, holdsAmounts, isAmount } from "../table";
@@ -49,7 +50,7 @@ export async function workbookBlocks(sheets: Sheet[], pace: Pace): Promise<Block
     }
     if (remarks.length > 0) blocks.push(needsHeading ? [heading] : [], remarks);
   }
-  return blocks.flat();
+  return withoutTypedMarks(blocks.flat(), AFTER_CARET);
 }
 
 /** Lines of one cell each are a table only as a long column, whose first cell is its header. */

@@ -107,7 +107,7 @@ function inFont(text: string, font: Element | undefined): string {
   if (!text || has(font, "strike")) return "";
   const name = (childAt(font, "rFont") ?? childAt(font, "name"))?.attribs.val;
   const isPower =
-    childAt(font, "vertAlign")?.attribs.val === "superscript" && /^[-−]?\d/.test(text);
+    childAt(font, "vertAlign")?.attribs.val === "superscript" && /^[-−]?\d|^[a-z] ?$/.test(text);
   return (isPower ? "^" : "") + asShown(text, name);
 }
 

@@ -14,7 +14,7 @@ const CHARGE = /\b(tax|vat|gst|hst|mwst|tva|iva|discount|shipping|delivery|posta
 const BLANK = /^[-–—]?$/;
 const YEAR = /^((19|20)\d\d)?$/;
 const AVERAGE = /^(average|avg\.?|mean|median|min(imum)?|max(imum)?|count):?$/i;
-const NOTE = /^([*†#]|(sources?|notes?)\b.*:|\(?\d+ rows?\b)/i;
+const NOTE = /^([*†‡#¹²³⁴-⁹]|\^\w{1,2} ?\p{L}|(sources?|notes?)\b.*:|\(?\d+ rows?\b)/iu;
 const LONGEST_LABEL = 60;
 const FEWEST_NOTE_WORDS = 8;
 /** Printed figures are rounded, so their total may be a little off. */
@@ -92,7 +92,7 @@ export function summaryRows(rows: string[][], columns: (Reading | undefined)[]):
   function isNote(row: string[]): boolean {
     const [text = "", other] = filled(row);
     const isSentence = row.length > 2 && countWords(text) >= FEWEST_NOTE_WORDS;
-    return row.length > 1 && other === undefined && (NOTE.test(text) || isSentence);
+    return columns.length > 1 && other === undefined && (NOTE.test(text) || isSentence);
   }
 
   rows.forEach((row, y) => {

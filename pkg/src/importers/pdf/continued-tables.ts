@@ -1,0 +1,107 @@
+/** A table keeps its headers where its rows go on: on the next page, or under a heading. */
+import { isAmount } from "../table";
+import { isFlush, middleOf, overlaps } from "./geometry";
+import { isLabelled } from "./labelled";
+import type { Line } from "./lines";
+import { type Row, textsOf } from "./row";
+import { isRepeat, type Table } from "./table";
+
+const LONGEST_REMARK_LINES = 3;
+/** The foot of a page and the head of the next, such as a bank's address and the account's number. */
+const MOST_LINES_BETWEEN = 30;
+const SAMPLED_ROWS = 20;
+
+/** Those of a table's rows that stand together. */
+export interface Stretch {
+  table: Table;
+  rows: Row[];
+}
+
+type Part = Line[] | Stretch;
+
+export function withTablesJoined(parts: (Line[] | Table)[]): Part[] {
+  const joined: Part[] = [];
+  for (const part of parts) {
+    if (!Array.isArray(part)) addTable(part, joined);
+    else if (part.length > 0) joined.push(part);
+  }
+  return joined;
+}
+
+function addTable(table: Table, joined: Part[]): void {
+  const extend = ({ rows: all }: Table | Stretch, rows: Row[]) =>
+    rows.forEach((it) => all.push(it));
+  const last = joined.at(-1) ?? [];
+  const isPastRemark = Array.isArray(last) && table.headers === 0 && isRemark(last);
+  const before = isPastRemark ? joined.at(-2) : last;
+  if (before && !Array.isArray(before) && continues(before.table, table)) {
+    extend(before.table, table.rows);
+    return extend(before, table.rows);
+  }
+  for (const earlier of tablesNear(joined)) {
+    const rows = inColumnsOf(earlier, table);
+    if (!rows) continue;
+    extend(earlier, rows);
+    joined.push({ table: earlier, rows });
+    return;
+  }
+  joined.push({ table, rows: [...table.rows] });
+}
+
+/** A footnote, or "continued". */
+function isRemark(lines: Line[]): boolean {
+  return (
+    lines.length <= LONGEST_REMARK_LINES &&
+    lines.every(({ bold, text }) => !bold || /\bcont(inued|['’]?d)\b/i.test(text))
+  );
+}
+
+/** The nearest first. */
+function tablesNear(parts: Part[]): Table[] {
+  const tables: Table[] = [];
+  for (let i = parts.length - 1, lines = 0; i >= 0 && lines <= MOST_LINES_BETWEEN; i--) {
+    const part = parts[i]!;
+    if (!Array.isArray(part)) tables.push(part.table);
+    lines += (Array.isArray(part) ? part : part.rows).length;
+  }
+  return tables;
+}
+
+/** Whether `table` goes on from the page before: it has the same columns, and no other header. */
+function continues(earlier: Table, table: Table): boolean {
+  const [first, last] = [table.rows[0]!, earlier.rows.at(-1)!];
+  if (first.origin.page !== last.origin.page! + 1 || first.cells.length !== last.cells.length)
+    return false;
+  if (earlier.rows.some((row, i) => i <= earlier.headers && isRepeat(row, first))) return true;
+  return table.headers === 0 && isLikeRowsOf(earlier, first);
+}
+
+/** The rows of a table with no header, if they stand just where those of `earlier` do. */
+function inColumnsOf(earlier: Table, { rows, headers, columns = [] }: Table): Row[] | undefined {
+  const wanted = earlier.columns ?? [];
+  const pages = rows[0]!.origin.page! - earlier.rows.at(-1)!.origin.page!;
+  if (headers > 0 || columns.length < 3 || pages > 1 || !textsOf(rows[0]!).some(isAmount)) return;
+  if (isLabelled(earlier.rows.slice(0, SAMPLED_ROWS))) return;
+  const places = columns.map((column) => wanted.findIndex((it) => overlaps(it, column)));
+  if (places.includes(-1) || new Set(places).size < places.length) return;
+  const linedUp = columns.filter((column, x) => {
+    const its = wanted[places[x]!]!;
+    return isFlush(column, its) || Math.abs(middleOf(column) - middleOf(its)) < 1;
+  });
+  if (linedUp.length < 0.75 * columns.length) return;
+  const moved = rows.map((row) => ({
+    ...row,
+    cells: wanted.map((_, x) => row.cells[places.indexOf(x)] ?? { text: "" }),
+  }));
+  return isLikeRowsOf(earlier, moved[0]!) ? moved : undefined;
+}
+
+/** Whether a row has figures and words where the table has, in the columns that it has filled. */
+function isLikeRowsOf({ rows, headers }: Table, row: Row): boolean {
+  const kindsOf = (row: Row) =>
+    textsOf(row).map((text) => text && (/\d/.test(text) ? "figure" : "words"));
+  const above = rows.slice(Math.max(headers, 1, rows.length - SAMPLED_ROWS)).map(kindsOf);
+  const isKnown = (kind: string, x: number) => above.some((kinds) => kinds[x] === kind);
+  const isUnused = (x: number) => above.length > 0 && above.every((kinds) => !kinds[x]);
+  return kindsOf(row).every((kind, x) => !kind || isKnown(kind, x) || isUnused(x));
+}

@@ -40,6 +40,8 @@ def contrasts(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterato
             for passage in asked.ranked
             if passage != own and not any(holds(passage[1], phrase) for phrase in phrases)
         ]
+        if len(others) < len(RANK_WEIGHTS):
+            continue
         group = [
             Example(
                 tier.branch(*passage, record["question"], asked.turns),

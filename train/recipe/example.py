@@ -36,6 +36,10 @@ class Example:
     key: AnswerKey | None = None
     """With a key, the model's own draft is marked and learned from too."""
 
+    @property
+    def is_claim(self) -> bool:
+        return any(step.loss == "claim" for step in self.rows[0])
+
 
 def sentence(tier: Tier, text: str, *, learned: bool) -> Row:
     return [Step(token, "word" if learned else None) for token in [*tier.words(text), END]]

@@ -84,10 +84,10 @@ def main() -> None:
     parser.add_argument("--only-claims", action="store_true", help="keep those of verify alone")
     parser.add_argument("--frozen-layers", type=int, default=0, help="lowest encoder layers left")
     parser.add_argument("--start-from", type=Path, help="an adapter to go on training")
-    parser.add_argument("--teacher", help="a tier to distil")
+    parser.add_argument("--teacher", help="a tier whose verdicts on claims are distilled")
     parser.add_argument("--rate", type=float, default=1, help="scales the learning rates")
     parser.add_argument("--seed", type=int, default=0, help="another draws other examples")
-    parser.add_argument("--files", nargs="+", default=[], help="of written, plans and queries")
+    parser.add_argument("--files", nargs="+", default=[], help="of real, written, plans, queries")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     parser.add_argument("--out", type=Path, help="a run resumes from the checkpoint in this folder")
     arguments = parser.parse_args()
@@ -108,7 +108,7 @@ def main() -> None:
     public = PublicSets(arguments.data)
     examples = mix(tier, arguments.files, public, arguments.reads, arguments.plans, arguments.seed)
     if arguments.only_claims:
-        examples = [it for it in examples if any(step.loss == "claim" for step in it.rows[0])]
+        examples = [it for it in examples if it.is_claim]
     print(f"{len(examples)} examples", flush=True)
     teacher = load_teacher(Tier(arguments.teacher), device) if arguments.teacher else None
     fit(model, tier, examples, teacher, arguments.rate, out)

@@ -9,6 +9,7 @@ from .corpus import DATA, Record, fingerprint, read_lines
 from .locators import quoted, words_of
 from .tier import Turn
 
+TRAINING_SPLITS = ["train", "train-hard"]
 DEPTH = 60
 # An importer drops a few of a raw file's words, such as a link's label or a template's tag.
 HELD_SHARE = 0.92
@@ -79,8 +80,10 @@ def real_rows(corpus: Path, split: str, kind: str = "*") -> dict[str, list[Recor
     return rows
 
 
-def asked_of_corpus(corpus: Path) -> list[Asked]:
+def asked_of_corpus(corpus: Path, names: list[str]) -> list[Asked]:
+    """From those of the training splits that are named, or else from all of them."""
     asked: list[Asked] = []
-    for name, records in real_rows(corpus, "train").items():
-        asked += map(Asked, records, search(corpus / name, [query_of(it) for it in records]))
+    for split in [it for it in TRAINING_SPLITS if it in names] or TRAINING_SPLITS:
+        for name, records in real_rows(corpus, split).items():
+            asked += map(Asked, records, search(corpus / name, [query_of(it) for it in records]))
     return asked

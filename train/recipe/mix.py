@@ -36,7 +36,7 @@ def mix(
 ) -> list[Example]:
     """About `reads` examples that hold a passage and `plans` short ones that hold none."""
     rng, (passages, _) = random.Random(seed), written_passages(files)
-    invented, real = asked_of_libraries(), asked_of_corpus(public.corpus)
+    invented, real = asked_of_libraries(), asked_of_corpus(public.corpus, files)
     questions = [it for it in real if "question" in it.record]
     claims = [it for it in real if "question" not in it.record]
     yes_or_no = [it for it in questions if it.record["kind"] == "yes_no"]
@@ -98,10 +98,10 @@ def leading(
         (0.008, deciding.own_text(tier, public)),
         (0.005, deciding.document_questions(tier, passages, rng)),
         (0.005, deciding.world_questions(tier, public, rng)),
-        (0.58, planning.plans(tier, planned, passages, rng)),
-        (0.13, planning.asked_plans(tier, real)),
-        (0.03, planning.follow_ups(tier, public, invented + real)),
+        (0.4, planning.plans(tier, planned, passages, rng)),
+        (0.17, planning.asked_plans(tier, real)),
+        (0.09, planning.follow_ups(tier, public, invented + real)),
         (0.045, planning.summaries_and_totals(tier, public, rng)),
-        (0.14, querying.queries(tier, records_in("queries", files), rng)),
-        (0.017, querying.public_queries(tier, public, rng)),
+        (0.21, querying.queries(tier, records_in("queries", files), rng)),
+        (0.027, querying.public_queries(tier, public, rng)),
     ]

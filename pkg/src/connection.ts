@@ -2,7 +2,7 @@ import { host } from "#host";
 import type { Methods } from "./engine/methods";
 import { aborted, asSelfRagError, closed, invalid, messageOf, SelfRagError } from "./error";
 import type { Found, Lookup, Permit } from "./lookup";
-import type { Bytes, Reply, Thread } from "./protocol";
+import { type Bytes, type ClientSide, link, type WorkerSide } from "./protocol";
 import type { Progress } from "./types";
 
 interface CallOptions<Notice> {
@@ -12,38 +12,45 @@ interface CallOptions<Notice> {
   lookUp?: (lookup: Lookup | Found) => Promise<Permit>;
 }
 
-interface Pending {
+interface Pending extends CallOptions<never> {
   connection: Connection;
-  resolve(result: never): void;
   reject(error: SelfRagError): void;
-  onNotice?(notice: unknown): void;
-  onLookup(number: number, lookup: Lookup | Found): void;
 }
 
 /** One worker, which lasts as long as any of its connections. */
 class Line {
   readonly connections = new Set<Connection>();
   readonly pending = new Map<number, Pending>();
-  readonly thread: Thread = host.spawn({
-    onReply: (reply) => this.#receive(reply),
-    onCrash: (cause) => {
-      const message = `The worker stopped: ${cause}. Open selfrag again.`;
-      for (const it of this.connections) it.end(new SelfRagError("internal", message));
-    },
+  readonly thread = host.spawn((cause) => {
+    const message = `The worker stopped: ${cause}. Open selfrag again.`;
+    for (const it of this.connections) it.end(new SelfRagError("internal", message));
   });
+  readonly worker = link<WorkerSide, ClientSide>(
+    {
+      notify: (call, notice) => {
+        const pending = this.pending.get(call);
+        // Apart, since birpc would hide what a listener throws.
+        queueMicrotask(() => {
+          if (pending) return pending.onNotice?.(notice as never);
+          // A model that loads on first use reports to the call that opened it, which is over.
+          if ("stage" in notice) for (const it of this.connections) it.onLoad?.(notice);
+        });
+      },
+      lookUp: (call, wanted) => this.#lookUp(call, wanted),
+    },
+    this.thread,
+  );
   numbers = 0;
 
-  #receive(reply: Reply): void {
-    // pdf.js posts a message of its own, which belongs to no call.
-    const pending = this.pending.get(reply.call);
-    if ("notice" in reply) {
-      if (pending) return pending.onNotice?.(reply.notice);
-      // A model that loads on first use reports to the call that opened it, which is over.
-      if ("stage" in reply.notice) for (const it of this.connections) it.onLoad?.(reply.notice);
-    } else if ("wanted" in reply) pending?.onLookup(reply.lookup, reply.wanted);
-    else if ("error" in reply) {
-      pending?.reject(new SelfRagError(reply.error.code, reply.error.message));
-    } else pending?.resolve(reply.result as never);
+  /** Why a lookup failed is for the caller alone. The worker hears only of an abort. */
+  async #lookUp(call: number, wanted: Lookup | Found): Promise<Permit> {
+    const pending = this.pending.get(call);
+    const permit = await pending
+      ?.lookUp?.(wanted)
+      .catch((it) => pending.reject(asSelfRagError(it)));
+    if (permit) return permit;
+    void this.worker.abort.asEvent(call);
+    throw aborted();
   }
 }
 
@@ -71,31 +78,20 @@ export class Connection {
   async call<Name extends keyof Methods, Notice = never>(
     method: Name,
     argument: Parameters<Methods[Name]>[0],
-    { signal, onNotice, transfer = [], lookUp }: CallOptions<Notice> = {},
+    { signal, onNotice, transfer, lookUp }: CallOptions<Notice> = {},
   ): Promise<Awaited<ReturnType<Methods[Name]>>> {
     if (this.#ending) throw this.#ending;
     if (signal?.aborted) throw aborted();
-    const { thread, pending } = this.#line;
+    const { thread, worker, pending } = this.#line;
     const call = this.#line.numbers++;
-    try {
-      thread.post({ call, session: this.session, method, argument }, transfer);
-    } catch (cause) {
-      throw invalid(`An option is not plain data: ${messageOf(cause)}`);
-    }
-    const abort = () => thread.post({ call, abort: true }, []);
+    const abort = () => void worker.abort.asEvent(call);
     signal?.addEventListener("abort", abort);
     thread.setBusy(true);
     try {
       return await new Promise<never>((resolve, reject) => {
-        const onLookup = (lookup: number, wanted: Lookup | Found) =>
-          lookUp?.(wanted).then(
-            (found) => thread.post({ call, lookup, found }, []),
-            (error: unknown) => {
-              abort();
-              reject(asSelfRagError(error));
-            },
-          );
-        pending.set(call, { connection: this, resolve, reject, onNotice, onLookup });
+        pending.set(call, { connection: this, reject, onNotice, lookUp });
+        const request = { call, session: this.session, method, argument, transfer };
+        worker.run(request).then(resolve as never, (error) => reject(failureOf(error)));
       });
     } finally {
       signal?.removeEventListener("abort", abort);
@@ -112,6 +108,12 @@ export class Connection {
     if (connections.size === 0) thread.end();
     for (const { connection, reject } of pending.values()) if (connection === this) reject(reason);
   }
+}
+
+/** The worker's failures arrive as plain data, so an `Error` is from posting the call. */
+function failureOf(error: unknown): SelfRagError {
+  if (error instanceof Error) return invalid(`An option is not plain data: ${messageOf(error)}`);
+  return asSelfRagError(error);
 }
 
 /** For a worker's `Platform`: it starts a second worker. */

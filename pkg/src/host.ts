@@ -1,10 +1,10 @@
 import type { AuditSink } from "./access/audit-sink";
 import type { Connector } from "./access/sources/connector";
-import type { Thread, ThreadListener } from "./protocol";
+import type { Thread } from "./protocol";
 
 /** What the client needs of its platform. `#host` names the one that is bundled. */
 export interface Host extends Surroundings {
-  spawn(listener: ThreadListener): Thread;
+  spawn(onCrash: (cause: string) => void): Thread;
 }
 
 export interface Surroundings {

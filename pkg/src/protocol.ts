@@ -1,26 +1,30 @@
-/**
- * What passes between a client and its worker. A call's notices arrive before its result. Comlink
- * loses that order, since each callback gets a channel of its own. birpc has no callbacks, aborts or
- * transfers, and adding them takes more code than it saves.
- */
-import type { ErrorCode } from "./error";
+/** What passes between a client and its worker. A call's notices arrive before its result. */
+import { type BirpcReturn, createBirpc } from "birpc";
+import { asSelfRagError } from "./error";
 import type { Found, Lookup, Permit } from "./lookup";
 import type { Progress, RunEvent } from "./types";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-export type Request =
-  | { call: number; session: number; method: string; argument: unknown }
-  | { call: number; abort: true }
-  | { call: number; lookup: number; found: Permit };
-
 export type Notice = Progress | RunEvent;
 
-export type Reply =
-  | { call: number; notice: Notice }
-  | { call: number; lookup: number; wanted: Lookup | Found }
-  | { call: number; result: unknown }
-  | { call: number; error: { code: ErrorCode; message: string } };
+export interface Request {
+  call: number;
+  session: number;
+  method: string;
+  argument: unknown;
+  transfer?: ArrayBuffer[];
+}
+
+export interface WorkerSide {
+  run(request: Request): Promise<unknown>;
+  abort(call: number): void;
+}
+
+export interface ClientSide {
+  notify(call: number, notice: Notice): void;
+  lookUp(call: number, wanted: Lookup | Found): Promise<Permit>;
+}
 
 /** What a method in the worker knows of its caller. */
 export interface Call {
@@ -33,17 +37,35 @@ export interface Inquiring extends Call {
   lookUp(lookup: Lookup | Found): Promise<Permit>;
 }
 
+export interface Port {
+  post(message: unknown, transfer: ArrayBuffer[]): void;
+  listen(receive: (message: unknown) => void): void;
+}
+
 /** A worker, as its client sees it. */
-export interface Thread {
-  post(request: Request, transfer: ArrayBuffer[]): void;
+export interface Thread extends Port {
   /** An idle worker does not keep a Node process alive. */
   setBusy(isBusy: boolean): void;
   end(): void;
 }
 
-export interface ThreadListener {
-  onReply(reply: Reply): void;
-  onCrash(cause: string): void;
+/** Offers `local` to the other side, and gives that side's functions. */
+export function link<Remote extends object, Local extends object>(
+  local: Local,
+  port: Port,
+): BirpcReturn<Remote, Local> {
+  return createBirpc<Remote, Local>(local, {
+    timeout: -1,
+    on: (receive) => void port.listen(receive),
+    post(sent: { a?: [Partial<Request>]; e?: unknown }) {
+      // A cloned error would lose its code.
+      const error = sent.e ? asSelfRagError(sent.e) : undefined;
+      const e = error && { code: error.code, message: error.message };
+      port.post({ ...sent, e }, sent.a?.[0].transfer ?? []);
+    },
+    // A result that cannot be posted fails its call, and not the thread.
+    onGeneralError: (_, answered) => answered !== undefined,
+  });
 }
 
 /** What a page's worker says first, once its scripts have arrived. */

@@ -221,7 +221,7 @@ test("neither a long section nor a page under two names fills the list", async (
 const CHANGING = `
   const post = self.postMessage;
   self.postMessage = (reply) => {
-    if (reply.result?.outcome) self.change?.(reply.result);
+    if (reply.r?.outcome) self.change?.(reply.r);
     post(reply);
   };`;
 

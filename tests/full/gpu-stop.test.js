@@ -6,12 +6,12 @@ test("a stop during reranking leaves the GPU fit for the next call", async (t) =
   // The query's embedding is the first read. The stop comes as the first passage's score is read.
   const stopping = `
     let call;
-    addEventListener("message", ({ data }) => (call = data.call));
+    addEventListener("message", ({ data }) => (call = data.a[0].call));
     self.stopAtRead = (count) => {
       performance.now = () => 0;
       const { mapAsync } = GPUBuffer.prototype;
       GPUBuffer.prototype.mapAsync = function (...args) {
-        if (--count === 0) self.onmessage({ data: { call, abort: true } });
+        if (--count === 0) self.onmessage({ data: { t: "q", m: "abort", a: [call] } });
         return mapAsync.apply(this, args);
       };
     };`;

@@ -16,7 +16,7 @@ function resolve(location: string | URL): string {
 }
 
 export const host: Host = {
-  spawn({ onReply, onCrash }) {
+  spawn(onCrash) {
     if (!globalThis.isSecureContext) {
       const message = "selfrag needs a secure page. Serve it over https, or from localhost.";
       throw new SelfRagError("backend_unavailable", message);
@@ -25,13 +25,15 @@ export const host: Host = {
       ? foreignWorker("worker.js")
       : new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     const stalled = setTimeout(() => onCrash("its script did not arrive"), SCRIPT_MS);
-    worker.onmessage = ({ data }) => (data === STARTED ? clearTimeout(stalled) : onReply(data));
     worker.onerror = (event) =>
       onCrash(
         event.message ?? "its script did not load (the connection failed, or a CSP forbids it)",
       );
     return {
-      post: (request, transfer) => worker.postMessage(request, transfer),
+      post: (message, transfer) => worker.postMessage(message, transfer),
+      listen(receive) {
+        worker.onmessage = ({ data }) => (data === STARTED ? clearTimeout(stalled) : receive(data));
+      },
       setBusy: () => undefined,
       end() {
         clearTimeout(stalled);

@@ -34,8 +34,10 @@ const platform: Platform = {
   },
 };
 
-const handle = serve(platform, (reply) => self.postMessage(reply));
-self.onmessage = ({ data }) => handle(data);
+serve(platform, {
+  post: (message) => self.postMessage(message),
+  listen: (receive) => (self.onmessage = ({ data }) => receive(data)),
+});
 self.postMessage(STARTED);
 // A panic inside a Rust future settles no promise, so the client must hear of it as an error.
 self.onunhandledrejection = ({ reason }) => {

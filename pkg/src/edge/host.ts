@@ -7,7 +7,7 @@ import type { Host } from "../host";
 
 export const host: Host = {
   ...surroundings,
-  spawn({ onReply }) {
+  spawn() {
     let hasEnded = false;
     const alone: Platform = {
       ...platform,
@@ -17,8 +17,12 @@ export const host: Host = {
       fetch: (url, init) =>
         hasEnded ? Promise.reject(new Refusal("selfrag is closed")) : platform.fetch(url, init),
     };
-    // As from a worker, a reply never comes before its call has returned.
-    const handle = serve(alone, (reply) => queueMicrotask(() => onReply(reply)));
-    return { post: handle, setBusy: () => undefined, end: () => void (hasEnded = true) };
+    let toWorker: (message: unknown) => void;
+    return {
+      post: (message) => toWorker(message),
+      listen: (toClient) => serve(alone, { post: toClient, listen: (it) => (toWorker = it) }),
+      setBusy: () => undefined,
+      end: () => void (hasEnded = true),
+    };
   },
 };

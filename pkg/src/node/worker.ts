@@ -3,7 +3,10 @@ import { buildGraphApart } from "../connection";
 import { serve } from "../engine/serve";
 import { platform } from "./platform";
 
-parentPort?.on(
-  "message",
-  serve({ ...platform, buildGraphApart }, (reply) => parentPort?.postMessage(reply)),
+serve(
+  { ...platform, buildGraphApart },
+  {
+    post: (message) => parentPort?.postMessage(message),
+    listen: (receive) => parentPort?.on("message", receive),
+  },
 );

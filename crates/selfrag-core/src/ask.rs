@@ -2,13 +2,13 @@
 
 use crate::{
     Answer, Event, Generator, Mode, Prompt, Reach, Reason, Request, Result, Retriever, Sentence,
-    Sequence, Shape, Step, Token,
+    Sequence, Shape, Step, Token, Turn,
     findings::Findings,
     gate::{self, Decision},
     language,
     lookup::look_up,
     pick,
-    plan::{EARLIER_ANSWER, Lookup, Plan},
+    plan::{self, EARLIER_ANSWER, Lookup, Plan},
     quote,
     run::{Asked, Run},
 };
@@ -64,8 +64,11 @@ async fn carry_out(
         [.., last] if is_chain => {
             // The plan was written blind, and one passage may answer the whole question.
             let direct = look_up(run, last.shape, whole, false).await?;
-            let chained =
-                if direct.is_sure() { Findings::default() } else { follow(run, lookups).await? };
+            let mut chained = Findings::default();
+            if !direct.is_sure() {
+                run.retract();
+                chained = in_turn(run, lookups, true).await?;
+            }
             if chained.sentences.is_empty() || chained.confidence() < direct.confidence() {
                 run.unsettle();
                 Findings { is_cut: direct.is_cut || chained.is_cut, ..direct }
@@ -73,15 +76,7 @@ async fn carry_out(
                 chained
             }
         }
-        _ => {
-            let mut all = Findings::default();
-            for Lookup { shape, query } in lookups {
-                let (query, found) = look_up_part(run, *shape, query).await?;
-                all.add(query, found);
-                run.settle(&all);
-            }
-            all
-        }
+        _ => in_turn(run, lookups, false).await?,
     };
     all.is_cut |= is_cut;
     // Where the things are a table's rows, its query has made the pick.
@@ -101,31 +96,37 @@ async fn look_up_part<'q, 'a: 'q>(
 ) -> Result<(&'q str, Findings)> {
     let found = look_up(run, shape, Asked::alone(query), true).await?;
     match run.retriever.without_borrowed_names(query, run.message) {
-        Some(typed) if found.sentences.is_empty() && !found.is_cut => {
+        Some(typed) if found.sentences.is_empty() && !found.is_cut && !run.is_hop => {
             Ok((typed, look_up(run, shape, Asked::alone(typed), true).await?))
         }
         _ => Ok((query, found)),
     }
 }
 
-/// Each lookup takes the answer before it. Half of a chain answers nothing that was asked.
-async fn follow(
+/// In a chain each lookup takes the answer before it, and half of one answers nothing that was asked.
+async fn in_turn(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     lookups: &[Lookup],
+    is_chain: bool,
 ) -> Result<Findings> {
-    let mut all = Findings::default();
-    run.retract();
+    let (mut all, mut before, mut answer) = (Findings::default(), String::new(), String::new());
     for Lookup { shape, query } in lookups {
-        let earlier = all.sentences.last().and_then(|it| it.value.as_deref());
-        let query = query.replace(EARLIER_ANSWER, earlier.unwrap_or_default());
-        run.is_hop = earlier.is_some();
-        let found = look_up(run, *shape, Asked::alone(&query), true).await?;
+        let mut query =
+            if is_chain { query.replace(EARLIER_ANSWER, &answer) } else { query.clone() };
+        if !is_chain && !before.is_empty() && plan::leans_on_earlier(&query) {
+            let turns = &[Turn { question: &before, answer: &answer }];
+            query = plan::standing_alone(run, Asked { turns, ..Asked::alone(&query) }).await?;
+        }
+        run.is_hop = is_chain && !before.is_empty();
+        let (query, found) = look_up_part(run, *shape, &query).await?;
         run.is_hop = false;
-        if found.sentences.is_empty() {
+        if is_chain && found.sentences.is_empty() {
             return Ok(found);
         }
-        all.add(&query, found);
+        answer = found.sentences.last().and_then(|it| it.value.clone()).unwrap_or_default();
+        all.add(query, found);
         run.settle(&all);
+        before = query.to_owned();
     }
     Ok(all)
 }

@@ -8,7 +8,7 @@ use crate::{
     beam::{Candidate, Hypothesis},
     critique,
     run::{Asked, Run},
-    self_rag, words,
+    self_rag, text, words,
 };
 
 /// A passage that matches the query this much less than the answer's is about something else.
@@ -22,6 +22,9 @@ const PLACES: usize = 3;
 const SAME_FORM: f32 = 0.5;
 const AMENDING: &str = "amend amendment addendum supersedes revised revision correction erratum \
                         variation rescinded henceforth";
+/// Any text may speak of a change, but a title that does announces one.
+const AMENDING_TITLES: [&str; 5] =
+    [" change to ", " changes to ", " notice of change ", " update to ", " endorsement "];
 const VERSIONS: &str = "old new draft final copy latest updated v";
 
 /// Another passage's answer, if the model is about as sure of it, and it contradicts `best`.
@@ -66,7 +69,15 @@ fn speak_of_one_thing(ours: &Passage, theirs: &Passage, query: &str) -> bool {
     let [our_words, their_words] =
         [ours, theirs].map(|it| set(&format!("{} {}", it.place.source, it.captioned())));
     let amending = set(AMENDING);
-    if our_words.is_disjoint(&amending) != their_words.is_disjoint(&amending) {
+    let announces = |it: &Passage| {
+        let first_line = it.text.split_once('\n').map_or("", |it| it.0);
+        let title = if first_line.ends_with('.') { "" } else { first_line };
+        let titles = text::spaced(&format!("{} {title}", it.place.heading));
+        AMENDING_TITLES.iter().any(|it| titles.contains(it))
+    };
+    if our_words.is_disjoint(&amending) != their_words.is_disjoint(&amending)
+        || announces(ours) != announces(theirs)
+    {
         return true;
     }
     if ours.place.is_in_same_document(&theirs.place) {

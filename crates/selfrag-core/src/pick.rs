@@ -18,6 +18,8 @@ const SPANS: [(&str, f64); 7] = [
     ("year", 365.25),
 ];
 const DATE: &str = "date";
+/// None of them has thousandths.
+const CURRENCIES: &str = "USD EUR GBP JPY CNY INR CAD AUD NZD CHF SEK NOK DKK PLN CZK BRL MXN ZAR";
 
 /// Superlatives that say their measure, with the question for it.
 const MEASURES: [(&str, &str); 3] = [
@@ -94,7 +96,7 @@ fn amount(value: &str) -> Option<(f64, String)> {
     {
         return Some((f64::from(date.year * 10_000 + date.month * 100 + date.day), DATE.into()));
     }
-    let is_code = |word: &&str| word.len() == 3 && word.chars().all(|c| c.is_ascii_uppercase());
+    let is_code = |word: &&str| CURRENCIES.split(' ').any(|it| it == *word);
     let mut signs = String::from_iter(value.chars().filter(|it| "$€£¥₹%".contains(*it)));
     signs.extend(value.split(|c: char| !c.is_alphabetic()).filter(is_code));
     let plain = with_decimal_point(value, signs.contains(|it| it != '%'))?;

@@ -9,7 +9,7 @@
 use serde::Serialize;
 
 use crate::{
-    Budget, Generator, Phrase, Result, Retriever, Sequence, Step, pick, rules,
+    Budget, Generator, Phrase, Prompt, Result, Retriever, Sequence, Step, Token, pick, rules,
     run::{Asked, Run},
     text, words,
 };
@@ -18,8 +18,9 @@ use crate::{
 pub(crate) const EARLIER_ANSWER: &str = "#";
 const QUERY_TOKENS: usize = 64;
 const EVEN: f32 = 0.5;
-/// A follow-up, a further part and `Each` are owed a query, unless the model has none in mind.
+/// A follow-up, a question of two, a further part and `Each` are owed a query, unless the model has none in mind.
 const UNLIKELY: f32 = 0.02;
+const PRONOUNS: [&str; 5] = ["it", "its", "they", "them", "their"];
 
 /// The form that a lookup's answer takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -112,7 +113,7 @@ pub(crate) async fn write(
         let starts_parts = lookups.is_empty() && asked.turns.is_empty() && shape != Shape::Each;
         let least = match shape {
             Shape::Summary => EVEN,
-            _ if starts_parts => run.thresholds().split,
+            _ if starts_parts && !asks_twice(asked.question) => run.thresholds().split,
             _ => UNLIKELY,
         };
         let (mut query, goes_on) =
@@ -161,13 +162,39 @@ async fn write_query(
     Ok((written.trim_matches([':', ';', ' ']).to_owned(), written.ends_with(';')))
 }
 
-/// The query for what the answer so far leaves open, from a sequence that has read both.
+/// The query for what the answer `so_far` leaves open. It is empty if the model has none.
 pub(crate) async fn next_query(
     run: &mut Run<'_, impl Generator, impl Retriever>,
-    sequence: &mut impl Sequence,
+    asked: Asked<'_>,
+    so_far: &str,
 ) -> Result<String> {
-    run.choose(sequence, &[Phrase::plain(SHAPES[0].0)]).await?;
-    Ok(write_query(run, sequence, EVEN).await?.0)
+    let mut sequence = run.read(Prompt::Decide(asked.context(so_far))).await?;
+    sequence.push(Token::Retrieval);
+    run.choose(&mut sequence, &[Phrase::plain(SHAPES[0].0)]).await?;
+    Ok(write_query(run, &mut sequence, EVEN).await?.0)
+}
+
+/// "How long are its reports kept?" would find anything's reports.
+pub(crate) fn leans_on_earlier(query: &str) -> bool {
+    text::words(query).any(|word| PRONOUNS.contains(&word.as_str()))
+}
+
+/// The query for a part that is a follow-up to the part before it.
+pub(crate) async fn standing_alone(
+    run: &mut Run<'_, impl Generator, impl Retriever>,
+    asked: Asked<'_>,
+) -> Result<String> {
+    let query = next_query(run, asked, "").await?;
+    let is_rewritten = !leans_on_earlier(&query)
+        && is_part_of(&query, asked)
+        && asked.turns.iter().all(|it| !asks_again(&query, asked.question, it.question));
+    Ok(if is_rewritten { query } else { asked.after_earlier() })
+}
+
+/// "Who signs, and by when?", or "Who signs? And by when?"
+fn asks_twice(question: &str) -> bool {
+    let mut later = question.split(", and ").skip(1);
+    question.matches('?').count() > 1 || later.any(rules::is_open)
 }
 
 /// Gives each lookup the query that it is searched with.

@@ -66,9 +66,7 @@ async fn retrieve_again(
     asked: Asked<'_>,
     hypothesis: &Hypothesis,
 ) -> Result<Vec<Rc<Passage>>> {
-    let mut sequence = run.read(Prompt::Decide(asked.context(&hypothesis.text()))).await?;
-    sequence.push(Token::Retrieval);
-    let query = plan::next_query(run, &mut sequence).await?;
+    let query = plan::next_query(run, asked, &hypothesis.text()).await?;
     let query = if query.is_empty() { asked.query } else { &query };
     let mut found = run.retrieve(query, Reach::Best, run.request.limits.passages).await?;
     found.retain(|passage| !hypothesis.has_been_sent_on_by(passage));

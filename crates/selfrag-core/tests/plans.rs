@@ -120,6 +120,13 @@ fn each_part_has_its_own_answer_and_citation_and_one_with_none_is_named() {
 }
 
 #[test]
+fn a_part_that_leans_on_the_one_before_is_never_searched_without_its_subject() {
+    let plan = "Find: Who makes the scanner?; Find: When is it run?";
+    let answer = planned(plan, &asking("Who makes the scanner, and when is it run?"), &["A."]);
+    assert_eq!(queries(&answer)[1], "Who makes the scanner? When is it run?");
+}
+
+#[test]
 fn a_planned_hop_takes_the_first_answer_unless_one_passage_answers_the_whole_question() {
     let (plan, shelf) =
         ("Find: Who signs?; Find: Phone of #?", ["Who signs? => Ada", "Phone of Ada? => 4417"]);
@@ -129,14 +136,15 @@ fn a_planned_hop_takes_the_first_answer_unless_one_passage_answers_the_whole_que
 }
 
 #[test]
-fn a_question_is_split_only_from_the_tiers_threshold() {
-    let split_from = |split| {
+fn a_question_is_split_from_the_tiers_threshold_unless_it_plainly_asks_twice() {
+    let split_from = |split, question| {
         let tuning =
             &Tuning { thresholds: Thresholds { split, ..TUNING.thresholds }, ..TUNING.clone() };
         let model = Scripted { tuning, ..scripted(&|_, _| says("Find: a b; Find: c d", 0.0, 0.0)) };
-        queries(&run_with(&request(), &["A."], &model).0).len()
+        queries(&run_with(&asking(question), &["A."], &model).0).len()
     };
-    assert_eq!([split_from(0.8), split_from(0.95)], [2, 1]);
+    assert_eq!([split_from(0.8, "When?"), split_from(0.95, "When?")], [2, 1]);
+    assert_eq!(split_from(0.95, "When, and where?"), 2);
 }
 
 #[test]
@@ -187,6 +195,7 @@ fn a_pick_compares_amounts_and_spans_of_time_but_never_two_currencies() {
         "The lowest is 2 weeks (b)."
     );
     assert_eq!(first("Each: Price?; Most", &["a| £900", "b| $1,200"]), "£900");
+    assert_eq!(first("Each: Pressure?; Most", &["a| 1.200 PSI", "b| 9 PSI"]), "1.200 PSI");
     assert_eq!(first("Each: Price?; Most", &["a| EUR 900", "b| USD 1000"]), "EUR 900");
     assert_eq!(
         first("Each: Price?; Least", &["a| €1.200", "b| 950,50 €"]),
@@ -221,6 +230,8 @@ fn only_passages_on_one_thing_conflict_and_only_if_one_denies_the_other() {
     assert_eq!(ask(amended, 0.0).text, "30 days (lease), but 60 days (amendment).");
     assert!(!ask(amended, 1.0).conflict);
     assert!(ask(["lease > Notice| 30 days", "lease > Amendment| 60 days"], 0.0).conflict);
+    assert!(ask(["lease| 30 days", "lease| Change to your lease\n60 days"], 0.0).conflict);
+    assert!(!ask(["lease| 30 days", "lease| Rent changes after 60 days"], 0.0).conflict);
     assert!(ask(["terms-2023| 30 days", "terms-2024| 60 days"], 0.0).conflict);
     assert!(!ask(["lease > Rent| 30 days", "lease > Notice| 60 days"], 0.0).conflict);
     assert!(!ask(["quote-ash| Work takes 30 days", "quote-elm| Work takes 60 days"], 0.0).conflict);

@@ -9,7 +9,7 @@ use crate::{
     dot::{self, Dot},
     lanes::{LANES, ZERO, multiply_add, opaque_len},
     pool::Shared,
-    weights::{Across, EightBit, FourBit, Group, PANEL, QUADS, Stored},
+    weights::{Across, EightBit, FourBit, Group, PANEL, QUADS, Stored, Unpacked},
 };
 
 /// As `selfrag_model::MAX_BATCH`. More rows than this are a prompt, and may be summed in another way.
@@ -50,7 +50,7 @@ fn multiply<D: Dot, G: Stored>(product: &Product<'_>, matrix: &[G], panels: Rang
     let block_rows = rows.div_ceil(blocks).next_multiple_of(TILE);
     let mut unpacked = None;
     if G::IS_PACKED && rows > MAX_BATCH {
-        unpacked = Some([G::Unpacked::zeroed(); SPAN]);
+        unpacked = Some([Unpacked::zeroed(); SPAN]);
     }
     for first in (0..rows).step_by(block_rows) {
         let rows = first..rows.min(first + block_rows);
@@ -70,7 +70,7 @@ fn multiply<D: Dot, G: Stored>(product: &Product<'_>, matrix: &[G], panels: Rang
                 let unpacked = &mut unpacked[..stored.len()];
                 stored.iter().zip(&mut *unpacked).for_each(|(group, into)| group.unpack(into));
                 // A prompt is not worth kernels for its last few rows. Their results are dropped.
-                let kernels = [multiply_tile::<D, G::Unpacked, TILE> as _; TILE];
+                let kernels = [multiply_tile::<D, Unpacked, TILE> as _; TILE];
                 product.add(rows.clone(), index, span * SPAN, unpacked, &kernels);
             }
         }

@@ -4,7 +4,7 @@
 //! to one column and no sum runs across lanes. Relaxed SIMD's dot product wants one operand in
 //! 0..=127, so every weight has an offset added.
 
-use core::{arch::wasm32::*, array::from_fn, hint::black_box};
+use core::{arch::wasm32::*, hint::black_box};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -19,6 +19,8 @@ pub const QUADS: usize = GROUP / 4;
 /// The vectors across a panel.
 pub const PANEL: usize = 2;
 pub const COLUMNS: usize = PANEL * LANES;
+/// The most that any four-bit values can be multiplied by and stay within `WEIGHT_LENGTH`.
+const SPREAD: f32 = 3.0;
 
 /// One vector for each half of a panel's columns.
 pub type Across = [v128; PANEL];
@@ -40,11 +42,10 @@ pub trait Stored: Group + Sized {
     const OFFSET: i8;
     /// Whether [`Group::operand`] has work to do, which many rows had better share.
     const IS_PACKED: bool;
-    type Unpacked: Group + Zeroable + Copy;
 
     /// The weights of some stored quads, a byte each, without the offset.
     fn bytes(stored: v128, block: usize) -> v128;
-    fn unpack(&self, into: &mut Self::Unpacked);
+    fn unpack(&self, into: &mut Unpacked);
 }
 
 /// Q8_0, rounded to 7 bits under one scale.
@@ -67,9 +68,9 @@ pub struct FourBit {
 /// The operands of a stored group, made once for all the rows of a prompt.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
-pub struct Unpacked<const BLOCKS: usize> {
+pub struct Unpacked {
     quads: [[Across; QUADS]; PASSES],
-    scales: [Across; BLOCKS],
+    scales: Across,
 }
 
 impl Group for EightBit {
@@ -104,15 +105,21 @@ impl Group for EightBit {
 impl Stored for EightBit {
     const OFFSET: i8 = 64;
     const IS_PACKED: bool = PASSES > 1;
-    type Unpacked = Unpacked<1>;
 
     #[inline(always)]
     fn bytes(stored: v128, _: usize) -> v128 {
         i8x16_sub(stored, i8x16_splat(Self::OFFSET))
     }
 
-    fn unpack(&self, into: &mut Unpacked<1>) {
-        into.fill(self);
+    #[inline(never)]
+    fn unpack(&self, into: &mut Unpacked) {
+        let mask = Self::mask();
+        for (pass, quads) in into.quads.iter_mut().enumerate() {
+            for (quad, stored) in quads.iter_mut().zip(&self.quads[..opaque_len(QUADS)]) {
+                *quad = stored.map(|stored| Self::operand(stored, 0, pass, mask));
+            }
+        }
+        into.scales = self.scales;
     }
 }
 
@@ -143,7 +150,6 @@ impl Group for FourBit {
 impl Stored for FourBit {
     const OFFSET: i8 = 8;
     const IS_PACKED: bool = true;
-    type Unpacked = Unpacked<2>;
 
     #[inline(always)]
     fn bytes(stored: v128, block: usize) -> v128 {
@@ -151,22 +157,52 @@ impl Stored for FourBit {
         i8x16_sub(values, i8x16_splat(Self::OFFSET))
     }
 
-    fn unpack(&self, into: &mut Unpacked<2>) {
-        into.fill(self);
+    /// Both blocks go under one scale, as those of [`EightBit`] are, since applying a scale costs
+    /// a sixth of a group's products. The block with the larger scale stays exact.
+    #[inline(never)]
+    fn unpack(&self, into: &mut Unpacked) {
+        let nibble = black_box(u16x8_splat(0x000f));
+        for vector in 0..PANEL {
+            let scales = [0, 1].map(|block| self.scales(block)[vector]);
+            let largest = f32x4_pmax(f32x4_abs(scales[0]), f32x4_abs(scales[1]));
+            let scale = f32x4_div(largest, f32x4_splat(SPREAD));
+            into.scales[vector] = scale;
+            for (block, own_scale) in scales.into_iter().enumerate() {
+                // In 256ths. A group of zeros gives NaN here, which converts to 0.
+                let ratios = f32x4_mul(f32x4_div(own_scale, scale), f32x4_splat(256.0));
+                let ratios = i32x4_trunc_sat_f32x4(f32x4_nearest(ratios));
+                let ratios = i16x8_shuffle::<0, 0, 2, 2, 4, 4, 6, 6>(ratios, ratios);
+                let offset = i16x8_splat(256 * i16::from(EightBit::OFFSET) + 128);
+                let start = i16x8_sub(offset, i16x8_mul(ratios, i16x8_splat(Self::OFFSET.into())));
+                for (quad, stored) in self.quads[..opaque_len(QUADS / 2)].iter().enumerate() {
+                    let [even, odd] = [0, 8].map(|byte| {
+                        let values = u16x8_shr(stored[vector], 4 * block as u32 + byte);
+                        u16x8_shr(i16x8_add(i16x8_mul(v128_and(values, nibble), ratios), start), 8)
+                    });
+                    let passes = match PASSES {
+                        1 => [v128_or(even, u16x8_shl(odd, 8)); 2],
+                        _ => [even, odd],
+                    };
+                    for (quads, operand) in into.quads.iter_mut().zip(passes) {
+                        quads[block * QUADS / 2 + quad][vector] = operand;
+                    }
+                }
+            }
+        }
     }
 }
 
-impl<const BLOCKS: usize> Group for Unpacked<BLOCKS> {
-    const BLOCKS: usize = BLOCKS;
+impl Group for Unpacked {
+    const BLOCKS: usize = 1;
 
     #[inline(always)]
-    fn quads(&self, block: usize, pass: usize) -> &[Across] {
-        &self.quads[pass][block * QUADS / BLOCKS..][..QUADS / BLOCKS]
+    fn quads(&self, _: usize, pass: usize) -> &[Across] {
+        &self.quads[pass]
     }
 
     #[inline(always)]
-    fn scales(&self, block: usize) -> Across {
-        self.scales[block]
+    fn scales(&self, _: usize) -> Across {
+        self.scales
     }
 
     #[inline(always)]
@@ -177,21 +213,5 @@ impl<const BLOCKS: usize> Group for Unpacked<BLOCKS> {
     #[inline(always)]
     fn mask() -> v128 {
         u16x8_splat(0)
-    }
-}
-
-impl<const BLOCKS: usize> Unpacked<BLOCKS> {
-    #[inline(never)]
-    fn fill<G: Group>(&mut self, group: &G) {
-        let mask = G::mask();
-        for (pass, quads) in self.quads.iter_mut().enumerate() {
-            for (block, quads) in quads.chunks_exact_mut(QUADS / BLOCKS).enumerate() {
-                let stored = &group.quads(block, pass)[..opaque_len(QUADS / BLOCKS)];
-                for (quad, stored) in quads.iter_mut().zip(stored) {
-                    *quad = stored.map(|stored| G::operand(stored, block, pass, mask));
-                }
-            }
-        }
-        self.scales = from_fn(|block| group.scales(block));
     }
 }

@@ -55,6 +55,31 @@ impl NarrowBlock {
         Self { scale, pairs: std::array::from_fn(|_| random.u8(..)) }
     }
 
+    /// The nearest to `weights` under a few scales. Clipping the largest a little often pays.
+    #[cfg(feature = "pack")]
+    pub(crate) fn nearest(weights: &[f32; Block::LEN]) -> Self {
+        const STEPS_TO_LARGEST: [f32; 8] = [7.0, 7.3, 7.6, 7.8, 8.0, 8.25, 8.5, 8.8];
+        let largest = weights.iter().fold(0f32, |a, &b| if b.abs() > a.abs() { b } else { a });
+        let (mut most_kept, mut scale, mut values) = (0.0, 0.0, [0.0; Block::LEN]);
+        for steps in STEPS_TO_LARGEST {
+            let (factor, mut rounded) = (-steps / largest, *weights);
+            let (mut product, mut square) = (0.0, 0.0);
+            for value in &mut rounded {
+                let whole = (*value * factor).round_ties_even().clamp(-8.0, 7.0);
+                (product, square) = (product + *value * whole, square + whole * whole);
+                *value = whole;
+            }
+            // By least squares, the error is what this leaves of the weights' own squares.
+            let kept = product * product / square;
+            if kept > most_kept {
+                (most_kept, scale, values) = (kept, product / square, rounded);
+            }
+        }
+        let half = |index: usize| (values[index] + 8.0) as u8;
+        let pairs = std::array::from_fn(|index| half(index) | half(index + Block::LEN / 2) << 4);
+        Self { scale: f16::from_f32(scale).to_le_bytes(), pairs }
+    }
+
     /// What each value is multiplied by. It may be negative.
     pub fn scale(&self) -> f32 {
         f16::from_le_bytes(self.scale).to_f32()

@@ -10,13 +10,14 @@ use candle_core::{
     DType, Device, Tensor,
     quantized::{
         GgmlDType, QTensor,
+        ggml_file::qtensor_from_ggml,
         gguf_file::{self, Value},
     },
 };
 use selfrag_core::{Result, Token};
 
 use crate::{
-    Architecture, MAX_POSITIONS, Shape, corrupt,
+    Architecture, MAX_POSITIONS, NarrowBlock, Shape, corrupt,
     generator::{FIRST_REFLECTION, VERDICT_ROWS},
     shape::Pooling,
     tokenizer::END,
@@ -118,14 +119,22 @@ fn quantize(
         if tensor.dims() != entry.dims {
             return Err(corrupt(format!("{} is {:?}", entry.source_name, tensor.dims())));
         }
-        let kind = match bits {
-            _ if !entry.is_quantized => GgmlDType::F32,
-            Bits::Four if entry.name.contains("blk.") => GgmlDType::Q4_0,
-            _ => GgmlDType::Q8_0,
+        let quantized = match bits {
+            _ if !entry.is_quantized => QTensor::quantize(&tensor, GgmlDType::F32),
+            Bits::Four if entry.name.contains("blk.") => narrowed(&tensor),
+            _ => QTensor::quantize(&tensor, GgmlDType::Q8_0),
         };
-        Ok((entry.name, QTensor::quantize(&tensor, kind).map_err(corrupt)?))
+        Ok((entry.name, quantized.map_err(corrupt)?))
     };
     entries.into_iter().map(quantize).collect()
+}
+
+/// Q4_0, with less error than candle's own rounding leaves.
+fn narrowed(tensor: &Tensor) -> candle_core::Result<QTensor> {
+    let weights = tensor.flatten_all()?.to_vec1::<f32>()?;
+    let blocks = Vec::from_iter(weights.as_chunks().0.iter().map(NarrowBlock::nearest));
+    let bytes = bytemuck::cast_slice(&blocks);
+    qtensor_from_ggml(GgmlDType::Q4_0, bytes, tensor.dims().into(), &Device::Cpu)
 }
 
 fn write(shape: Shape, mut metadata: Metadata, tensors: &[(String, QTensor)]) -> Result<Vec<u8>> {

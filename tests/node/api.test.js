@@ -70,6 +70,7 @@ test("verify tells a true claim from a false one, in the library or in a passage
   for (const passage of [undefined, FERRY.text, long]) {
     const [right, wrong] = (await rag.verify(text, { passage })).sentences;
     assert.equal(right.citations[0].quote, right.text);
+    assert.equal(right.citations[0].origin, passage ? undefined : "library");
     assert.deepEqual([right.finding, wrong.support], ["supported", "none"]);
   }
 });

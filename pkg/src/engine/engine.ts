@@ -121,10 +121,13 @@ export class Engine {
         const shelf = await Shelf.open({ platform, wasm, models, pacer }, memoryStore());
         try {
           await shelf.hold(document, passage, pause);
-          return await against(
-            shelf,
-            Object.assign(sourcesOf(shelf, {}, call, pause), { identity }),
-          );
+          const sources = Object.assign(sourcesOf(shelf, {}, call, pause), { identity });
+          const verification: Api.Verification = await against(shelf, sources);
+          // The caller's own text is from no source.
+          for (const cited of verification.sentences.flatMap((it) => it.citations)) {
+            delete cited.origin;
+          }
+          return verification;
         } finally {
           shelf.library.free();
         }

@@ -11,6 +11,8 @@ use crate::{
 
 /// Beyond these log-odds a probability says no more, and rounding takes over.
 const WIDEST_LOG_ODDS: f32 = 7.0;
+/// Brings a search's scores to the size of log-odds, since the fit penalises every weight alike.
+const SCORE_SCALE: f32 = 10.0;
 /// The evidence is set against so many of the search's first passages.
 const RIVAL_PASSAGES: usize = 3;
 
@@ -72,11 +74,12 @@ impl Sentence {
     }
 }
 
-/// How well `evidence` matches `query`, and by how much it leads the others that were `found`.
+/// How well `evidence` and its `quote` match `query`, and its lead over the others that were `found`.
 async fn search_signals(
     retriever: &impl Retriever,
     query: &str,
     evidence: &Passage,
+    quote: &str,
     found: &[Rc<Passage>],
 ) -> Result<Signals> {
     let own = retriever.match_of(query, evidence).await?;
@@ -84,7 +87,14 @@ async fn search_signals(
     for other in found.iter().take(RIVAL_PASSAGES).filter(|other| other.text != evidence.text) {
         lead = lead.min(own - retriever.match_of(query, other).await?);
     }
-    Ok(Signals::from([("match", own), ("lead", lead.max(-WIDEST_LOG_ODDS))]))
+    let quoted = Passage { text: quote.into(), ..evidence.clone() };
+    Ok(Signals::from([
+        ("match", own),
+        ("lead", lead.max(-WIDEST_LOG_ODDS)),
+        ("quoteMatch", retriever.match_of(query, &quoted).await?),
+        ("cosine", SCORE_SCALE * evidence.ranking.cosine.unwrap_or_default()),
+        ("keywords", SCORE_SCALE * evidence.ranking.keywords),
+    ]))
 }
 
 /// Gives `candidate` its confidence, from its own signals and `others`.
@@ -94,7 +104,9 @@ pub(crate) async fn assess(
     others: Signals,
 ) -> Result<()> {
     let (query, found) = run.search_that_found(&candidate.evidence);
-    let mut signals = search_signals(run.retriever, query, &candidate.evidence, found).await?;
+    let quote = candidate.sentence.citations.first().map_or("", |it| &it.quote);
+    let mut signals =
+        search_signals(run.retriever, query, &candidate.evidence, quote, found).await?;
     let scores = candidate.sentence.scores.unwrap_or_default();
     let is_yes_or_no = text::yes_or_no(&candidate.sentence.text).is_some();
     signals.extend(others);

@@ -5,6 +5,7 @@ import { docx, p, run } from "./support/docx.js";
 import { drawnRun, odf, odfRows, pptx, shape, xlsx } from "./support/office.js";
 import { drawRaw, pdf } from "./support/pdf.js";
 import { tables, texts } from "./support/read.js";
+import { zip } from "./support/zip.js";
 
 /** Each line of `lines`, with what is in braces written by `raised` and the rest by `level`. */
 const written = (lines, raised, level = String) =>
@@ -81,7 +82,11 @@ const READINGS = [
     "Then y = 1.05{2} and 16{4} is more than $10{6} here.",
     "Then y = 1.05^2 and 16^4 is more than $10^6 here.",
   ],
-  ["A bottle is $4{99} today.", "A bottle is $4.99 today."],
+  ["A bottle is $4{99} today, and a jar $10{50}.", "A bottle is $4.99 today, and a jar $10.50."],
+  [
+    "It owes 3 x 10{2} USD, or $10{12}, or 10{15} EUR.",
+    "It owes 3 x 10^2 USD, or $10^12, or 10^15 EUR.",
+  ],
 ];
 
 for (const [name, fileOf] of Object.entries(FORMATS)) {
@@ -129,6 +134,22 @@ test("a mark that is typed as a raised digit goes too", async () => {
   ]);
 });
 
+test("an isotope that opens a sentence is no note, and a unit keeps its power", async () => {
+  const lines = ["²³⁵U is fissile. Ore holds little ²³⁵U, in grains of 5 µm².", "² At most."];
+  assert.deepEqual(await texts("a.txt", lines.join("\n\n")), lines);
+  for (const [name, fileOf] of Object.entries(FORMATS)) {
+    const [text] = (await texts(name, await fileOf(["It holds {2}H too.", ...NOTES]))).filter(
+      (it) => it.includes("holds"),
+    );
+    assert.match(text, /holds \^?2 ?H too/, name);
+  }
+});
+
+test("a note in one file of an archive makes no power in another a mark", async () => {
+  const file = await zip({ "a.txt": "It has 16² colours.", "b.txt": "² At most." });
+  assert.ok((await texts("a.zip", file)).includes("It has 16² colours."));
+});
+
 test("a mark that is a link needs no note, and fuses no figures", async () => {
   const page = `<p>Wait 10<sup><a href="#n">2</a></sup> days in 2019<a href="notes.html#n"><sup>3</sup></a>20 times.`;
   assert.deepEqual(await texts("a.html", page), ["Wait 10 days in 2019 20 times."]);
@@ -162,4 +183,27 @@ test("Markdown's note follows the paragraph that cites it, however short it is",
     "Pay soon.[^x]",
     "Uncited.",
   ]);
+});
+
+test("Markdown's note has its indented paragraphs, and nothing of the block after it", async () => {
+  const readings = {
+    "Cost.[^a]\n\nOther.\n\n[^a]: One.\n\n    Two.\n\nEnd.": [
+      "Cost.",
+      "One.",
+      "Two.",
+      "Other.",
+      "End.",
+    ],
+    "Cost.[^a]\n\n[^a]: One.\n| Item | Fee |\n|-|-|\n| Tea | 1 |": [
+      "Cost.",
+      "One.",
+      "Item: Tea; Fee: 1",
+    ],
+    "- tent[^a]\n  [^a]: Small.\n- stove": ["tent\nstove", "Small."],
+    "Bring:[^a]\n\n- tent\n- stove\n\n[^a]: Or hire.": ["Bring:", "tent\nstove", "Or hire."],
+    "Use `[^a]`.[^a]\n\nEnd.\n\n[^a]: One.[^b]\n[^b]: Two.": ["Use [^a].", "One.", "Two.", "End."],
+    "A.[^1]\n\n[^1]: Of A.\n\nB.[^1]\n\n[^1]: Of B.": ["A.", "Of A.", "B.", "Of B."],
+  };
+  for (const [source, reading] of Object.entries(readings))
+    assert.deepEqual(await texts("a.md", source), reading);
 });

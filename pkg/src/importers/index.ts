@@ -106,7 +106,8 @@ async function read(
       blocks: found,
       unread = [],
     } = await importer.read(file, pace, enclosure);
-    const blocks = withoutTypedMarks(found);
+    // An archive's files were read each with its own notes.
+    const blocks = format === "zip" ? found : withoutTypedMarks(found);
     if (blocks.length === 0) throw withoutText(unread);
     // An archive's or a mailbox's only heading is one that was made up for it.
     const title = format === "zip" || format === "mbox" ? undefined : titleOf(stated, blocks);

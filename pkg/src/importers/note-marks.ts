@@ -26,8 +26,9 @@ const OPENS_WITH_CURRENCY = new RegExp(String.raw`^ ?${CURRENCY}(?! ?\d)`, "u");
 const PERCENTAGE = /\d ?[%‰]$/;
 /** Ten, a digit, a variable, a unit, a function or a bracket. */
 const USUAL_BASE =
-  /(?<![\d.,])(10|\d)$|(?<!\p{L})([\p{sc=Latin}\p{sc=Greek}]{1,2}|(sin|cos|tan)h?|log|sec|min|mol|rad|chi|inch(es)?|f(oo|ee)t|(yd|yard|mile|second|\w*met(re|er))s?)$|(\d|\b\p{L}{1,2})[)\]]$/u;
+  /(?<![\d.,])(10|\d)$|(?<!\p{L})([\p{sc=Latin}\p{sc=Greek}µ]{1,2}|(sin|cos|tan)h?|log|sec|min|mol|rad|chi|inch(es)?|f(oo|ee)t|(yd|yard|mile|second|\w*met(re|er))s?)$|(\d|\b\p{L}{1,2})[)\]]$/u;
 const TEN = /(?<![\d.,])10$/;
+const TIMES_TEN = /([×·⋅]|\d ?[x*]) ?10$/;
 const AFTER_OPERATOR = /[=×·*/+−÷√≈≤≥<>] ?[\p{L}\d.,]+$/u;
 const BEFORE_OPERATOR = /^ ?[=×·/+−÷≈≤≥<>]/;
 
@@ -50,14 +51,17 @@ export function levelText(raised: Raised, notes: Set<string>): string | undefine
   if (!before.trim() || !MARK.test(text)) return undefined;
   const gap = /^[\p{L}\d]/u.test(after) && /[!-~]$/.test(before) ? " " : "";
   if (isLink) return gap;
+  // A mark follows its word, while an isotope's mass opens one.
+  const opensWord = /[ ([/-]$/.test(before) && /^\p{L}/u.test(after);
+  if (opensWord || TIMES_TEN.test(before)) return undefined;
 
   const hasNote = marksIn(text).every((mark) => notes.has(mark));
   const isMoney = MONEY.test(before) || (/\d$/.test(before) && OPENS_WITH_CURRENCY.test(after));
   if (isMoney && !hasNote) {
+    // $10^12 is a trillion, and the 2 of "$5m²" belongs to its unit.
+    if ((TEN.test(before) && !/^[02-9]\d$/.test(text)) || before.endsWith("m")) return undefined;
     if (/^\d\d$/.test(text) && /(?<![.,]\d?)\d$/.test(before))
       return (/\.\d{3}$/.test(before) ? "," : ".") + text + gap;
-    // $10^6 is a million, and the 2 of "$5m²" belongs to its unit.
-    if (TEN.test(before) || before.endsWith("m")) return undefined;
   }
   if (isMoney || PERCENTAGE.test(before)) return gap;
   const base = before.trimEnd();

@@ -1,7 +1,11 @@
 import type { MarkdownIt, StateBlock, StateCore, Token } from "markdown-it";
 
 const NOTE = /^\[\^([^\]\s]{1,100})\]:/;
-const MARK = /\[\^([^\]\s]{1,100})\]/g;
+/** Within code, `[^a]` is no mark. */
+const CODE_OR_MARK = /``.*?``|`[^`]*`|\[\^([^\]\s]{1,100})\]/gs;
+const FENCE = /^(```|~~~)/;
+/** That of a note's further paragraphs. */
+const INDENT = 4;
 
 /** Leaves out a mark such as `[^1]`, and puts its note after the block that cites it. */
 export function withFootnotes(markdown: MarkdownIt): void {
@@ -14,21 +18,27 @@ function readNote(state: StateBlock, start: number, end: number, onlyChecks: boo
     state.src.slice(state.bMarks[line]! + state.tShift[line]!, state.eMarks[line]);
   const [opening, label] = NOTE.exec(lineAt(start)) ?? [];
   if (!opening || onlyChecks) return Boolean(opening);
-  const lines = [lineAt(start).slice(opening.length)];
-  for (state.line = start + 1; state.line < end; state.line++) {
-    const line = lineAt(state.line);
-    if (!line || NOTE.test(line) || /^(#|```|~~~)/.test(line)) break;
-    lines.push(line);
+  const endsParagraph = (line: number) =>
+    state.md.block.ruler.getRules("paragraph").some((rule) => rule(state, line, end, true));
+  let content = lineAt(start).slice(opening.length);
+  state.line = start + 1;
+  for (let line = state.line; line < end; line++) {
+    if (state.isEmpty(line)) continue;
+    const [text, isApart] = [lineAt(line), line > state.line];
+    const isIndented = state.sCount[line]! - state.blkIndent >= INDENT;
+    if (isIndented ? NOTE.test(text) || FENCE.test(text) : isApart || endsParagraph(line)) break;
+    content += (isApart ? "\n\n" : "\n") + text;
+    state.line = line + 1;
   }
-  Object.assign(state.push("footnote", "", 0), { info: label, content: lines.join("\n").trim() });
+  Object.assign(state.push("footnote", "", 0), { info: label, content: content.trim() });
   return true;
 }
 
 function placeNotes(state: StateCore): void {
-  const notes = new Map(
-    state.tokens.filter(({ type }) => type === "footnote").map((note) => [note.info, note]),
-  );
-  if (notes.size === 0) return;
+  const all = state.tokens.filter(({ type }) => type === "footnote");
+  if (all.length === 0) return;
+  // Of two notes with one label, the first counts.
+  const notes = new Map(all.reverse().map((note) => [note.info, note]));
   const placed = new Set<Token>();
   const waiting: Token[] = [];
   const cite = (note: Token) => {
@@ -36,22 +46,28 @@ function placeNotes(state: StateCore): void {
     placed.add(note);
     return "";
   };
-  const paragraphOf = ({ content }: Token) => [
+  const withoutMarks = (text: string) =>
+    text.replace(CODE_OR_MARK, (found, label: string) =>
+      notes.has(label) ? cite(notes.get(label)!) : found,
+    );
+  const paragraphOf = (content: string) => [
     new state.Token("paragraph_open", "p", 1),
     Object.assign(new state.Token("inline", "", 0), { content, children: [] }),
     new state.Token("paragraph_close", "p", -1),
   ];
-  state.tokens = state.tokens.flatMap((token) => {
+  const takeWaiting = () => {
+    const texts: string[] = [];
+    // A note that cites another makes the list longer.
+    for (const { content } of waiting) texts.push(withoutMarks(content));
+    waiting.length = 0;
+    return texts.flatMap((text) => text.split("\n\n")).flatMap(paragraphOf);
+  };
+  state.tokens = state.tokens.flatMap((token, at, tokens) => {
     if (token.type === "footnote") cite(token);
-    if (token.type === "inline") {
-      token.content = token.content.replace(MARK, (mark, label: string) =>
-        notes.has(label) ? cite(notes.get(label)!) : mark,
-      );
-    }
-    const endsBlock = token.level === 0 && token.nesting <= 0;
-    return [
-      ...(token.type === "footnote" ? [] : [token]),
-      ...(endsBlock ? waiting.splice(0).flatMap(paragraphOf) : []),
-    ];
+    if (token.type === "inline") token.content = withoutMarks(token.content);
+    // A list stays with its introduction.
+    const leadsToList = token.tag === "p" && tokens[at + 1]?.type.endsWith("list_open");
+    const endsBlock = token.level === 0 && token.nesting <= 0 && !leadsToList;
+    return [...(token.type === "footnote" ? [] : [token]), ...(endsBlock ? takeWaiting() : [])];
   });
 }

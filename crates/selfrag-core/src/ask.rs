@@ -111,22 +111,25 @@ async fn in_turn(
 ) -> Result<Findings> {
     let (mut all, mut before, mut answer) = (Findings::default(), String::new(), String::new());
     for Lookup { shape, query } in lookups {
-        let mut query =
-            if is_chain { query.replace(EARLIER_ANSWER, &answer) } else { query.clone() };
-        if !is_chain && !before.is_empty() && plan::leans_on_earlier(&query) {
+        let query = if is_chain { query.replace(EARLIER_ANSWER, &answer) } else { query.clone() };
+        let (part, found) = if !is_chain && !before.is_empty() && plan::leans_on_earlier(&query) {
             let turns = &[Turn { question: &before, answer: &answer }];
-            query = plan::standing_alone(run, Asked { turns, ..Asked::alone(&query) }).await?;
-        }
-        run.is_hop = is_chain && !before.is_empty();
-        let (query, found) = look_up_part(run, *shape, &query).await?;
+            let follow_up = Asked { turns, ..Asked::alone(&query) };
+            let rewritten = plan::standing_alone(run, follow_up).await?;
+            let searched = rewritten.unwrap_or_else(|| follow_up.after_earlier());
+            (&*query, look_up(run, *shape, Asked { query: &searched, ..follow_up }, true).await?)
+        } else {
+            run.is_hop = is_chain && !before.is_empty();
+            look_up_part(run, *shape, &query).await?
+        };
         run.is_hop = false;
         if is_chain && found.sentences.is_empty() {
             return Ok(found);
         }
         answer = found.sentences.last().and_then(|it| it.value.clone()).unwrap_or_default();
-        all.add(query, found);
+        all.add(part, found);
         run.settle(&all);
-        before = query.to_owned();
+        before = query;
     }
     Ok(all)
 }

@@ -69,14 +69,8 @@ fn speak_of_one_thing(ours: &Passage, theirs: &Passage, query: &str) -> bool {
     let [our_words, their_words] =
         [ours, theirs].map(|it| set(&format!("{} {}", it.place.source, it.captioned())));
     let amending = set(AMENDING);
-    let announces = |it: &Passage| {
-        let first_line = it.text.split_once('\n').map_or("", |it| it.0);
-        let title = if first_line.ends_with('.') { "" } else { first_line };
-        let titles = text::spaced(&format!("{} {title}", it.place.heading));
-        AMENDING_TITLES.iter().any(|it| titles.contains(it))
-    };
     if our_words.is_disjoint(&amending) != their_words.is_disjoint(&amending)
-        || announces(ours) != announces(theirs)
+        || announces_change(ours) != announces_change(theirs)
     {
         return true;
     }
@@ -98,4 +92,14 @@ fn speak_of_one_thing(ours: &Passage, theirs: &Passage, query: &str) -> bool {
     let is_one_form = shared >= SAME_FORM * our_words.len().max(their_words.len()) as f32;
     let names_only_ours = !(&our_name - &their_words).is_disjoint(&set(query));
     !is_one_form && !names_only_ours
+}
+
+/// "Changes to this policy" only says how one would be made.
+fn announces_change(passage: &Passage) -> bool {
+    let first_line = passage.text.split_once('\n').map_or("", |it| it.0);
+    let heading = passage.place.heading.rsplit(" > ").next().unwrap_or_default();
+    [heading, first_line].into_iter().filter(|it| !it.ends_with('.')).map(text::spaced).any(|it| {
+        let mut rests = AMENDING_TITLES.iter().filter_map(|opening| it.strip_prefix(opening));
+        rests.any(|rest| !rest.starts_with("this ") && !rest.starts_with("these "))
+    })
 }

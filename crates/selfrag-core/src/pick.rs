@@ -18,7 +18,8 @@ const SPANS: [(&str, f64); 7] = [
     ("year", 365.25),
 ];
 const DATE: &str = "date";
-/// None of them has thousandths.
+/// None of these currencies has thousandths.
+const SYMBOLS: &str = "$€£¥₹";
 const CURRENCIES: &str = "USD EUR GBP JPY CNY INR CAD AUD NZD CHF SEK NOK DKK PLN CZK BRL MXN ZAR";
 
 /// Superlatives that say their measure, with the question for it.
@@ -96,10 +97,13 @@ fn amount(value: &str) -> Option<(f64, String)> {
     {
         return Some((f64::from(date.year * 10_000 + date.month * 100 + date.day), DATE.into()));
     }
-    let is_code = |word: &&str| CURRENCIES.split(' ').any(|it| it == *word);
-    let mut signs = String::from_iter(value.chars().filter(|it| "$€£¥₹%".contains(*it)));
+    let is_code = |word: &&str| word.len() == 3 && word.chars().all(|c| c.is_ascii_uppercase());
+    let mut signs =
+        String::from_iter(value.chars().filter(|it| *it == '%' || SYMBOLS.contains(*it)));
     signs.extend(value.split(|c: char| !c.is_alphabetic()).filter(is_code));
-    let plain = with_decimal_point(value, signs.contains(|it| it != '%'))?;
+    let is_money =
+        signs.contains(|it| SYMBOLS.contains(it)) || CURRENCIES.split(' ').any(|it| it == signs);
+    let plain = with_decimal_point(value, is_money)?;
     let mut numbers: Vec<_> = text::numbers(&plain).chain(text::spelled_numbers(value)).collect();
     numbers.dedup();
     let [number] = &numbers[..] else { return None };

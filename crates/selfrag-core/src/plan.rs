@@ -176,19 +176,21 @@ pub(crate) async fn next_query(
 
 /// "How long are its reports kept?" would find anything's reports.
 pub(crate) fn leans_on_earlier(query: &str) -> bool {
-    text::words(query).any(|word| PRONOUNS.contains(&word.as_str()))
+    // "IT" is a name, and the "it" of "it takes" stands for nothing.
+    let query = query.replace("it take", "");
+    query.split(|c: char| !c.is_alphanumeric()).any(|word| PRONOUNS.contains(&word))
 }
 
-/// The query for a part that is a follow-up to the part before it.
+/// The model's query for a part that follows up the part before it, if that stands alone.
 pub(crate) async fn standing_alone(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     asked: Asked<'_>,
-) -> Result<String> {
+) -> Result<Option<String>> {
     let query = next_query(run, asked, "").await?;
     let is_rewritten = !leans_on_earlier(&query)
         && is_part_of(&query, asked)
         && asked.turns.iter().all(|it| !asks_again(&query, asked.question, it.question));
-    Ok(if is_rewritten { query } else { asked.after_earlier() })
+    Ok(is_rewritten.then_some(query))
 }
 
 /// "Who signs, and by when?", or "Who signs? And by when?"

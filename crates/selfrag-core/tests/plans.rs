@@ -124,6 +124,9 @@ fn a_part_that_leans_on_the_one_before_is_never_searched_without_its_subject() {
     let plan = "Find: Who makes the scanner?; Find: When is it run?";
     let answer = planned(plan, &asking("Who makes the scanner, and when is it run?"), &["A."]);
     assert_eq!(queries(&answer)[1], "Who makes the scanner? When is it run?");
+    assert_eq!(answer.sentences[1].part.as_deref(), Some("When is it run?"));
+    let unrelated = planned("Find: Who signs?; Find: Who runs IT?", &request(), &["A."]);
+    assert_eq!(queries(&unrelated)[1], "Who runs IT?");
 }
 
 #[test]
@@ -196,6 +199,7 @@ fn a_pick_compares_amounts_and_spans_of_time_but_never_two_currencies() {
     );
     assert_eq!(first("Each: Price?; Most", &["a| £900", "b| $1,200"]), "£900");
     assert_eq!(first("Each: Pressure?; Most", &["a| 1.200 PSI", "b| 9 PSI"]), "1.200 PSI");
+    assert_eq!(first("Each: Price?; Most", &["a| SGD 100", "b| KRW 50,000"]), "SGD 100");
     assert_eq!(first("Each: Price?; Most", &["a| EUR 900", "b| USD 1000"]), "EUR 900");
     assert_eq!(
         first("Each: Price?; Least", &["a| €1.200", "b| 950,50 €"]),
@@ -232,6 +236,9 @@ fn only_passages_on_one_thing_conflict_and_only_if_one_denies_the_other() {
     assert!(ask(["lease > Notice| 30 days", "lease > Amendment| 60 days"], 0.0).conflict);
     assert!(ask(["lease| 30 days", "lease| Change to your lease\n60 days"], 0.0).conflict);
     assert!(!ask(["lease| 30 days", "lease| Rent changes after 60 days"], 0.0).conflict);
+    assert!(
+        !ask(["terms > Notice| 30 days", "terms > Changes to these terms| 60 days"], 0.0).conflict
+    );
     assert!(ask(["terms-2023| 30 days", "terms-2024| 60 days"], 0.0).conflict);
     assert!(!ask(["lease > Rent| 30 days", "lease > Notice| 60 days"], 0.0).conflict);
     assert!(!ask(["quote-ash| Work takes 30 days", "quote-elm| Work takes 60 days"], 0.0).conflict);

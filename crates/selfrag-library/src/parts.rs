@@ -11,6 +11,7 @@ const QUESTION_WORDS: &str = "how what when where which who whose why";
 /// These ask only where they open a clause.
 const ASKING_VERBS: &str = "are can compare could did do does explain give has have is list must should show summarise summarize tell was were will";
 const PAST_VERBS: &str = "came did got had made met paid said spoke took was went were won wrote";
+const PRESENT_VERBS: &str = "am are can do does is will";
 const PRONOUNS: &str = "he her him his it its she their them they";
 const JOINING: &str = "also and but or plus then";
 /// A phrase that opens so says where to look, as "In lease.pdf," does.
@@ -100,9 +101,11 @@ impl<'a> Parts<'a> {
     fn is_past(&self, index: usize) -> bool {
         // Further on, as in "Is it closed?", such a word need not be the verb.
         let is_past = |(at, word): (usize, &str)| {
-            is_among(word, PAST_VERBS) || (at == 1 && word.ends_with("ed"))
+            is_among(word, PAST_VERBS)
+                || (at == 1 && word.ends_with("ed") && !word.ends_with("eed"))
         };
-        self.each[index].kind == Kind::Asking && self.words(index).enumerate().any(is_past)
+        let until_present = self.words(index).take_while(|it| !is_among(it, PRESENT_VERBS));
+        self.each[index].kind == Kind::Asking && until_present.enumerate().any(is_past)
     }
 
     /// The parts that share most words with `query`.

@@ -84,7 +84,8 @@ fn followed_by(so_far: String, Sentence { text, part, .. }: &Sentence) -> String
 
 fn sourced(sentence: &Sentence) -> String {
     let place = &sentence.citations[0].place;
-    let names = [&place.source, &place.heading].into_iter().filter(|it| !it.is_empty());
+    let page = place.page.map_or(String::new(), |page| format!("page {page}"));
+    let names = [&place.source, &place.heading, &page].into_iter().filter(|it| !it.is_empty());
     let names: Vec<&str> = names.map(String::as_str).collect();
     format!("{} ({})", sentence.text.trim_end_matches('.'), names.join(", "))
 }

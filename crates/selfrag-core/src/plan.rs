@@ -92,7 +92,7 @@ pub(crate) async fn write(
     let planning = run.generator.tuning().plan;
     let most = planning.map_or(1, |it| it.lookups).min(run.request.limits.parts);
     let (mut lookups, mut pick, mut probability) = (Vec::new(), None, 1.0);
-    let mut is_cut = false;
+    let (mut is_cut, mut doubtful) = (false, Vec::new());
     loop {
         let shapes = match (lookups.len(), planning) {
             (written, _) if written >= most => &[],
@@ -103,7 +103,7 @@ pub(crate) async fn write(
         let allowed = shapes.iter().map(|it| it.0).chain(picks.iter().map(|it| it.0));
         let chosen = run.choose(sequence, &Vec::from_iter(allowed.map(Phrase::plain))).await?;
         probability *= chosen.probability;
-        let Some(&(_, mut shape)) = shapes.get(chosen.index) else {
+        let Some(&(_, shape)) = shapes.get(chosen.index) else {
             // With no room for a further lookup, a pick that the model does not want is forced on it.
             pick = Some(picks[chosen.index - shapes.len()].1).filter(|_| chosen.probability > EVEN);
             is_cut = pick.is_none();
@@ -116,16 +116,23 @@ pub(crate) async fn write(
             _ if starts_parts && !asks_twice(asked.question) => run.thresholds().split,
             _ => UNLIKELY,
         };
-        let (mut query, goes_on) =
+        let (query, goes_on) =
             if has_query { write_query(run, sequence, least).await? } else { Default::default() };
         if matches!(shape, Shape::Summary | Shape::Each)
             && chosen.probability < run.thresholds().shape
         {
-            (shape, query) = (Shape::Find, String::new());
+            doubtful.push(lookups.len());
         }
         lookups.push(Lookup { shape, query });
         if !goes_on || planning.is_none() {
             break;
+        }
+    }
+    // A pick needs several values, and the question may well say that it wants them.
+    let wants_several = pick.is_some() || text::words(asked.question).any(|it| it == "each");
+    for at in doubtful {
+        if lookups[at].shape != Shape::Each || !wants_several {
+            lookups[at] = Lookup { shape: Shape::Find, query: String::new() };
         }
     }
     if let ([Lookup { shape: Shape::Each, query }], Some(_)) = (&mut lookups[..], pick) {

@@ -171,6 +171,22 @@ fn each_goes_through_every_document_up_to_a_limit_that_it_reports() {
 }
 
 #[test]
+fn a_doubtful_each_is_one_lookup_unless_the_question_or_a_pick_bears_it_out() {
+    let thresholds = Thresholds { shape: 1.0, ..TUNING.thresholds };
+    let tuning = &Tuning { thresholds, ..TUNING.clone() };
+    let sentences = |plan, question| {
+        let model = |passage: &str, _: &str| {
+            says(if passage.is_empty() { plan } else { passage }, 1.0, 1.0)
+        };
+        let model = Scripted { tuning, ..scripted(&model) };
+        run_with(&asking(question), &["a| £900", "b| £80"], &model).0.sentences.len()
+    };
+    assert_eq!(sentences("Each: Price?", "What does it cost?"), 1);
+    assert_eq!(sentences("Each: Price?", "What does each cost?"), 2);
+    assert_eq!(sentences("Each: Price?; Least", "Which costs least?"), 3);
+}
+
+#[test]
 fn each_keeps_to_the_kind_of_document_that_is_asked_about() {
     let shelf = ["quote-a| 900", "menu| 12", "quote-b| 80"];
     let text = |question| planned("Each: Price?", &asking(question), &shelf).text;

@@ -9,7 +9,7 @@ use crate::{
     lookup::look_up,
     pick,
     plan::{self, EARLIER_ANSWER, Lookup, Plan},
-    quote,
+    queries, quote,
     run::{Asked, Run},
 };
 
@@ -112,7 +112,8 @@ async fn in_turn(
     let (mut all, mut before, mut answer) = (Findings::default(), String::new(), String::new());
     for Lookup { shape, query } in lookups {
         let query = if is_chain { query.replace(EARLIER_ANSWER, &answer) } else { query.clone() };
-        let (part, found) = if !is_chain && !before.is_empty() && plan::leans_on_earlier(&query) {
+        let (part, found) = if !is_chain && !before.is_empty() && queries::leans_on_earlier(&query)
+        {
             let turns = &[Turn { question: &before, answer: &answer }];
             let follow_up = Asked { turns, ..Asked::alone(&query) };
             let rewritten = plan::standing_alone(run, follow_up).await?;

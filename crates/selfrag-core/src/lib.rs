@@ -22,6 +22,7 @@ mod order;
 mod passage;
 mod pick;
 mod plan;
+mod queries;
 mod quote;
 mod request;
 mod retriever;

@@ -9,9 +9,10 @@
 use serde::Serialize;
 
 use crate::{
-    Budget, Generator, Phrase, Prompt, Result, Retriever, Sequence, Step, Token, pick, rules,
+    Budget, Generator, Phrase, Prompt, Result, Retriever, Sequence, Step, Token, pick,
+    queries::{asks_again, asks_twice, completed, is_part_of, leans_on_earlier},
     run::{Asked, Run},
-    text, words,
+    text,
 };
 
 /// Stands in a query for the answer to the lookup before.
@@ -20,7 +21,6 @@ const QUERY_TOKENS: usize = 64;
 const EVEN: f32 = 0.5;
 /// A follow-up, a question of two, a further part and `Each` are owed a query, unless the model has none in mind.
 const UNLIKELY: f32 = 0.02;
-const PRONOUNS: [&str; 5] = ["it", "its", "they", "them", "their"];
 
 /// The form that a lookup's answer takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -138,7 +138,7 @@ pub(crate) async fn write(
     if let ([Lookup { shape: Shape::Each, query }], Some(_)) = (&mut lookups[..], pick) {
         pick::name_measure(query, asked.question);
     }
-    let plan = Plan { lookups: completed(lookups, asked), pick, is_cut };
+    let plan = Plan { lookups: completed(lookups, asked, most > 1), pick, is_cut };
     run.record(Step::Plan { lookups: plan.lookups.clone(), pick, probability });
     if is_cut {
         run.record(Step::Budget { limit: Budget::Parts });
@@ -181,13 +181,6 @@ pub(crate) async fn next_query(
     Ok(write_query(run, &mut sequence, EVEN).await?.0)
 }
 
-/// "How long are its reports kept?" would find anything's reports.
-pub(crate) fn leans_on_earlier(query: &str) -> bool {
-    // "IT" is a name, and the "it" of "it takes" stands for nothing.
-    let query = query.replace("it take", "");
-    query.split(|c: char| !c.is_alphanumeric()).any(|word| PRONOUNS.contains(&word))
-}
-
 /// The model's query for a part that follows up the part before it, if that stands alone.
 pub(crate) async fn standing_alone(
     run: &mut Run<'_, impl Generator, impl Retriever>,
@@ -198,59 +191,4 @@ pub(crate) async fn standing_alone(
         && is_part_of(&query, asked)
         && asked.turns.iter().all(|it| !asks_again(&query, asked.question, it.question));
     Ok(is_rewritten.then_some(query))
-}
-
-/// "Who signs, and by when?", or "Who signs? And by when?"
-fn asks_twice(question: &str) -> bool {
-    let mut later = question.split(", and ").skip(1);
-    question.matches('?').count() > 1 || later.any(rules::is_open)
-}
-
-/// Gives each lookup the query that it is searched with.
-fn completed(mut lookups: Vec<Lookup>, asked: Asked<'_>) -> Vec<Lookup> {
-    lookups.dedup_by(|a, b| text::words(&a.query).eq(text::words(&b.query)));
-    if lookups.len() > 1 && !lookups.iter().all(|it| is_part_of(&it.query, asked)) {
-        lookups = vec![Lookup { shape: Shape::Find, query: String::new() }];
-    }
-    let is_alone = lookups.len() == 1;
-    for Lookup { shape, query } in &mut lookups {
-        let is_whole_question = is_alone && *shape != Shape::Each;
-        match asked.turns.last() {
-            _ if *shape == Shape::Summary => {}
-            // A question that leans on no earlier turn is its own best query.
-            None if is_whole_question || query.is_empty() => asked.question.clone_into(query),
-            // The rewriting has lost the new subject, which needs no other.
-            Some(earlier)
-                if is_whole_question && loses_subject(query, asked.question, earlier.question) =>
-            {
-                asked.question.clone_into(query);
-            }
-            Some(earlier)
-                if is_whole_question && asks_again(query, asked.question, earlier.question) =>
-            {
-                *query = asked.after_earlier();
-            }
-            _ if query.is_empty() => asked.question.clone_into(query),
-            _ => {}
-        }
-    }
-    lookups
-}
-
-/// A part that is a mere word, or has a number from nowhere, shows that the split went wrong.
-fn is_part_of(query: &str, asked: Asked<'_>) -> bool {
-    query.contains(' ') && !rules::invents_number(query, &[&asked.after_earlier()])
-}
-
-fn loses_subject(rewritten: &str, message: &str, earlier: &str) -> bool {
-    let [rewritten, mut new, earlier] = [rewritten, message, earlier].map(words::telling);
-    new.retain(|word| !earlier.contains(word));
-    new.len() > 1 && new.iter().all(|word| !words::has_like(&rewritten, word))
-}
-
-/// Whether a rewritten follow-up has kept nothing that `message` adds to the `earlier` question.
-fn asks_again(rewritten: &str, message: &str, earlier: &str) -> bool {
-    let [rewritten, message, earlier] =
-        [rewritten, message, earlier].map(|it| Vec::from_iter(text::words(it)));
-    message != earlier && rewritten.iter().all(|word| earlier.contains(word))
 }

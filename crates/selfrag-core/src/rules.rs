@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use crate::{Dropped, Form, Passage, beam::Hypothesis, text};
 
 const INTRODUCING: [&str; 3] = ["following", "follows", "these"];
+/// No sentence uses its words more often than this, on average.
+const MOST_REPEATS: usize = 4;
 
 /// `is_lenient` lets a number through that no source has.
 pub(crate) fn broken_by(
@@ -14,7 +16,7 @@ pub(crate) fn broken_by(
     before: &Hypothesis,
     is_lenient: bool,
 ) -> Option<Dropped> {
-    if before.says(said) {
+    if before.says(said) || goes_in_circles(said, passage) {
         Some(Dropped::Repeated)
     } else if says_nothing(said, passage, question) {
         Some(Dropped::SaysNothing)
@@ -24,14 +26,22 @@ pub(crate) fn broken_by(
     }
 }
 
+/// Greedy writing can get stuck on a phrase until its budget runs out.
+fn goes_in_circles(said: &str, passage: &Passage) -> bool {
+    let words = Vec::from_iter(text::words(said));
+    words.len() > MOST_REPEATS * HashSet::<&String>::from_iter(&words).len()
+        && !text::spaced(&passage.text).contains(&text::spaced(said))
+}
+
 /// No yes or no answers it.
 pub(crate) fn is_open(question: &str) -> bool {
     const ASKING: [&str; 7] = ["what", "which", "who", "when", "where", "why", "how"];
-    let last = text::sentences(question).pop().unwrap_or_default();
-    let opens =
-        text::words(&question[last.clone()]).next().is_some_and(|it| ASKING.contains(&&*it));
+    // "And the other one?" is of the kind of the question before it.
+    let mut sentences = text::sentences(question).into_iter().map(|range| &question[range]);
+    let last = sentences.rfind(|it| !it.starts_with("And the ")).unwrap_or_default();
+    let opens = text::words(last).next().is_some_and(|it| ASKING.contains(&&*it));
     // "When I leave, can I keep it?"
-    opens && !question[last].contains(',')
+    opens && !last.contains(',')
 }
 
 /// `said` without the yes or no that it opens with, if `question` asks for neither.

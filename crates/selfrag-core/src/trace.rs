@@ -31,7 +31,7 @@ pub enum Dropped {
     Declined,
     /// A rule of the loop: the sentence has a number that neither passage nor question has.
     NumberNotInSource,
-    /// A rule of the loop: the answer already says this.
+    /// A rule of the loop: the answer already says this, or it repeats itself.
     Repeated,
     /// A rule of the loop: it is only the question, a heading or the introduction of a list.
     SaysNothing,

@@ -130,6 +130,33 @@ fn a_part_that_leans_on_the_one_before_is_never_searched_without_its_subject() {
 }
 
 #[test]
+fn a_half_that_the_plan_garbles_or_leaves_out_is_asked_as_it_was_typed() {
+    let message = asking("Which flag stops the pump, and which dial sets the heat?");
+    let searched = |plan| queries(&planned(plan, &message, &["A."])).join("|");
+    let typed = "Which flag stops the pump|which dial sets the heat?";
+    assert_eq!(searched("Find: Which flag stops the pump; Find: Which flag sets the heat?"), typed);
+    assert_eq!(searched("Find"), typed);
+    let completed = "Find: Which flag stops the pump; Find: Which dial sets the pump's heat?";
+    assert!(searched(completed).ends_with("the pump's heat?"));
+    let short = asking("Who signs the form, and by when?");
+    assert_eq!(queries(&planned("Find", &short, &["A."])), [&short.question]);
+}
+
+#[test]
+fn what_a_message_only_states_is_no_part_of_its_question() {
+    let message = asking("We are moving out. What does cleaning cost?");
+    let answer = planned("Find: We are moving out; Find: What does it cost?", &message, &["A."]);
+    assert_eq!(queries(&answer), [&message.question]);
+}
+
+#[test]
+fn a_sentence_that_goes_in_circles_is_dropped_unless_the_passage_does_so() {
+    let stuck = "the desk, the desk, the desk, the desk, the desk";
+    let outcome = |passage| run(&request(), &[passage], |_, _| says(stuck, 1.0, 1.0)).0.outcome;
+    assert_eq!([outcome("At the desk."), outcome(stuck)], [Outcome::NotFound, Outcome::Answered]);
+}
+
+#[test]
 fn a_planned_hop_takes_the_first_answer_unless_one_passage_answers_the_whole_question() {
     let (plan, shelf) =
         ("Find: Who signs?; Find: Phone of #?", ["Who signs? => Ada", "Phone of Ada? => 4417"]);

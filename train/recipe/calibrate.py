@@ -26,7 +26,7 @@ FEWEST_SURE = 5
 # Each is a little stricter than what is promised, since other documents will differ.
 SURE_AND_RIGHT = {"small": 0.95, "base": 0.95, "large": 0.965}
 FALSE_CLAIMS_PASSED = {"small": 0.06, "base": 0.06, "large": 0.03}
-UNANSWERABLE_DECLINED = {"small": 0.75, "base": 0.86, "large": 0.89}
+UNANSWERABLE_DECLINED = {"small": 0.75, "base": 0.88, "large": 0.9}
 
 Floats: TypeAlias = NDArray[np.float64]
 

@@ -9,10 +9,10 @@ import sys
 from typing import Any
 
 import torch
-from transformers import AutoModelForSequenceClassification
 
 from .embedder import Embedder
 from .model import ReflectiveT5
+from .reranker import Reranker
 from .tier import ROOT, Tier
 from .tokens import END, START, Reflection
 
@@ -63,18 +63,12 @@ def generator_outputs(tier: Tier) -> dict[str, Any]:
 
 
 def reranker_outputs() -> dict[str, Any]:
-    tier = Tier("reranker")
-    model = AutoModelForSequenceClassification.from_pretrained(
-        tier.repository, revision=tier.revision
-    )
-    cases = []
-    for query in (QUESTION, "How much is a ticket?", "Who painted the town hall?"):
-        pair = tier.tokenizer.encode(query, PASSAGE)
-        logits = model(
-            torch.tensor([pair.ids]), token_type_ids=torch.tensor([pair.type_ids])
-        ).logits
-        cases.append({"query": query, "passage": PASSAGE, "score": rounded(logits[0, 0], 2)})
-    return {"cases": cases}
+    model = Reranker()
+    model.load_adapter(model.tier.folder / "adapter.safetensors")
+    queries = [QUESTION, "How much is a ticket?", "Who painted the town hall?"]
+    scores = rounded(model([(query, ("", PASSAGE)) for query in queries]), 2)
+    pairs = zip(queries, scores, strict=True)
+    return {"cases": [{"query": query, "passage": PASSAGE, "score": it} for query, it in pairs]}
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ use crate::Host;
 /// Eight passes cost about as much as one reading by `base`. Mostly far fewer are close.
 pub(crate) const CONTENDERS: usize = 16;
 /// A passage that trails the best by more than this in search seldom wins here.
-const CLOSE_SCORE: f32 = 0.16;
+const CLOSE_SCORE: f32 = 0.22;
 /// What another part of the message names is taken to be some seven times as likely to be meant.
 const PREFERRED_LOG_ODDS: f32 = 2.0;
 

@@ -35,7 +35,7 @@ pub enum Bits {
 
 type Metadata = Vec<(String, Value)>;
 
-/// Packs the model of `source`. A generator needs its `adapter`, a safetensors file.
+/// Packs the model of `source`. Its `adapter`, which a generator needs, is a safetensors file.
 pub fn pack(source: &Source<'_>, adapter: Option<&[u8]>, bits: Bits) -> Result<Vec<u8>> {
     let shape = source.shape()?;
     let weights = source.open()?;

@@ -14,7 +14,7 @@ export interface Source {
   files: Record<SourceName, { bytes: number; sha256: string }>;
 }
 
-/** A folder of the package's `models`: what to fetch, and for a generator what to add to it. */
+/** A folder of the package's `models`: what to fetch, and what to add to it. */
 export interface Recipe {
   name: string;
   source: Source;
@@ -42,8 +42,11 @@ export async function readRecipe(
   const manifest = await read("manifest.json");
   const { source, firstReader, bits: own = 8, ...tuning } = JSON.parse(manifest.toString());
   const bits: Bits = asked ?? own;
+  // Stored vectors tie the embedder to its weights as they are.
   const adapter =
-    tuning.tier && (await (adapterFile ? readOwn(adapterFile) : read("adapter.safetensors")));
+    name === "embedder"
+      ? undefined
+      : await (adapterFile ? readOwn(adapterFile) : read("adapter.safetensors"));
   const hash = createHash("sha256").update(`${MODEL_FORMAT} ${bits}`).update(manifest);
   const key = hash
     .update(adapter ?? "")

@@ -48,10 +48,19 @@ pub(crate) async fn documents(
     Ok(Each { documents, are_called_so, is_cut })
 }
 
+/// As "each quote" and "which builders" do, and "which builder" does not.
+pub(crate) fn asks_for_several(message: &str) -> bool {
+    let is_plural = |noun: String| noun.ends_with('s') && !words::stem(&noun).ends_with('s');
+    text::words(message).any(|it| it == "each") || determined_noun(message).is_some_and(is_plural)
+}
+
 /// "Document" and "file" are no kind.
 fn kind_in(message: &str) -> Option<String> {
+    determined_noun(message).filter(|it| !["document", "file"].contains(&&*words::stem(it)))
+}
+
+fn determined_noun(message: &str) -> Option<String> {
     let mut after =
         text::words(message).skip_while(|it| !DETERMINERS.contains(&it.as_str())).skip(1);
-    let kind = after.find(|it| !words::is_stop(it))?;
-    Some(kind).filter(|it| !["document", "file"].contains(&&*words::stem(it)))
+    after.find(|it| !words::is_stop(it))
 }

@@ -9,10 +9,9 @@
 use serde::Serialize;
 
 use crate::{
-    Budget, Generator, Phrase, Prompt, Result, Retriever, Sequence, Step, Token, pick,
+    Budget, Generator, Phrase, Prompt, Result, Retriever, Sequence, Step, Token, each, pick,
     queries::{asks_again, asks_twice, completed, is_part_of, leans_on_earlier},
     run::{Asked, Run},
-    text,
 };
 
 /// Stands in a query for the answer to the lookup before.
@@ -106,7 +105,7 @@ pub(crate) async fn write(
         let Some(&(_, shape)) = shapes.get(chosen.index) else {
             // With no room for a further lookup, a pick that the model does not want is forced on it.
             pick = Some(picks[chosen.index - shapes.len()].1).filter(|_| chosen.probability > EVEN);
-            is_cut = pick.is_none();
+            is_cut = pick.is_none() && shapes.is_empty();
             break;
         };
         let has_query = planning.is_some() || shape == Shape::Summary || !asked.turns.is_empty();
@@ -129,7 +128,7 @@ pub(crate) async fn write(
         }
     }
     // A pick needs several values, and the question may well say that it wants them.
-    let wants_several = pick.is_some() || text::words(asked.question).any(|it| it == "each");
+    let wants_several = pick.is_some() || each::asks_for_several(asked.question);
     for at in doubtful {
         if lookups[at].shape != Shape::Each || !wants_several {
             lookups[at] = Lookup { shape: Shape::Find, query: String::new() };

@@ -210,7 +210,9 @@ fn a_doubtful_each_is_one_lookup_unless_the_question_or_a_pick_bears_it_out() {
     };
     assert_eq!(sentences("Each: Price?", "What does it cost?"), 1);
     assert_eq!(sentences("Each: Price?", "What does each cost?"), 2);
-    assert_eq!(sentences("Each: Price?; Least", "Which costs least?"), 3);
+    assert_eq!(sentences("Each: Price?", "Which bids came?"), 2);
+    assert_eq!(sentences("Each: Price?", "Which bid came?"), 1);
+    assert_eq!(sentences("Each: Price?; Least", "What is cheapest?"), 3);
 }
 
 #[test]

@@ -23,8 +23,9 @@ RIDGE = 4.0
 NEWTON_STEPS = 25
 # A bar that fewer answers reach is no evidence, and then nothing is sure.
 FEWEST_SURE = 5
+# Of some 200 answers, these shares put the true one above 94% (96% for large) nine times in ten.
+SURE_AND_RIGHT = {"small": 0.965, "base": 0.965, "large": 0.975}
 # Each is a little stricter than what is promised, since other documents will differ.
-SURE_AND_RIGHT = {"small": 0.95, "base": 0.95, "large": 0.965}
 FALSE_CLAIMS_PASSED = {"small": 0.06, "base": 0.06, "large": 0.03}
 UNANSWERABLE_DECLINED = {"small": 0.75, "base": 0.88, "large": 0.9}
 

@@ -10,7 +10,7 @@
 use super::{
     conditions::{Condition, Relation},
     meant::Meant,
-    odds::Unexplained,
+    odds::{PLAIN, Unexplained},
     query::{Measure, Query},
 };
 use crate::{
@@ -27,6 +27,8 @@ const LONGEST_QUERY_TOKENS: usize = 160;
 const GIVEN: f32 = 0.1;
 /// What is left of a query's probability if the model wanted a condition that the table lacks.
 const UNMET: f32 = 0.5;
+/// What the question plainly asks for is this likely at least, though the model would word it otherwise.
+const PLAINLY_ASKED: f32 = 0.2;
 
 pub(super) struct WrittenQuery {
     /// Nothing, if the model finds that the table cannot answer.
@@ -127,10 +129,8 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
             let (phrases, starts): (Vec<_>, Vec<_>) = starts(question, rank.is_some())
                 .into_iter()
                 .map(|(text, start)| {
-                    (
-                        Phrase { odds: self.unexplained.start(&text, names, names_figure), text },
-                        start,
-                    )
+                    let odds = self.unexplained.start(&text, names, names_figure, rank.is_some());
+                    (Phrase { text, odds }, start)
                 })
                 .unzip();
             match self.choose(&phrases).await?.map(|(at, _)| starts[at]) {
@@ -274,7 +274,8 @@ impl<G: Generator, R: Retriever> Writer<'_, '_, G, R> {
         self.unexplained.explain(&text);
         self.text.push(text);
         self.tokens += chosen.tokens;
-        self.probability *= chosen.probability;
+        let is_plain = phrases[chosen.index].odds >= PLAIN;
+        self.probability *= chosen.probability.max(if is_plain { PLAINLY_ASKED } else { 0.0 });
         let is_wanted = self.probability >= self.least;
         Ok(is_wanted.then_some((chosen.index, chosen.rival)))
     }

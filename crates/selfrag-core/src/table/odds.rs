@@ -5,7 +5,7 @@ use super::conditions::{Condition, Relation};
 use crate::{text, words};
 
 /// For a phrase that the question plainly asks for.
-const PLAIN: f32 = 20.0;
+pub(super) const PLAIN: f32 = 20.0;
 /// For one without which the query would be refused.
 const CERTAIN: f32 = 400.0;
 /// For each word of a column's name that the question has, and again for having them all.
@@ -20,6 +20,11 @@ const CUES: [(&str, &str); 7] = [
     ("difference", "difference|gap|how much more|how many more|how much higher|how much less"),
     ("count", "how many|number of|count"),
 ];
+/// Rows are ranked by their number for "most orders", and never for "largest order".
+const COUNTING: &str =
+    "most fewest least common commonest frequent often number many count popular";
+/// "Total" and "combined" may well describe a cell.
+const ADDING: [&str; 2] = ["sum", "add up"];
 /// These say what to compute at least as often as they name a column.
 const VAGUE: &str = "total number count value amount name";
 /// What follows one of these narrows a question.
@@ -52,7 +57,7 @@ impl<'a> Unexplained<'a> {
     }
 
     /// `columns` are the table's names: "median" asks for nothing where it is one of them.
-    pub fn start(&self, phrase: &str, columns: &str, names_figure: bool) -> f32 {
+    pub fn start(&self, phrase: &str, columns: &str, names_figure: bool, is_ranked: bool) -> f32 {
         let [question, columns] = [self.question, columns].map(text::spaced);
         let is_said = |cue: &str| {
             let cue = text::spaced(cue);
@@ -72,7 +77,11 @@ impl<'a> Unexplained<'a> {
             })
         });
         match cued {
+            _ if is_ranked && phrase == "count;" && !COUNTING.split(' ').any(is_said) => {
+                1.0 / PLAIN
+            }
             None => 1.0,
+            Some(("sum", _)) if ADDING.into_iter().any(is_said) => PLAIN,
             // A number of people may well be a cell.
             Some(("count", _)) if names_figure => 1.0 / A_WORD,
             Some(("count" | "sum", _)) => A_WORD,

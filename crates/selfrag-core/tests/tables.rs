@@ -114,7 +114,7 @@ fn limits_groups_and_times_are_taken_as_a_person_means_them() {
 
 #[test]
 fn a_limit_that_the_question_draws_holds_though_the_model_words_it_otherwise() {
-    let answer = ask("shops with takings over 1,000", "count; where Takings over 1000;", &SALES);
+    let answer = ask("shops with takings over 1,000", "count; where Takings over", &SALES);
     assert_eq!(answer.text, "The number of rows where Takings is over 1,000 is 1.");
     assert!(!answer.sure);
 }

@@ -9,8 +9,12 @@ import { loadPasses } from "../support/wasm.js";
 
 const HANDBOOK = inShared("documents/clef-handbook");
 
-test("the packed base gives PyTorch's tokens and logits", async () =>
-  assertMatchesPyTorch("base", (await loadPasses(BASE)).generator));
+test("packed at eight bits, base gives PyTorch's tokens and logits", async (t) => {
+  const out = await scratchFolder(t);
+  const flags = ["--bits", "8", "--out", out, "--sources", process.env.MODEL_SOURCES];
+  assert.equal((await cli(["model", "pack", "base", ...flags])).status, 0);
+  await assertMatchesPyTorch("base", (await loadPasses(out)).generator);
+});
 
 test("packed at four bits, a model is smaller, in memory too, and still answers", async (t) => {
   const out = await scratchFolder(t);

@@ -147,7 +147,7 @@ describe("what the app has taken", () => {
 
     await app.pick("Import a .selfrag file", asFile("Copy.selfrag", buffer));
     await app.opened("Copy");
-    const long = { name: "long.csv", text: `Row,Note\n${"1,a note\n".repeat(3000)}` };
+    const long = { name: "long.csv", text: `Row,Note\n${"1,a note\n".repeat(90_000)}` };
     await app.drop({ name: "first.txt", text: "This one is in." }, long);
     await button("first.txt").waitFor();
     await app.reload();

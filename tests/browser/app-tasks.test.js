@@ -63,6 +63,10 @@ test("the app's main thread has no long task while it loads, adds or answers", a
     for (let step = 0; step < 3e8; step++) state = (Math.imul(state, state) + step) | 0;
     return state;
   };
-  const seen = await longestTask(browser, page, () => page.evaluate(block));
+  const seen = await longestTask(browser, page, async () => {
+    await page.evaluate(block);
+    // A task enters the trace once it has ended, which is after its reply.
+    await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+  });
   assert.ok(seen > LIMIT_MS, "the trace shows a task that is long");
 });

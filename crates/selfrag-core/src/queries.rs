@@ -3,6 +3,8 @@
 use crate::{Lookup, Shape, plan::EARLIER_ANSWER, rules, run::Asked, text, words};
 
 const PRONOUNS: [&str; 5] = ["it", "its", "they", "them", "their"];
+const REQUESTING: [&str; 8] =
+    ["list", "explain", "describe", "give", "tell", "show", "name", "please"];
 /// With fewer telling words, a half such as "and by when?" needs the other to make sense.
 const WORDS_OF_A_QUESTION: usize = 2;
 
@@ -86,7 +88,9 @@ pub(crate) fn completed(mut lookups: Vec<Lookup>, asked: Asked<'_>, has_room: bo
 pub(crate) fn is_part_of(query: &str, asked: Asked<'_>) -> bool {
     let message = asked.question;
     let mut stated = text::sentences(message).into_iter().map(|range| &message[range]);
+    let is_request = text::words(query).next().is_some_and(|it| REQUESTING.contains(&&*it));
     let is_background = message.contains('?')
+        && !is_request
         && stated.any(|it| it.ends_with('.') && text::words(it).eq(text::words(query)));
     query.contains(' ')
         && !is_background

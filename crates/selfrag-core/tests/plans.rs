@@ -147,6 +147,8 @@ fn what_a_message_only_states_is_no_part_of_its_question() {
     let message = asking("We are moving out. What does cleaning cost?");
     let answer = planned("Find: We are moving out; Find: What does it cost?", &message, &["A."]);
     assert_eq!(queries(&answer), [&message.question]);
+    let both = asking("Name the fees. Who pays?");
+    assert_eq!(queries(&planned("Find: Name the fees; Find: Who pays?", &both, &["A."])).len(), 2);
 }
 
 #[test]

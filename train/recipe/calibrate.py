@@ -26,7 +26,7 @@ FEWEST_SURE = 5
 # Of some 200 answers, these shares put the true one above 94% (96% for large) nine times in ten.
 SURE_AND_RIGHT = {"small": 0.965, "base": 0.965, "large": 0.975}
 # Each is a little stricter than what is promised, since other documents will differ.
-FALSE_CLAIMS_PASSED = {"small": 0.06, "base": 0.06, "large": 0.03}
+FALSE_CLAIMS_PASSED = {"small": 0.06, "base": 0.06, "large": 0.02}
 UNANSWERABLE_DECLINED = {"small": 0.75, "base": 0.88, "large": 0.9}
 
 Floats: TypeAlias = NDArray[np.float64]

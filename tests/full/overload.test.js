@@ -31,7 +31,7 @@ test(
     const gap = median(results.map(({ ms }) => ms)) / 10;
 
     const sizes = [];
-    for (let round = 0; round < 3; round++) {
+    for (let round = 0; round < 5; round++) {
       const sent = [];
       for (let n = 0; n < ROUND; n++) sent.push(await sleep(gap).then(() => [ask()]));
       await Promise.all(sent.flat());
@@ -47,7 +47,8 @@ test(
     t.diagnostic(`${sizes.map(Math.round).join(", ")} MB after each round`);
     assert.equal(accepted.length + refused.length, count);
     assert.ok(refused.length > accepted.length);
-    assert.ok(sizes[2] < sizes[0] * 1.1);
+    // The first rounds fill the caches and size the engine's heap.
+    assert.ok(sizes[4] < sizes[2] * 1.1);
 
     const lines = await readAudit(audit);
     const requestsWith = (event) =>

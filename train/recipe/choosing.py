@@ -3,10 +3,10 @@
 import random
 from collections.abc import Iterator
 
-from .corpus import DATA, read_lines
+from .corpus import DATA, Record, read_lines
 from .drafting import holds
 from .example import NO_ANSWER, AnswerKey, Example, Row, answer_row, irrelevant_row, judged_row
-from .libraries import Asked
+from .libraries import Asked, Titled
 from .tier import Tier
 from .tokens import Reflection
 
@@ -24,6 +24,16 @@ def poorer(tier: Tier, key: AnswerKey) -> list[Row]:
     return [judged_row(tier, first, Reflection.FULL, 2)] if key.kind == "list" and rest else []
 
 
+def look_alikes(record: Record, ranked: list[Titled], own: Titled | None) -> list[Titled]:
+    """Those beside its `own` passage, but none with the answer's words, which may answer too."""
+    phrases = [] if record.get("kind") == "yes_no" else record.get("answers", [])
+    return [
+        passage
+        for passage in ranked
+        if passage != own and not any(holds(passage[1], phrase) for phrase in phrases)
+    ]
+
+
 def contrasts(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterator[list[Example]]:
     """A question's examples share a batch, where all but their difference cancels."""
     for asked in all_asked:
@@ -33,13 +43,7 @@ def contrasts(tier: Tier, all_asked: list[Asked], rng: random.Random) -> Iterato
         own = asked.holding(record["evidence"]) if record["answers"] else None
         if record["answers"] and not own:
             continue
-        # A passage that holds the answer's words may answer too.
-        phrases = [] if record["kind"] == "yes_no" else record["answers"]
-        others = [
-            passage
-            for passage in asked.ranked
-            if passage != own and not any(holds(passage[1], phrase) for phrase in phrases)
-        ]
+        others = look_alikes(record, asked.ranked, own)
         if len(others) < len(RANK_WEIGHTS):
             continue
         group = [

@@ -20,7 +20,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSequenceClassification
 
-from .drafting import holds
+from .choosing import look_alikes
 from .libraries import Asked, Titled, asked_of_corpus, asked_of_libraries, query_of
 from .locators import CORPUS
 from .model import matmul_type
@@ -97,13 +97,7 @@ def contests(all_asked: list[Asked], rng: random.Random) -> Iterator[Contest]:
         own = asked.holding(evidence) if evidence and kind != "unanswerable" else None
         if kind in ("two_hop", "total") or not (own or kind == "unanswerable"):
             continue
-        # A passage that holds the answer's words may answer too.
-        phrases = [] if kind == "yes_no" else record.get("answers", [])
-        others = [
-            passage
-            for passage in asked.ranked[:CONTENDERS]
-            if passage != own and not any(holds(passage[1], phrase) for phrase in phrases)
-        ]
+        others = look_alikes(record, asked.ranked[:CONTENDERS], own)
         if len(others) >= RIVALS:
             nearest_first = sorted(others, key=lambda it: rng.random() * (2 + others.index(it)))
             yield Contest(query_of(record), own, nearest_first[: RIVALS if own else 2])

@@ -95,12 +95,14 @@ async fn look_up_part<'q, 'a: 'q>(
     query: &'q str,
 ) -> Result<(&'q str, Findings)> {
     let found = look_up(run, shape, Asked::alone(query), true).await?;
-    match run.retriever.without_borrowed_names(query, run.message) {
-        Some(typed) if found.sentences.is_empty() && !found.is_cut && !run.is_hop => {
-            Ok((typed, look_up(run, shape, Asked::alone(typed), true).await?))
-        }
-        _ => Ok((query, found)),
+    if found.sentences.is_empty()
+        && !found.is_cut
+        && !run.is_hop
+        && let Some(typed) = run.retriever.without_borrowed_names(query, run.message)
+    {
+        return Ok((typed, look_up(run, shape, Asked::alone(typed), true).await?));
     }
+    Ok((query, found))
 }
 
 /// In a chain each lookup takes the answer before it, and half of one answers nothing that was asked.

@@ -11,6 +11,8 @@ pub(crate) const CONTENDERS: usize = 16;
 const CLOSE_SCORE: f32 = 0.22;
 /// What another part of the message names is taken to be some seven times as likely to be meant.
 const PREFERRED_LOG_ODDS: f32 = 2.0;
+/// That holds only this near the best, so that it does not outweigh a match of all the keywords.
+const PREFERRED_WITHIN: f32 = 0.16;
 
 /// Reorders the leading passages of `found`. What the query names stays ahead of the rest.
 pub(crate) async fn rerank(host: &impl Host, query: &str, found: &mut [Passage]) -> Result<()> {
@@ -21,6 +23,7 @@ pub(crate) async fn rerank(host: &impl Host, query: &str, found: &mut [Passage])
     if count < 2 {
         return Ok(());
     }
+    let least_preferred = found[0].score - PREFERRED_WITHIN;
     let contenders = &mut found[..count];
     let texts: Vec<_> = contenders.iter().map(Passage::captioned).collect();
     // Side by side, so that a GPU's read-backs overlap.
@@ -29,7 +32,8 @@ pub(crate) async fn rerank(host: &impl Host, query: &str, found: &mut [Passage])
         passage.ranking.reranker = Some(logit);
     }
     let logit = |it: &Passage| {
-        it.ranking.reranker.unwrap_or_default() + f32::from(it.is_preferred) * PREFERRED_LOG_ODDS
+        let is_preferred = it.is_preferred && it.score >= least_preferred;
+        it.ranking.reranker.unwrap_or_default() + f32::from(is_preferred) * PREFERRED_LOG_ODDS
     };
     contenders.order_by(|a, b| logit(b).total_cmp(&logit(a)));
     Ok(())

@@ -48,6 +48,12 @@ const imports = oneWayImports({
   },
 });
 
+const onlyFullPacksBase = {
+  group: ["**/paths.js"],
+  importNames: ["BASE"],
+  message: "Only `test --full` packs base, so this test belongs in tests/full.",
+};
+
 export default typescript.config(
   { ignores: ["target", "fuzz/target", "site", "pkg/dist", "pkg/wasm", "bench/out", "train"] },
   js.configs.recommended,
@@ -57,5 +63,12 @@ export default typescript.config(
     files: ["{pkg/src,www}/**/*.{ts,tsx}"],
     plugins: { selfrag: { rules: { "one-way-imports": imports } } },
     rules: { "selfrag/one-way-imports": "error" },
+  },
+  {
+    files: ["tests/**"],
+    ignores: ["tests/full/**"],
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [onlyFullPacksBase] }],
+    },
   },
 );

@@ -6,7 +6,7 @@ import { open as connect } from "../../pkg/src/node/postgres/source.ts";
 import { storedRows } from "../../pkg/src/node/postgres/tables.ts";
 import { project } from "../support/folders.js";
 import { open } from "../support/node.js";
-import { BASE, inRepository } from "../support/paths.js";
+import { SMALL, inRepository } from "../support/paths.js";
 import { startPostgres } from "../support/postgres.js";
 
 const TOTAL = "What is the total count of all the items in stock?";
@@ -19,7 +19,7 @@ const [database, folder] = await Promise.all([startPostgres({ after }), project(
 const index = (url) => folder.run("index", "docs", "--to", url);
 await index(database.url);
 
-const model = await SelfRag.open({ model: BASE });
+const model = await SelfRag.open({ model: SMALL });
 after(() => model.close());
 const sourcesAt = (url) => [{ name: "db", type: "postgres", url, timeoutMs: 60_000 }];
 const [{ embedder }] = await database.query("SELECT embedder FROM selfrag.format");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { docx, p } from "./support/docx.js";
 import { eml, mbox, msg, storedRtf } from "./support/mail.js";
-import { assertRefused, outline, read, texts, unread } from "./support/read.js";
+import { assertRefused, outline, read, tables, texts, unread } from "./support/read.js";
 
 const HEADER_FIELD = /^paragraph: (From|To|Date|Subject): /;
 const bodies = async (...file) => (await outline(...file)).filter((it) => !HEADER_FIELD.test(it));
@@ -265,4 +265,25 @@ test("an Outlook file's body is read in the richest form that it has", async () 
   for (const form of forms) {
     assert.equal((await texts("a.msg", msg({ ...OUTLOOK, ...form }))).at(-1), "Rent is 120 €.");
   }
+});
+
+test("a mail's notes say nothing of another mail, or of an attachment", async () => {
+  const [power, noted] = ["It has 16² colours.", "The lease² ends.\n\n² At most."];
+  for (const [name, file] of [
+    ["a.mbox", mbox(eml(power), eml(noted))],
+    ["a.eml", eml(noted, { attachments: { "a.txt": power } })],
+    ["a.eml", eml(power, { attachments: { "a.txt": noted } })],
+  ]) {
+    const found = await texts(name, file);
+    assert.ok(found.includes(power) && found.includes("The lease ends."), found.join("\n"));
+  }
+});
+
+test("one mail's way of writing dates does not settle another's", async () => {
+  const table = "Day\tFee\n05/06/2025\t5\n07/08/2025\t6";
+  const found = await tables("a.mbox", mbox(eml(`Pay by 25/03/2025.\n\n${table}`), eml(table)));
+  assert.deepEqual(
+    found.map(({ rows }) => rows[0][0]),
+    ["2025-06-05", "05/06/2025"],
+  );
 });

@@ -54,6 +54,9 @@ const IMPORTERS: Record<Format, { load(): Promise<Importer>; maxBytes: number }>
   zip: { load: () => import("./archive"), maxBytes: MAX_FILE_BYTES },
 };
 
+/** Each file or mail in these is read with its own notes. */
+const COLLECTIONS = new Set<Format>(["zip", "mbox", "eml", "msg"]);
+
 /** Reads a file into blocks of plain text, loading its format's library on first use. */
 export async function importDocument(
   file: SourceFile,
@@ -106,8 +109,7 @@ async function read(
       blocks: found,
       unread = [],
     } = await importer.read(file, pace, enclosure);
-    // An archive's files were read each with its own notes.
-    const blocks = format === "zip" ? found : withoutTypedMarks(found);
+    const blocks = COLLECTIONS.has(format) ? found : withoutTypedMarks(found);
     if (blocks.length === 0) throw withoutText(unread);
     // An archive's or a mailbox's only heading is one that was made up for it.
     const title = format === "zip" || format === "mbox" ? undefined : titleOf(stated, blocks);

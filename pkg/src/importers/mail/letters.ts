@@ -1,7 +1,9 @@
 import { tidy } from "../blocks";
 import type { Block, Enclosure } from "../document";
 import { admit, checkSpent, joined, lengthOf, type Part, readEnclosed, under } from "../enclosed";
+import { withoutTypedMarks } from "../note-marks";
 import type { Pace } from "../pace";
+import { withRows } from "../tables/typed";
 import { withTicksInWords } from "../ticks";
 import { type Section, sectionsOf } from "./body";
 import { mailbox, type Message } from "./message";
@@ -64,7 +66,10 @@ export class Letters {
   async finish(): Promise<Part> {
     const parts: Part[] = [];
     for (const letter of this.letters) {
-      parts.push(joined([{ blocks: this.blocksOf(letter), unread: [] }, ...letter.attachments]));
+      // What a mark, a cross or 01/02 means is settled by its own mail, not by the rest of the mailbox.
+      const own = withTicksInWords(withoutTypedMarks(this.blocksOf(letter)));
+      const blocks = await withRows({ blocks: own }, this.enclosure.tables, this.pace);
+      parts.push(joined([{ blocks, unread: [] }, ...letter.attachments]));
       await this.pace();
     }
     return joined(parts);
@@ -88,8 +93,7 @@ export class Letters {
       );
       return [{ kind: "heading", level: 2, text }, ...under(2, cited)];
     });
-    // What a cross means is settled by its own mail, not by the rest of the mailbox.
-    return withTicksInWords([top, ...header, ...body]);
+    return [top, ...header, ...body];
   }
 }
 

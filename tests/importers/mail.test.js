@@ -287,3 +287,18 @@ test("one mail's way of writing dates does not settle another's", async () => {
     ["2025-06-05", "05/06/2025"],
   );
 });
+
+test("a writer's own words are not taken for a quotation", async () => {
+  for (const lines of [
+    ["Leave:", ">5 years: 30 days", "> £500 ships free"],
+    ["On 3 May I wrote to you about these faults:", "The boiler leaks."],
+  ]) {
+    const own = lines.map((line) => `paragraph: ${line}`);
+    assert.deepEqual(await bodies("a.eml", eml(lines.join("\n\n"))), [TOP, ...own]);
+  }
+  const reply = eml("El 3 mar 2025, Li escribió:\n> 30 days", { Subject: "Re: Rent" });
+  assert.deepEqual((await texts("a.eml", reply)).slice(-2), [
+    "Quoted: El 3 mar 2025, Li escribió:",
+    "30 days",
+  ]);
+});

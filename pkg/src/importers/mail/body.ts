@@ -10,13 +10,15 @@ import { isReply, type Message } from "./message";
 
 /** What a mail's program writes above the mail that it cites, in the commonest languages. */
 const ATTRIBUTION =
-  /^(On|Am|Le|El|Il|Op|Em) .*\d.*\b(wrote|schrieb|a écrit|escribió|ha scritto|schreef|escreveu)\b.*:$/;
+  /^(On|Am|Le|El|Il|Op|Em) .*\d.*\b(wrote|a écrit|escribió|ha scritto|escreveu|(schrieb|schreef)\b.*) ?:$/;
 const SEPARATOR = /^(-{2,} ?(original|forwarded) message ?-{2,}|begin forwarded message:)/i;
 const SENDER = /^(From|Von|De|Van): /;
 const DATED = /(^| )(Sent|Date|Gesendet|Envoyé ?|Enviado( el)?|Verzonden): /;
 const SENT = / (Sent|Gesendet|Envoyé ?|Enviado( el)?|Verzonden): /;
 const SUBJECT = / (Subject|Betreff|Objet ?|Asunto|Assunto|Onderwerp):/;
 const FIELD = /^(From|Sent|Date|To|Cc|Subject|Reply-To|Von|Gesendet|An|Betreff): /;
+/** Before a figure, it may mean "more than". */
+const QUOTE_MARK = /^>(?! ?[=\d\p{Sc}])/mu;
 const LONGEST_ATTRIBUTION = 400;
 const MOST_FIELDS = 6;
 
@@ -33,7 +35,7 @@ interface Line {
 }
 
 export async function sectionsOf(message: Message, pace: Pace): Promise<Section[]> {
-  const lines = await linesOf(message.body, pace);
+  const lines = await linesOf(message, pace);
   const sections: Section[] = [];
   const withinCitation = new Set<Section>();
   // Outlook marks no citation: all that follows its attribution is one.
@@ -79,7 +81,8 @@ function isAttribution(near: Line[], message: Message): boolean {
   return DATED.test(fields) && (hasSubject || /\w@\w/.test(text));
 }
 
-async function linesOf(body: Message["body"], pace: Pace): Promise<Line[]> {
+async function linesOf(message: Message, pace: Pace): Promise<Line[]> {
+  const { body } = message;
   if ("rtf" in body) {
     const { read } = await loaded(import("../rtf/read"), "the rtf importer");
     const { blocks } = await read({ bytes: body.rtf }, pace);
@@ -89,7 +92,8 @@ async function linesOf(body: Message["body"], pace: Pace): Promise<Line[]> {
     const { blocks, quoted } = await readTree(await parseHtml(body.html, pace), pace);
     return blocks.map((block) => ({ block, isCited: quoted.has(block) }));
   }
-  const marksOf = (line: string) => /^(> ?)*/.exec(line)![0];
+  const cites = isReply(message) || QUOTE_MARK.test(body.text);
+  const marksOf = (line: string) => (cites ? /^(> ?)*/.exec(line)![0] : "");
   const depthOf = (line: string) => marksOf(line).replaceAll(" ", "").length;
   const lines: Line[][] = [];
   for (const run of runsOf(asPrinted(body.text).split("\n"), (a, b) => depthOf(a) === depthOf(b))) {

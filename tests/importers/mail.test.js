@@ -302,3 +302,25 @@ test("a writer's own words are not taken for a quotation", async () => {
     "30 days",
   ]);
 });
+
+test("an answer between quotations keeps its question, though the mailbox holds that", async () => {
+  const [dog, paint] = ["May I keep a dog?", "May I paint the walls?"];
+  const reply = eml(`> ${OFFER}\n>\n> ${dog}\n\nNo.\n\n> ${paint}\n\nYes.`, {
+    Subject: "Re: Rent",
+  });
+  const found = await bodies("a.mbox", mbox(eml([OFFER, dog, paint].join("\n\n")), reply));
+  assert.deepEqual(
+    found.slice(4).filter((it) => it.startsWith("paragraph")),
+    [dog, "No.", paint, "Yes."].map((it) => `paragraph: ${it}`),
+  );
+});
+
+test("a forwarded mail keeps the lines that it shares with another, and is kept once", async () => {
+  const due = "We will take £40.00 from your account.";
+  const bill = (month) =>
+    eml(`---- Forwarded message ----\n\nHere is your bill for ${month}.\n\n${due}`, {
+      Subject: "Fwd: Your bill",
+    });
+  const found = await texts("a.mbox", mbox(bill("May"), bill("June"), bill("June")));
+  assert.equal(found.filter((it) => it === due).length, 2);
+});

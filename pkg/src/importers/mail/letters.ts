@@ -78,14 +78,15 @@ export class Letters {
   private blocksOf({ subject, heading, header, sections }: Letter): Block[] {
     const top: Block = { kind: "heading", level: 1, text: heading };
     let isOwn = true;
-    const body = sections.flatMap((section): Block[] => {
+    const body = sections.flatMap((section, i): Block[] => {
       const { blocks, attribution } = section;
       if (!attribution) {
         const resumed = isOwn ? [] : [top];
         isOwn = true;
         return [...resumed, ...under(1, blocks)];
       }
-      const cited = this.threads.newIn(subject, section);
+      const next = sections[i + 1];
+      const cited = this.threads.newIn(subject, section, next !== undefined && !next.attribution);
       if (cited.length === 0) return [];
       isOwn = false;
       const text = legible(

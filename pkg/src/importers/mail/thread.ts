@@ -7,6 +7,7 @@ const REMEMBERED_CHARACTERS = 200_000;
 /** A shorter line, such as "Yes", is in most threads by chance. */
 const SHORTEST_TELLING_WORDS = 4;
 const REPLY_PREFIX = /^(\s*((re|fwd?|aw|wg|sv|tr|rv)(\[\d+\])? ?:|\[[^\]]*\]))+/i;
+const FORWARD_PREFIX = /^(fwd?|wg|tr|rv) ?:/i;
 
 /** Knows what each thread has said, so that what its replies cite is kept only once. */
 export class Threads {
@@ -18,13 +19,20 @@ export class Threads {
     this.said.set(key, text.slice(-REMEMBERED_CHARACTERS));
   }
 
-  /** The blocks of a citation that are in no mail of its thread, and in no citation before. */
-  newIn(subject: string, { blocks }: Section): Block[] {
+  /**
+   * The blocks of a citation that are in no mail of its thread, and in no citation before. The last
+   * stays too if it `isAnswered`, as "No" says nothing without it.
+   */
+  newIn(subject: string, { blocks }: Section, isAnswered: boolean): Block[] {
     const said = this.said.get(keyOf(subject)) ?? "";
     const isSaid = blocks.map(({ text }) => said.includes(wordsOf(text)));
     const isWhole = isSaid.every(Boolean);
+    // Each month's bill is forwarded under one subject, and shares lines with the last.
+    const isTelling = (text: string) =>
+      countWords(text) >= SHORTEST_TELLING_WORDS && !FORWARD_PREFIX.test(subject);
     const fresh = blocks.filter(
-      ({ text }, i) => !isSaid[i] || (!isWhole && countWords(text) < SHORTEST_TELLING_WORDS),
+      ({ text }, i) =>
+        !isSaid[i] || (!isWhole && !isTelling(text)) || (isAnswered && i === blocks.length - 1),
     );
     this.remember(subject, fresh);
     return fresh;

@@ -90,3 +90,9 @@ test("UTF-16 with no byte-order mark is refused, though its bytes may be valid U
     }
   }
 });
+
+test("a sign before an amount is no bullet", async () => {
+  for (const lines of [["- £80.00 paid", "+ £92.10 charged"], ["- 12.50"]])
+    assert.deepEqual(await texts("a.txt", lines.join("\n")), lines);
+  assert.deepEqual(await texts("a.txt", "- 2 eggs\n- 1 lemon"), ["2 eggs\n1 lemon"]);
+});

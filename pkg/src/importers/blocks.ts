@@ -78,6 +78,14 @@ export function opensItem(text: string): boolean {
   return BULLET.test(text) || ITEM_NUMBER.test(text);
 }
 
+/** Before figures, a dash that stands alone or among plus signs is no bullet. */
+function areSigned(items: Block[]): boolean {
+  return (
+    items.every(({ text }) => /^[-–+] \p{Sc}?\d/u.test(text)) &&
+    (items.length === 1 || items.some(({ text }) => text.startsWith("+")))
+  );
+}
+
 /** Gathers each run of paragraphs that open with a typed bullet or number into a list. */
 export function gatherLists(blocks: Block[]): Block[] {
   const isItem = (block: Block) => block.kind === "paragraph" && opensItem(block.text);
@@ -85,6 +93,7 @@ export function gatherLists(blocks: Block[]): Block[] {
   const continues = (a: Block, b: Block) => isItem(a) && isItem(b) && !(b.clause && !a.clause);
   return runsOf(blocks, continues).flatMap((run) => {
     if (run.length === 1 && !(isItem(run[0]) && BULLET.test(run[0].text))) return run;
+    if (areSigned(run)) return run;
     const items = run.map((item) => ({ ...item, text: item.text.replace(BULLET, "") }));
     return list(items.filter((item) => item.text));
   });

@@ -1,7 +1,7 @@
 /** Tables with no rules, as banks and billing programs draw them: a line at a time. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { HEIGHT, pdf } from "./support/pdf.js";
+import { HEIGHT, lines, pdf, row, rule } from "./support/pdf.js";
 import { tables, texts } from "./support/read.js";
 
 /** `|` parts a line's cells, and `*` makes it bold. A negative place is a column's right edge. */
@@ -169,4 +169,62 @@ test("a first row that nothing sets apart is no header", async () => {
       await textsOf(places, [header, ...staff]),
       staff.map((row) => recordOf(row, header)),
     );
+});
+
+test("one row under the next page's letterhead keeps the header", async () => {
+  const head = ["*Northbank", "", "Mr A Byron", "1 High Street", "Leeds", "", ""];
+  const file = await report(BANK, [HEADER, ...ROWS.slice(0, 3)], [...head, ROWS[3], "", "Thanks."]);
+  assert.deepEqual((await texts("a.pdf", file)).slice(-2), [RECORDS[3], "Thanks."]);
+  assert.equal((await tables("a.pdf", file))[0].rows.length, 4);
+  const aside = [...head, "|||||Visa|12|40.00"];
+  const found = await textsOf([...BANK, 70, -360, -500], [HEADER, ...ROWS], aside);
+  assert.doesNotMatch(found.at(-1), /Date|Out/);
+});
+
+test("so does one between rules", async () => {
+  const rows = [
+    ["Day", "Details", "Out"],
+    ["02 Mar", "Grocer", "12.50"],
+    ["04 Mar", "Water", "30.00"],
+  ];
+  const pages = [
+    [...row(200, rows[0], { font: "bold" }), ...row(220, rows[1])],
+    [{ text: "Northbank", y: 150, font: "bold" }, ...row(200, rows[2])],
+  ];
+  const file = await pdf(pages, (document) =>
+    [
+      [186, 206, 226],
+      [186, 206],
+    ].forEach((ys, p) => {
+      for (const y of ys) rule(document.getPage(p), [55, y], [505, y]);
+      for (const x of [55, 205, 355, 505]) rule(document.getPage(p), [x, ys[0]], [x, ys.at(-1)]);
+    }),
+  );
+  assert.equal((await texts("a.pdf", file)).at(-1), "Day: 04 Mar; Details: Water; Out: 30.00");
+});
+
+test("addresses side by side join neither each other nor the header under them", async () => {
+  const panel = (x, label, ...rest) => [
+    { text: label, x, y: 150, font: "bold" },
+    ...lines(163, rest, { x }),
+  ];
+  const items = ["Boiler|1|120.00|120.00", "Valve|2|15.00|30.00"];
+  const header = "Description|Qty|Price|Total";
+  for (const font of ["bold", "body"]) {
+    const page = [
+      ...panel(60, "Bill to", "Ann Lee", "4 Mill Lane", "Leeds LS1 4AB"),
+      ...panel(510, "Ship to", "Site office", "9 Dock Road", "Hull"),
+      ...row(220, header.split("|"), { font }),
+      ...items.flatMap((it, i) => row(238 + 18 * i, it.split("|"))),
+    ];
+    const found = await texts("a.pdf", await pdf([page]));
+    assert.deepEqual(
+      found.slice(-2),
+      items.map((it) => recordOf(it, header)),
+    );
+    assert.ok(
+      found.some((it) => it.startsWith("Ship to")),
+      found.join("\n"),
+    );
+  }
 });

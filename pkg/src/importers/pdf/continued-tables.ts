@@ -2,7 +2,7 @@
 import { isAmount } from "../table";
 import { isFlush, middleOf, overlaps } from "./geometry";
 import { isLabelled } from "./labelled";
-import type { Line } from "./lines";
+import { type Line, originOf } from "./lines";
 import { type Row, textsOf } from "./row";
 import { isRepeat, type Table } from "./table";
 
@@ -10,6 +10,8 @@ const LONGEST_REMARK_LINES = 3;
 /** The foot of a page and the head of the next, such as a bank's address and the account's number. */
 const MOST_LINES_BETWEEN = 30;
 const SAMPLED_ROWS = 20;
+/** Fewer line up by chance. */
+const FEWEST_COLUMNS = 3;
 
 /** Those of a table's rows that stand together. */
 export interface Stretch {
@@ -23,14 +25,22 @@ export function withTablesJoined(parts: (Line[] | Table)[]): Part[] {
   const joined: Part[] = [];
   for (const part of parts) {
     if (!Array.isArray(part)) addTable(part, joined);
-    else if (part.length > 0) joined.push(part);
+    else for (const line of part) addLine(line, joined);
   }
   return joined;
 }
 
+/** One row is too few to be found as a table, but may be the last of one. */
+function addLine(line: Line, joined: Part[]): void {
+  const { cells } = line;
+  const alone = { rows: [{ cells, origin: originOf([line]) }], headers: 0, columns: cells };
+  if (cells.length >= FEWEST_COLUMNS && addToEarlier(alone, joined)) return;
+  const last = joined.at(-1);
+  if (Array.isArray(last)) last.push(line);
+  else joined.push([line]);
+}
+
 function addTable(table: Table, joined: Part[]): void {
-  const extend = ({ rows: all }: Table | Stretch, rows: Row[]) =>
-    rows.forEach((it) => all.push(it));
   const last = joined.at(-1) ?? [];
   const isPastRemark = Array.isArray(last) && table.headers === 0 && isRemark(last);
   const before = isPastRemark ? joined.at(-2) : last;
@@ -38,14 +48,23 @@ function addTable(table: Table, joined: Part[]): void {
     extend(before.table, table.rows);
     return extend(before, table.rows);
   }
+  if (!addToEarlier(table, joined)) joined.push({ table, rows: [...table.rows] });
+}
+
+/** Whether a table near by took the rows. */
+function addToEarlier(table: Table, joined: Part[]): boolean {
   for (const earlier of tablesNear(joined)) {
     const rows = inColumnsOf(earlier, table);
     if (!rows) continue;
     extend(earlier, rows);
     joined.push({ table: earlier, rows });
-    return;
+    return true;
   }
-  joined.push({ table, rows: [...table.rows] });
+  return false;
+}
+
+function extend({ rows: all }: Table | Stretch, rows: Row[]): void {
+  rows.forEach((it) => all.push(it));
 }
 
 /** A footnote, or "continued". */
@@ -80,7 +99,13 @@ function continues(earlier: Table, table: Table): boolean {
 function inColumnsOf(earlier: Table, { rows, headers, columns = [] }: Table): Row[] | undefined {
   const wanted = earlier.columns ?? [];
   const pages = rows[0]!.origin.page! - earlier.rows.at(-1)!.origin.page!;
-  if (headers > 0 || columns.length < 3 || pages > 1 || !textsOf(rows[0]!).some(isAmount)) return;
+  if (
+    headers > 0 ||
+    columns.length < FEWEST_COLUMNS ||
+    pages > 1 ||
+    !textsOf(rows[0]!).some(isAmount)
+  )
+    return;
   if (isLabelled(earlier.rows.slice(0, SAMPLED_ROWS))) return;
   const places = columns.map((column) => wanted.findIndex((it) => overlaps(it, column)));
   if (places.includes(-1) || new Set(places).size < places.length) return;

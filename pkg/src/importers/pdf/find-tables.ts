@@ -137,7 +137,7 @@ function grow(lines: Line[], start: number): Aligned {
     if (!turnsPage && line.y < top - (TALLEST_CELL_LINES / 2) * size) break;
     // A first line that spans the columns of the next is a caption.
     if (i === start + 1 && subdivides(line, first)) break;
-    if (end > start + 1 && opensAnother(line, taken[end - start - 1]!, first)) break;
+    if (end > start + 1 && opensAnother(line, taken[end - start - 1]!, first, columns)) break;
     if (end > start + 1 && namesFigures(line, taken.slice(0, end - start), lines[i + 1])) break;
     if (i > start && leavesLabels(line, previous, first)) break;
     const widened =
@@ -270,11 +270,14 @@ function leavesLabels(line: Line, previous: Line, first: Line): boolean {
 }
 
 /** After a space or a heading, a bold line of names is the header of the next table. */
-function opensAnother(line: Line, row: Line, first: Line): boolean {
-  const isNames = line.bold && line.cells.length > 1 && !/\d/.test(line.text);
+function opensAnother(line: Line, row: Line, first: Line, columns: Column[]): boolean {
+  const isNames = line.cells.length > 1 && !/\d/.test(line.text);
   const isApart = line.page !== row.page || line.y - row.y > WRAP_GAP * line.size;
   const isRepeated = first.text.startsWith(line.cells[0].text);
-  return Boolean(isNames) && isApart && !isRepeated && (hasAmount(row) || !first.bold);
+  const isMarked = line.bold && (hasAmount(row) || !first.bold);
+  // Under addresses side by side, each with a bold label, it need only have more columns.
+  const isPastPanels = first.bold && !row.bold && line.cells.length > columns.length;
+  return isNames && isApart && !isRepeated && Boolean(isMarked || isPastPanels);
 }
 
 function hasAmount({ cells }: Line): boolean {

@@ -11,6 +11,10 @@ const NEIGHBOURS = 8;
 const MOST_INTERRUPTIONS = 8;
 /** In units of the font size: the longest step down within a sentence that plainly runs on. */
 const LOOSEST_LEADING = 2.2;
+/** In the same units. An address or a signature is narrower, and does not run on into the one beside it. */
+const NARROWEST_COLUMN = 10;
+/** Dots fill such a line, as in a list of fees, though nothing runs on from it. */
+const LEADER_TO_FIGURE = /(\. ?){5}\p{Sc}?\d[\d.,]*$/u;
 
 /** Groups running text into paragraphs, across columns and pages. */
 export function paragraphsOf(lines: Line[], body: BodyStyle): Run<Line>[] {
@@ -52,6 +56,7 @@ function continues(paragraph: Run<Line>, line: Line, edge: number, body: BodySty
   // Code within a sentence is often set a little smaller.
   const tolerance = last.font === line.font ? undefined : 0.12;
   if (!sameSize(last, line, tolerance) || opensWithBullet(line.text)) return false;
+  if (LEADER_TO_FIGURE.test(last.text.slice(-30))) return false;
   if (turns && (isCaption(line.text) || (line.page === last.page && overlaps(line, last))))
     return false;
 
@@ -78,7 +83,8 @@ function continues(paragraph: Run<Line>, line: Line, edge: number, body: BodySty
   const hangs = paragraph.length === 1 && (opensItem(last.text) || clauseOf(last.text));
   const isIndented = line.left > last.left + 0.8 * line.size && !hangs;
   const mayRunOn = last.right > edge - line.size && !isIndented && !opensItem(paragraph[0].text);
-  if (turns) return isFull && (!isEnded || mayRunOn);
+  const isProse = last.right - last.left > NARROWEST_COLUMN * last.size;
+  if (turns) return isFull && isProse && (!isEnded || mayRunOn);
   return isFull && !(isEnded && isIndented);
 }
 

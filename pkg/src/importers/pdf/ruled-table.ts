@@ -56,7 +56,11 @@ function tablesIn(grid: Grid, entries: Entry[], join: Join): Table[] | undefined
   // Where only the header is ruled off, the rows under it are told by how they line up.
   if (rows.length <= 2 && isUnparted(rows.at(-1)!)) return undefined;
   const merged = inColumns.filter(({ columns: [from, to] }) => to - from > 1);
-  if (merged.length <= 0.4 * inColumns.length) return [tableOf(rows, width, join)];
+  if (merged.length <= 0.4 * inColumns.length) {
+    // Clear of the rules, so that none overlaps its neighbour on another page.
+    const columns = grid.xs.slice(1).map((x, i) => ({ left: grid.xs[i]! + 1, right: x - 1 }));
+    return [{ ...tableOf(rows, width, join), columns }];
+  }
 
   // A form's rules shift from row to row. Only the rows that share theirs are a table.
   const downwards = entries.toSorted((a, b) => a.row - b.row || a.columns[0] - b.columns[0]);

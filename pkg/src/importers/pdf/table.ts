@@ -12,7 +12,7 @@ export interface Table {
   rows: Row[];
   /** How many of the first rows plainly head it. */
   headers: number;
-  /** Where it has no rules: the room that the text of each column takes. */
+  /** The room that each column takes: between its rules, or else that of its text. */
   columns?: Column[];
 }
 

@@ -167,3 +167,58 @@ test("a file that is attached to a PDF is reported", async () => {
     ["attachment prices.csv"],
   );
 });
+
+/** A page for each head, with a title and a sentence of its own. */
+const underHeads = (heads) =>
+  pdf(
+    heads.map((head, i) => [
+      ...row(40, [head].flat()),
+      { text: "Payslip", y: 150, size: 18, font: "bold" },
+      { text: `${NAMES[i]} is paid by transfer.`, y: 200 },
+    ]),
+  );
+
+test("a running head is kept where it says something new", async () => {
+  for (const heads of [
+    [1, 2, 3, 4, 5].map((month) => `Paid on 28/0${month}/2025`),
+    [1, 2, 3, 4, 5].map((i) => `Invoice no. ${1040 + i}`),
+    ["Ann", "Ann", "Ann", "Bob", "Bob", "Bob"].map((name) => `Account of ${name}`),
+  ]) {
+    const expected = heads.flatMap((head, i) => [
+      "Payslip",
+      ...(head === heads[i - 1] ? [] : [head]),
+      `${NAMES[i]} is paid by transfer.`,
+    ]);
+    assert.deepEqual(await texts("a.pdf", await underHeads(heads)), expected);
+  }
+});
+
+test("a page's number makes no head new, and a label's figure is no page number", async () => {
+  for (const [headOf, kept] of [
+    [(page) => `Acme | ${page}`, "Acme | 1"],
+    [(page) => `Acme, page ${page} of 3`, "Acme, page 1 of 3"],
+    [(page) => ["Acme", `${1040 + page}`], "Acme"],
+    [() => ["Acme invoice", "4471"], "Acme invoice 4471"],
+  ]) {
+    const found = await texts("a.pdf", await underHeads([1, 2, 3].map(headOf)));
+    assert.deepEqual(
+      found.filter((it) => it.includes("Acme")),
+      [kept],
+    );
+  }
+});
+
+test("dots that lead to fees are no table of contents", async () => {
+  const listed = (figures) => figures.map((it, i) => `${NAMES[i]} ${".".repeat(40)} ${it}`);
+  const first = async (figures) => {
+    const rest = [0, 1, 2].map(() => lines(200, PROSE));
+    const { blocks } = await read("a.pdf", await pdf([lines(200, listed(figures)), ...rest]));
+    return blocks.filter(({ page }) => page === 1).map(({ text }) => text);
+  };
+  assert.deepEqual(await first([2, 2, 4]), []);
+  for (const figures of [
+    [5, 25, 120],
+    [4, 1, 3, 2],
+  ])
+    assert.deepEqual(await first(figures), listed(figures));
+});

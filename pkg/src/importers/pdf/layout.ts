@@ -29,7 +29,7 @@ import { withDrawnBullets } from "./bullets";
 export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
   markMonospace(pages);
   const font = bodyFontOf(pages);
-  const { body: marked, letterhead } = bodyLines(pages, font.size);
+  const { body: marked, heads } = bodyLines(pages, font.size);
   const onPages = withoutNoteMarks(marked, font.size);
   const lines = onPages.flat();
   await pace();
@@ -90,10 +90,20 @@ export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
     await pace();
   }
   const text = withoutContents(gatherLists(blocks.flat().filter(hasWords)));
-  const preface = letterhead
+  const letterheads = heads
     .map((line): Block => ({ kind: "paragraph", text: line.text, ...originOf([line]) }))
     .filter(hasWords);
-  return withComments(withPreface(text, preface), pages);
+  const preface = letterheads.filter(({ page }) => page === pages[0]!.number);
+  const headed = withInserts(
+    withPreface(text, preface),
+    letterheads.slice(preface.length),
+    // Under the heading that opens its page, or it would belong to the section before.
+    ({ kind }) => kind !== "heading",
+  );
+  const comments = pages.flatMap(({ number, comments }) =>
+    comments.map((text): Block => ({ kind: "paragraph", text, page: number })),
+  );
+  return withInserts(headed, comments, () => false);
 }
 
 function hasWords({ text }: Block): boolean {
@@ -109,16 +119,17 @@ function stretchesOf(items: (Line | Table)[]): (Line[] | Table)[] {
   return runs.map((run) => (isTable(run[0]) ? run[0] : (run as Line[])));
 }
 
-/** Each follows the last block of its page. */
-function withComments(blocks: Block[], pages: Page[]): Block[] {
-  const waiting = pages
-    .flatMap(({ number, comments }) =>
-      comments.map((text): Block => ({ kind: "paragraph", text, page: number })),
-    )
-    .reverse();
+/** Each goes before the first block of its page that `follows`, or else after the last. */
+function withInserts(
+  blocks: Block[],
+  inserts: Block[],
+  follows: (block: Block) => boolean,
+): Block[] {
+  const waiting = inserts.toReversed();
   const result: Block[] = [];
   for (const block of blocks) {
-    while (waiting.length > 0 && waiting.at(-1)!.page! < block.page!) result.push(waiting.pop()!);
+    const lastPage = block.page! - (follows(block) ? 0 : 1);
+    while (waiting.length > 0 && waiting.at(-1)!.page! <= lastPage) result.push(waiting.pop()!);
     result.push(block);
   }
   return [...result, ...waiting.reverse()];

@@ -114,3 +114,11 @@ test("a second header is no record, though each name above it has only one colum
     "Goods Item: Paint; Net Cost: 42",
   ]);
 });
+
+test("a header of two rows may have several columns that name the rows", async () => {
+  const file = "Group,Item,Q1,,Q2,\n,,Plan,Actual,Plan,Actual\nHome,Rent,1,2,3,4\nCar,Fuel,5,6,7,8";
+  assert.deepEqual(await texts("a.csv", file), [
+    "Group: Home; Item: Rent; Q1 Plan: 1; Q1 Actual: 2; Q2 Plan: 3; Q2 Actual: 4",
+    "Group: Car; Item: Fuel; Q1 Plan: 5; Q1 Actual: 6; Q2 Plan: 7; Q2 Actual: 8",
+  ]);
+});

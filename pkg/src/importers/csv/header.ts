@@ -62,8 +62,9 @@ function isUsualHeader([row = [], ...body]: string[][]): boolean {
   return row.length > 1 && body.length > 0 && row.every(isHeaderWord) && row.some(isOverAmounts);
 }
 
-/** Whether a row is a full one, with words over every column of amounts. */
+/** Whether a row has only words, some over amounts, and is full but for the columns that name the rows. */
 function namesAmounts([row = [], ...body]: string[][]): boolean {
-  const isFull = row.slice(1).every((cell) => cell && !isAmount(cell));
-  return isFull && row.some((_, column) => holdsAmounts(body, column));
+  const start = row.findIndex(Boolean);
+  const isFull = row.slice(Math.max(start, 1)).every((cell) => cell && !isAmount(cell));
+  return isFull && row.some((_, x) => x >= start && holdsAmounts(body, x));
 }

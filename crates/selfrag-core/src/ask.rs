@@ -57,8 +57,7 @@ async fn carry_out(
     whole: Asked<'_>,
 ) -> Result<Findings> {
     // The sign may be the person's own, as in "C#".
-    let is_chain = !whole.question.contains(EARLIER_ANSWER)
-        && lookups.iter().any(|it| it.query.contains(EARLIER_ANSWER));
+    let is_chain = !whole.question.contains(EARLIER_ANSWER) && lookups.iter().any(Lookup::is_hop);
     let mut all = match &lookups[..] {
         [only] => look_up(run, only.shape, Asked { query: &only.query, ..whole }, false).await?,
         [.., last] if is_chain => {

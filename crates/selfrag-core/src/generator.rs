@@ -58,6 +58,11 @@ pub trait Generator: Sized {
     /// Whether `sentence` is the model's own way to decline, which may follow `[Relevant]` too.
     fn is_refusal(&self, sentence: &str) -> bool;
 
+    /// Whether its vocabulary has a word whole, as it has the common words and no slips.
+    fn knows(&self, _word: &str) -> bool {
+        true
+    }
+
     /// What was fitted to it.
     fn tuning(&self) -> &Tuning;
 

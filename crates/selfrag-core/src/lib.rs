@@ -23,6 +23,7 @@ mod passage;
 mod pick;
 mod plan;
 mod queries;
+mod question;
 mod quote;
 mod request;
 mod retriever;

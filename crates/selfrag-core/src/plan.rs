@@ -10,7 +10,8 @@ use serde::Serialize;
 
 use crate::{
     Budget, Generator, Phrase, Prompt, Result, Retriever, Sequence, Step, Token, each, pick,
-    queries::{asks_again, asks_twice, completed, is_part_of, leans_on_earlier},
+    queries::{asks_again, completed, is_part_of, leans_on_earlier},
+    question::asks_twice,
     run::{Asked, Run},
 };
 
@@ -58,6 +59,13 @@ pub struct Lookup {
     pub shape: Shape,
     /// What it searches for. Its scope is the files, days, clauses and versions that this names.
     pub query: String,
+}
+
+impl Lookup {
+    /// Whether its query takes the answer before it.
+    pub(crate) fn is_hop(&self) -> bool {
+        self.query.contains(EARLIER_ANSWER)
+    }
 }
 
 pub(crate) struct Plan {

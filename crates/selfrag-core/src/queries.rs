@@ -1,10 +1,17 @@
 //! A small model loses words as it rewrites a question, so each query is held against the message.
 
-use crate::{Lookup, Shape, plan::EARLIER_ANSWER, rules, run::Asked, text, words};
+use crate::{
+    Lookup, Shape,
+    question::{asks_twice, is_open},
+    rules,
+    run::Asked,
+    text, words,
+};
 
 const PRONOUNS: [&str; 5] = ["it", "its", "they", "them", "their"];
 const REQUESTING: [&str; 8] =
     ["list", "explain", "describe", "give", "tell", "show", "name", "please"];
+const CONTRASTING: [&str; 5] = [" vs ", " vs. ", " versus ", " compared with ", " compared to "];
 /// With fewer telling words, a half such as "and by when?" needs the other to make sense.
 const WORDS_OF_A_QUESTION: usize = 2;
 
@@ -15,38 +22,49 @@ pub(crate) fn leans_on_earlier(query: &str) -> bool {
     query.split(|c: char| !c.is_alphanumeric()).any(|word| PRONOUNS.contains(&word))
 }
 
-/// "Who signs, and by when?", or "Who signs? And by when?"
-pub(crate) fn asks_twice(question: &str) -> bool {
-    let mut later = question.split(", and ").skip(1);
-    question.matches('?').count() > 1 || later.any(rules::is_open)
-}
-
 /// The two open questions that `message` joins, if each says enough to be searched for.
 fn typed_halves(message: &str) -> Option<[&str; 2]> {
     let (first, second) = message.split_once(", and ").or(message.split_once("? And "))?;
-    let stands = |half: &&str| {
-        let unled = half.split_once(' ').filter(|it| ["by", "in", "on"].contains(&it.0));
-        rules::is_open(unled.map_or(half, |it| it.1))
-            && words::telling(half).len() >= WORDS_OF_A_QUESTION
-    };
+    let stands = |half: &&str| is_open(half) && words::telling(half).len() >= WORDS_OF_A_QUESTION;
     Some([first, second]).filter(|halves| halves.iter().all(stands))
 }
 
 /// Where the message plainly has two halves, one that the model has garbled is asked as typed.
 fn restore_halves(lookups: &mut Vec<Lookup>, message: &str) {
-    let is_plain = |it: &Lookup| it.shape != Shape::Each && !it.query.contains(EARLIER_ANSWER);
+    let is_plain = |it: &Lookup| it.shape != Shape::Each && !it.is_hop();
     let Some(halves) = typed_halves(message).filter(|_| lookups.len() <= 2) else { return };
     if !lookups.iter().all(is_plain) || lookups[0].shape == Shape::Summary {
         return;
     }
     lookups.resize(2, Lookup { shape: Shape::Find, query: String::new() });
     for (Lookup { query, .. }, half) in lookups.iter_mut().zip(halves) {
-        let kept = words::telling(query);
-        // A good rewriting says what "which one" stands for.
-        if !words::telling(half).iter().all(|it| it == "one" || words::has_like(&kept, it)) {
+        if !keeps(query, half) || typed_halves(query).is_some() {
             *query = half.into();
         }
     }
+}
+
+/// Asked for "the 2017 plan versus the 2018 bid", the model writes "the 2018 plan".
+fn restore_contrasted(query: &mut String, message: &str) -> Option<()> {
+    let (_, rest) = CONTRASTING.iter().find_map(|it| message.split_once(it))?;
+    let typed = rest.split(',').next()?.trim_start_matches("the ");
+    let at = query.rfind(&format!(" {} ", typed.split_once(' ')?.0))?;
+    (!keeps(query, typed)).then(|| query.replace_range(at + 1.., typed))
+}
+
+fn keeps(query: &str, typed: &str) -> bool {
+    let kept = words::telling(query);
+    // A good rewriting says what "which one" stands for.
+    words::telling(typed).iter().all(|it| it == "one" || words::has_like(&kept, it))
+}
+
+/// The part that asks all of a single question. Any others only reword it.
+fn whole_among<'a>(lookups: &'a [Lookup], message: &str) -> Option<&'a Lookup> {
+    let asks_all = |it: &&Lookup| {
+        let own = Vec::from_iter(text::words(&it.query));
+        !it.is_hop() && text::words(message).all(|word| own.contains(&word))
+    };
+    lookups.iter().find(asks_all).filter(|_| !asks_twice(message))
 }
 
 /// Gives each lookup the query that it is searched with. A plan `has_room` for a second.
@@ -56,6 +74,12 @@ pub(crate) fn completed(mut lookups: Vec<Lookup>, asked: Asked<'_>, has_room: bo
         lookups = vec![Lookup { shape: Shape::Find, query: String::new() }];
     }
     if has_room && asked.turns.is_empty() {
+        if let Some(whole) = whole_among(&lookups, asked.question) {
+            lookups = vec![whole.clone()];
+        }
+        if let [_, second] = &mut lookups[..] {
+            restore_contrasted(&mut second.query, asked.question);
+        }
         restore_halves(&mut lookups, asked.question);
     }
     let is_alone = lookups.len() == 1;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Dropped, Form, Passage, beam::Hypothesis, text};
+use crate::{Dropped, Form, Passage, beam::Hypothesis, run::Asked, text};
 
 const INTRODUCING: [&str; 3] = ["following", "follows", "these"];
 /// No sentence uses its words more often than this, on average.
@@ -33,21 +33,10 @@ fn goes_in_circles(said: &str, passage: &Passage) -> bool {
         && !text::spaced(&passage.text).contains(&text::spaced(said))
 }
 
-/// No yes or no answers it.
-pub(crate) fn is_open(question: &str) -> bool {
-    const ASKING: [&str; 7] = ["what", "which", "who", "when", "where", "why", "how"];
-    // "And the other one?" is of the kind of the question before it.
-    let mut sentences = text::sentences(question).into_iter().map(|range| &question[range]);
-    let last = sentences.rfind(|it| !it.starts_with("And the ")).unwrap_or_default();
-    let opens = text::words(last).next().is_some_and(|it| ASKING.contains(&&*it));
-    // "When I leave, can I keep it?"
-    opens && !last.contains(',')
-}
-
-/// `said` without the yes or no that it opens with, if `question` asks for neither.
-pub(crate) fn without_stray_verdict(said: &str, question: &str) -> Option<String> {
+/// `said` without the yes or no that it opens with, if neither was `asked` for.
+pub(crate) fn without_stray_verdict(said: &str, asked: Asked<'_>) -> Option<String> {
     let rest = said.strip_prefix("Yes, ").or(said.strip_prefix("No, "));
-    rest.filter(|_| is_open(question)).map(String::from)
+    rest.filter(|_| asked.is_open()).map(String::from)
 }
 
 pub(crate) fn is_introduction(said: &str) -> bool {

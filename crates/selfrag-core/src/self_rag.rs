@@ -135,7 +135,7 @@ pub(crate) async fn generate(
 ) -> Result<Option<Candidate>> {
     let Written { mut text, fluency, opening, is_cut } =
         run.write(sequence, Some(&hypothesis.text())).await?;
-    if let Some(rest) = rules::without_stray_verdict(&text, asked.question)
+    if let Some(rest) = rules::without_stray_verdict(&text, asked)
         && sequence.replace(&rest)?.is_some()
     {
         text = rest;

@@ -30,7 +30,7 @@ pub(crate) async fn widen(
     run: &mut Run<'_, impl Generator, impl Retriever>,
     Candidate { sentence, evidence, .. }: &mut Candidate,
     shape: Shape,
-    Asked { question, .. }: Asked<'_>,
+    asked @ Asked { question, .. }: Asked<'_>,
     is_part: bool,
 ) -> Result<bool> {
     let drawn = quote::drawn_from(evidence, &sentence.text, question);
@@ -88,7 +88,7 @@ pub(crate) async fn widen(
         let source = source.strip_prefix("- ").filter(|it| !it.contains('\n')).unwrap_or(source);
         // The model's own reason often says the opposite of its yes or no.
         let verdict = verdict
-            .filter(|_| !rules::is_open(question))
+            .filter(|_| !asked.is_open())
             .map_or("", |is_yes| if is_yes { "Yes. " } else { "No. " });
         sentence.text = format!("{verdict}{source}");
         sentence.citations = vec![quote::cut(evidence, range)];

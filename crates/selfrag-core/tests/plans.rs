@@ -136,10 +136,32 @@ fn a_half_that_the_plan_garbles_or_leaves_out_is_asked_as_it_was_typed() {
     let typed = "Which flag stops the pump|which dial sets the heat?";
     assert_eq!(searched("Find: Which flag stops the pump; Find: Which flag sets the heat?"), typed);
     assert_eq!(searched("Find"), typed);
+    let unsplit = format!("Find: {}; Find: which dial sets the heat?", message.question);
+    assert_eq!(searched(&unsplit), typed);
     let completed = "Find: Which flag stops the pump; Find: Which dial sets the pump's heat?";
     assert!(searched(completed).ends_with("the pump's heat?"));
     let short = asking("Who signs the form, and by when?");
     assert_eq!(queries(&planned("Find", &short, &["A."])), [&short.question]);
+}
+
+#[test]
+fn the_second_thing_of_a_comparison_is_called_as_it_was_typed() {
+    let message = asking("Price of the oak table versus the pine shelf?");
+    let second = |query| {
+        let plan = format!("Find: Price of the oak table; Find: {query}");
+        queries(&planned(&plan, &message, &["A."]))[1].to_owned()
+    };
+    assert_eq!(second("Price of the pine table"), "Price of the pine shelf?");
+    assert_eq!(second("The pine shelf's price"), "The pine shelf's price");
+}
+
+#[test]
+fn one_question_is_not_asked_twice_in_other_words() {
+    let lookups = |message, plan| queries(&planned(plan, &asking(message), &["A."])).len();
+    let reworded = "Find: Which day is rent due?; Find: On which day is rent due?";
+    assert_eq!(lookups("On which day is rent due?", reworded), 1);
+    assert_eq!(lookups("May I park, and where?", "Find: May I park?; Find: Where may I park?"), 2);
+    assert_eq!(lookups("Rent in May against June", "Find: Rent in May; Find: Rent in June"), 2);
 }
 
 #[test]

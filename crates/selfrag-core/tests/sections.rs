@@ -67,6 +67,7 @@ fn a_yes_or_no_is_followed_by_the_documents_own_reason() {
     let (open, _) = run(&asking("Who pays?"), &["The landlord pays for water."], model);
     assert_eq!(open.text, "The landlord pays for water.");
     assert_eq!(open.sentences[0].value.as_deref(), Some("the landlord pays"));
+    assert_eq!(text("What's paid by whom?"), "the tenant pays for water");
 }
 
 #[test]

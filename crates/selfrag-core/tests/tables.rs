@@ -219,3 +219,31 @@ fn an_unsure_query_that_nobody_asked_for_gives_way_to_a_likelier_reading() {
     assert_eq!(answer_with(0.9).text, "Tea is free today.");
     assert_eq!(answer_with(0.6).text, "The Cost where Item is tea is 3.");
 }
+
+#[test]
+fn a_slip_of_the_finger_finds_its_cell_and_another_word_does_not() {
+    let shelf =
+        ["t| Team: Accounting; Cost: 3", "t| Team: Ireland; Cost: 4", "t| Team: Contract; Cost: 5"];
+    let shown = |typed: &str| {
+        let cells = std::cell::RefCell::new(String::new());
+        let model = |passage: &str, shown: &str| {
+            if passage == TABLE {
+                cells.replace(shown.into());
+            }
+            says("Total", 1.0, 1.0)
+        };
+        run(&asking(&format!("cost of {typed}")), &shelf, model);
+        cells.take()
+    };
+    for slip in ["acounting", "Accuonting", "accountting"] {
+        assert_eq!(shown(slip), "Team is Accounting", "{slip}");
+    }
+    assert_eq!(["Iceland", "contact"].map(shown), ["", ""]);
+}
+
+#[test]
+fn a_total_for_a_kind_that_no_cell_has_is_not_the_total_of_all() {
+    let outcome = |question| ask(question, "sum of Costs;", &SALES).outcome;
+    assert_eq!(outcome("costs for the western area"), Outcome::NotFound);
+    assert_eq!(outcome("costs for the whole area"), Outcome::Answered);
+}

@@ -152,6 +152,10 @@ impl<B: Backend, P: Pace> Generator for Reader<'_, B, P> {
         sentence == self.writer.templates.refusal
     }
 
+    fn knows(&self, word: &str) -> bool {
+        self.writer.tokenizer.encode(word).is_ok_and(|it| it.len() == 1)
+    }
+
     fn tuning(&self) -> &Tuning {
         &self.writer.tuning
     }

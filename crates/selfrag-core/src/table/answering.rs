@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Computed, Generator, Passage, Reach, Reason, Result, Retriever, Sentence, Signals, Step,
-    Support, Table, findings::Findings, quote, run::Run, text,
+    Support, Table, findings::Findings, question::is_yes_or_no, quote, run::Run,
 };
 
 const SEARCHED_DOCUMENTS: usize = 12;
@@ -22,8 +22,6 @@ const TRIED_TABLES: usize = 2;
 const CITED_ROWS: usize = 20;
 /// A wide row is cut into at most about so many passages.
 const ROW_PASSAGES: usize = 16;
-const AUXILIARIES: [&str; 10] =
-    ["is", "are", "was", "were", "do", "does", "did", "can", "has", "have"];
 
 /// Nothing, if the question is left to a reader. `found` loses the rows that would mislead one.
 pub(crate) async fn compute(
@@ -32,16 +30,15 @@ pub(crate) async fn compute(
     found: &mut Vec<Rc<Passage>>,
     is_total: bool,
 ) -> Result<Option<Findings>> {
-    let is_yes_or_no = text::words(question).next().is_some_and(|it| AUXILIARIES.contains(&&*it));
     let is_suggested =
-        !is_yes_or_no && found.iter().take(LEADING_PASSAGES).any(|it| it.table.is_some());
+        !is_yes_or_no(question) && found.iter().take(LEADING_PASSAGES).any(|it| it.table.is_some());
     let mut tables = Vec::new();
     if run.generator.tuning().plan.is_some() && (is_total || is_suggested) {
         let mut rows = found.clone();
         if run.may_retrieve() {
             rows.extend(run.retrieve(question, Reach::EachDocument, SEARCHED_DOCUMENTS).await?);
         }
-        tables = meant::tables(run.retriever, &rows, question).await?;
+        tables = meant::tables(run, &rows, question).await?;
     }
     let mut computed = None;
     for meant in tables
@@ -54,11 +51,10 @@ pub(crate) async fn compute(
             || (meant.is_unreadable() && (leads || meant.named > 0));
         let least =
             if is_expected { run.thresholds().query } else { run.thresholds().unasked_query };
-        let written = grammar::write(run, meant, question, least).await?;
+        let written = grammar::write(run, meant, least).await?;
         let query = written.query.as_ref();
-        let fitness = query
-            .map(|it| Fitness::of(it, meant, &written, question))
-            .filter(|it| it.is_answer(is_expected));
+        let fitness =
+            query.map(|it| Fitness::of(it, meant, &written)).filter(|it| it.is_answer(is_expected));
         let outcome = fitness.as_ref().and_then(|fitness| {
             query?.run(&meant.table).filter(|it| fitness.is_telling(it, is_expected))
         });

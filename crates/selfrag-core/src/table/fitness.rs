@@ -18,11 +18,11 @@ use crate::{
 /// With more words unexplained, a question is about the prose around a small table.
 const MOST_UNEXPLAINED: usize = 4;
 const LONGEST_INITIALS: usize = 3;
+const WHOLE: [&str; 4] = ["whole", "entire", "full", "same"];
 
 pub(super) struct Fitness<'a> {
     query: &'a Query,
     meant: &'a Meant,
-    question: &'a str,
     probability: f32,
     /// The stems that the query and the table's name account for.
     explained: Vec<String>,
@@ -31,18 +31,13 @@ pub(super) struct Fitness<'a> {
 }
 
 impl<'a> Fitness<'a> {
-    pub fn of(
-        query: &'a Query,
-        meant: &'a Meant,
-        written: &WrittenQuery,
-        question: &'a str,
-    ) -> Self {
-        let row = &meant.row;
+    pub fn of(query: &'a Query, meant: &'a Meant, written: &WrittenQuery) -> Self {
+        let Meant { row, question, .. } = meant;
         let explained =
             words::telling(&format!("{} {} {}", written.text, row.place.source, row.caption()));
         let mut unexplained = words::telling(question);
         unexplained.retain(|it| !has_like(&explained, it));
-        Self { query, meant, question, probability: written.probability, explained, unexplained }
+        Self { query, meant, probability: written.probability, explained, unexplained }
     }
 
     /// Unless a query `is_expected`, a reader gets what is not plainly one.
@@ -72,16 +67,19 @@ impl<'a> Fitness<'a> {
         !ties && (is_expected || !counts || outcome.selected > 1)
     }
 
-    /// A number always matters, and so does the name in "for Kenya".
+    /// A number always matters, and so do the names in "for Kenya" and "for the legal department".
     fn drops_a_condition(&self) -> bool {
-        let said = Vec::from_iter(self.question.split_whitespace());
-        let is_name =
-            |pair: &&[&str]| PLACING.contains(&pair[0]) && pair[1].starts_with(char::is_uppercase);
-        let names = Vec::from_iter(
-            said.windows(2).filter(is_name).flat_map(|pair| words::telling(pair[1])),
-        );
         let columns =
             Vec::from_iter(self.meant.table.columns.iter().flat_map(|it| words::telling(&it.name)));
+        let is_column = |word| words::telling(word).iter().any(|it| columns.contains(it));
+        let said = Vec::from_iter(self.meant.question.split_whitespace());
+        let placed = (0..said.len()).filter(|&at| PLACING.contains(&said[at]));
+        let names = placed.filter_map(|at| match said[at + 1..] {
+            [name, ..] if name.starts_with(char::is_uppercase) => Some(name),
+            ["the", name, kind, ..] if is_column(kind) && !WHOLE.contains(&name) => Some(name),
+            _ => None,
+        });
+        let names = Vec::from_iter(names.flat_map(words::telling));
         let may_be_initials =
             self.query.conditions.iter().any(|it| it.is_mentioned && it.written.contains(' '));
         self.unexplained.iter().any(|word| {
@@ -103,7 +101,7 @@ impl<'a> Fitness<'a> {
         let (Meant { table, conditions, .. }, measure) = (self.meant, self.query.measure);
         let is_used =
             |text: &str| words::telling(text).iter().all(|it| has_like(&self.explained, it));
-        let asked = words::telling(self.question);
+        let asked = words::telling(&self.meant.question);
         let is_named = |at: usize| {
             words::telling(&table.columns[at].name).iter().all(|it| has_like(&asked, it))
         };

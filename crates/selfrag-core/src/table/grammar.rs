@@ -71,8 +71,7 @@ struct Writer<'r, 'a, G: Generator, R> {
 
 pub(super) async fn write(
     run: &mut Run<'_, impl Generator, impl Retriever>,
-    Meant { table, conditions, row, .. }: &Meant,
-    question: &str,
+    Meant { table, conditions, row, question, .. }: &Meant,
     least: f32,
 ) -> Result<WrittenQuery> {
     let columns = shown_columns(table, conditions, question);

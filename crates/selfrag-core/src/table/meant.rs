@@ -2,8 +2,11 @@
 
 use std::{cmp::Reverse, rc::Rc};
 
-use super::conditions::{self, Condition};
-use crate::{Order, Passage, Result, Retriever, Table, Values, text, words};
+use super::{
+    conditions::{self, Condition},
+    spelling::respelled,
+};
+use crate::{Generator, Order, Passage, Result, Retriever, Table, Values, run::Run, text, words};
 
 const COMPARED_TABLES: usize = 6;
 /// A reader does well on a few rows or on rows of words, and badly on many rows of figures.
@@ -14,6 +17,8 @@ pub(super) struct Meant {
     pub table: Table,
     /// The one that the search found.
     pub row: Rc<Passage>,
+    /// As this table spells it.
+    pub question: String,
     pub conditions: Vec<Condition>,
     /// How many of the question's words its file's name and headings have.
     pub named: usize,
@@ -23,19 +28,19 @@ pub(super) struct Meant {
 
 /// The tables of `rows`, the likeliest first.
 pub(super) async fn tables(
-    retriever: &impl Retriever,
+    run: &Run<'_, impl Generator, impl Retriever>,
     rows: &[Rc<Passage>],
     question: &str,
 ) -> Result<Vec<Meant>> {
     let asked = words::telling(question);
-    let count_in = |text: &str| {
+    let count_in = |asked: &[String], text: &str| {
         let stems = words::telling(text);
         asked.iter().filter(|word| words::has_like(&stems, word)).count()
     };
     let mut firsts: Vec<(usize, &Rc<Passage>)> = Vec::new();
     for row in rows.iter().filter(|it| it.table.is_some()) {
         if !firsts.iter().any(|(_, known)| known.is_in_same_table(row)) {
-            let named = count_in(&format!("{} {}", row.place.source, row.caption()));
+            let named = count_in(&asked, &format!("{} {}", row.place.source, row.caption()));
             firsts.push((named + if row.is_named { asked.len() } else { 0 }, row));
         }
     }
@@ -43,14 +48,15 @@ pub(super) async fn tables(
 
     let mut all = Vec::new();
     for (named, row) in firsts.into_iter().take(COMPARED_TABLES) {
-        let Some(table) = retriever.table(row).await?.filter(|it| !it.rows.is_empty()) else {
+        let Some(table) = run.retriever.table(row).await?.filter(|it| !it.rows.is_empty()) else {
             continue;
         };
         let file = row.place.source.rsplit('/').next().unwrap_or_default();
-        let conditions = conditions::candidates(&table, file, question);
+        let question = respelled(question, &table, run.generator);
+        let conditions = conditions::candidates(&table, file, &question);
         let cells = conditions.iter().filter(|it| it.is_mentioned).map(|it| it.written.as_str());
         let texts = table.columns.iter().map(|it| it.name.as_str()).chain(cells);
-        let held = count_in(&Vec::from_iter(texts).join(" "));
+        let held = count_in(&words::telling(&question), &Vec::from_iter(texts).join(" "));
         // "Orders" in a question names the column of that name as much as the file.
         let columns = Vec::from_iter(table.columns.iter().map(|it| words::telling(&it.name)));
         let is_column =
@@ -58,7 +64,7 @@ pub(super) async fn tables(
         let named = named.saturating_sub(
             words::telling(file).iter().filter(is_column).filter(|it| asked.contains(it)).count(),
         );
-        all.push(Meant { table, row: Rc::clone(row), conditions, named, held });
+        all.push(Meant { table, row: Rc::clone(row), question, conditions, named, held });
     }
     all.order_by_key(|it| Reverse(it.likeliness()));
     Ok(all)

@@ -7,6 +7,7 @@ mod grammar;
 mod meant;
 mod odds;
 mod query;
+mod spelling;
 mod wording;
 
 use serde::{Deserialize, Serialize};

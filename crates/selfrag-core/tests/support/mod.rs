@@ -88,6 +88,10 @@ impl Generator for Scripted<'_> {
         sentence == "unanswerable"
     }
 
+    fn knows(&self, word: &str) -> bool {
+        word == "contact"
+    }
+
     fn tuning(&self) -> &Tuning {
         self.tuning
     }

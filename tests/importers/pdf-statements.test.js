@@ -228,3 +228,33 @@ test("addresses side by side join neither each other nor the header under them",
     );
   }
 });
+
+test("another account's running head opens another table, and a balance in it does not", async () => {
+  const sizes = async (...heads) => {
+    const pages = heads.map((text) => [
+      { text, y: 40 },
+      ...row(200, ["Day", "Details", "Out"], { font: "bold" }),
+      ...row(218, ["02 Mar", "Grocer", "12.50"]),
+      ...row(236, ["04 Mar", "Water", "30.00"]),
+    ]);
+    return (await tables("a.pdf", await pdf(pages))).map(({ rows }) => rows.length);
+  };
+  const [current, savings] = ["Current account 40021877", "Savings account 51190263"];
+  assert.deepEqual(await sizes(current, current, savings, savings), [4, 4]);
+  assert.deepEqual(await sizes(current, current, current, current), [8]);
+  const [first, second] = ["Balance 957.50", "Balance 915.00"];
+  assert.deepEqual(await sizes(first, first, second, second), [8]);
+});
+
+test("a heading over the same header opens another table, unless it says that this goes on", async () => {
+  const sizes = async (...pages) =>
+    (await tables("a.pdf", await report(BANK, ...pages))).map(({ rows }) => rows.length);
+  const first = ["*Current", HEADER, ...ROWS];
+  for (const name of ["*Savings", "Savings"]) {
+    const second = [name, HEADER, ...ROWS.slice(1)];
+    assert.deepEqual(await sizes(first, second), [4, 3], name);
+    assert.deepEqual(await sizes([...first, "", ...second]), [4, 3], name);
+  }
+  assert.equal((await sizes(first, ["*Current (continued)", HEADER, ...ROWS.slice(1)])).length, 1);
+  assert.equal((await sizes([...first, "Turn over"], [HEADER, ...ROWS.slice(1)])).length, 1);
+});

@@ -21,10 +21,11 @@ export interface Stretch {
 
 type Part = Line[] | Stretch;
 
-export function withTablesJoined(parts: (Line[] | Table)[]): Part[] {
+/** On a `renamed` page, the same header again opens another table. */
+export function withTablesJoined(parts: (Line[] | Table)[], renamed: Set<number>): Part[] {
   const joined: Part[] = [];
   for (const part of parts) {
-    if (!Array.isArray(part)) addTable(part, joined);
+    if (!Array.isArray(part)) addTable(part, joined, renamed);
     else for (const line of part) addLine(line, joined);
   }
   return joined;
@@ -40,11 +41,11 @@ function addLine(line: Line, joined: Part[]): void {
   else joined.push([line]);
 }
 
-function addTable(table: Table, joined: Part[]): void {
+function addTable(table: Table, joined: Part[], renamed: Set<number>): void {
   const last = joined.at(-1) ?? [];
   const isPastRemark = Array.isArray(last) && table.headers === 0 && isRemark(last);
   const before = isPastRemark ? joined.at(-2) : last;
-  if (before && !Array.isArray(before) && continues(before.table, table)) {
+  if (before && !Array.isArray(before) && continues(before.table, table, renamed)) {
     extend(before.table, table.rows);
     return extend(before, table.rows);
   }
@@ -87,11 +88,12 @@ function tablesNear(parts: Part[]): Table[] {
 }
 
 /** Whether `table` goes on from the page before: it has the same columns, and no other header. */
-function continues(earlier: Table, table: Table): boolean {
+function continues(earlier: Table, table: Table, renamed: Set<number>): boolean {
   const [first, last] = [table.rows[0]!, earlier.rows.at(-1)!];
   if (first.origin.page !== last.origin.page! + 1 || first.cells.length !== last.cells.length)
     return false;
-  if (earlier.rows.some((row, i) => i <= earlier.headers && isRepeat(row, first))) return true;
+  if (earlier.rows.some((row, i) => i <= earlier.headers && isRepeat(row, first)))
+    return !renamed.has(first.origin.page);
   return table.headers === 0 && isLikeRowsOf(earlier, first);
 }
 

@@ -10,6 +10,7 @@ import {
   overlaps,
   type Span,
 } from "./geometry";
+import { GOES_ON } from "./going-on";
 import { hangsFrom, rowStepOf } from "./line-roles";
 import { type Cell, cellOf, type Line, sameSize } from "./lines";
 import { areAligned, withoutOverruns } from "./overruns";
@@ -139,6 +140,8 @@ function grow(lines: Line[], start: number): Aligned {
     if (i === start + 1 && subdivides(line, first)) break;
     if (end > start + 1 && opensAnother(line, taken[end - start - 1]!, first, columns)) break;
     if (end > start + 1 && namesFigures(line, taken.slice(0, end - start), lines[i + 1])) break;
+    const isHeadedAgain = i === end + 1 && !turnsPage && line.text === first.text;
+    if (isHeadedAgain && renames(previous, lines[start - 1])) break;
     if (i > start && leavesLabels(line, previous, first)) break;
     const widened =
       withCells(columns, line.cells) ?? withCells(united(columns, line, taken), line.cells);
@@ -278,6 +281,12 @@ function opensAnother(line: Line, row: Line, first: Line, columns: Column[]): bo
   // Under addresses side by side, each with a bold label, it need only have more columns.
   const isPastPanels = first.bold && !row.bold && line.cells.length > columns.length;
   return isNames && isApart && !isRepeated && Boolean(isMarked || isPastPanels);
+}
+
+/** Whether a heading names something else than that of the table above, such as a second account. */
+function renames(heading: Line, earlier: Line | undefined): boolean {
+  const isTitled = earlier?.cells.length === 1 && earlier.text !== heading.text;
+  return isTitled && !GOES_ON.test(heading.text);
 }
 
 function hasAmount({ cells }: Line): boolean {

@@ -2,14 +2,17 @@ import { isContentsEntry } from "../contents";
 import { withoutLineNumbers } from "./line-numbers";
 import { onOneBaseline, type Page } from "./geometry";
 import { type Line, linesOf } from "./lines";
-import { firstHeads } from "./letterheads";
+import { firstHeads, renamedPages } from "./letterheads";
 import { PAGE_NUMBER, runningHeads } from "./running-heads";
 
 /**
  * Each page's lines, without running heads, page and line numbers, and contents entries. Each head
  * is kept apart once, as it may be all that gives an invoice's number or a letter's date.
  */
-export function bodyLines(pages: Page[], bodySize: number): { body: Line[][]; heads: Line[] } {
+export function bodyLines(
+  pages: Page[],
+  bodySize: number,
+): { body: Line[][]; heads: Line[]; renamed: Set<number> } {
   const laidOut = pages.map((page) => ({ ...page, lines: linesOf(page.spans, page.number) }));
   const heads = runningHeads(laidOut, bodySize);
   const body = laidOut.map(({ lines, number }) => {
@@ -17,7 +20,8 @@ export function bodyLines(pages: Page[], bodySize: number): { body: Line[][]; he
     return withoutContentsEntries(linesOf(withoutLineNumbers(spans), number), pages.length);
   });
   const margins = laidOut.map(({ lines }) => lines.filter((line) => heads.has(line)));
-  return { body, heads: firstHeads(margins, body) };
+  const fresh = firstHeads(margins, body);
+  return { body, heads: fresh, renamed: renamedPages(margins, fresh, body) };
 }
 
 /** Where entries have dots, the chapter lines among them have only a gap before the page number. */

@@ -29,7 +29,7 @@ import { withDrawnBullets } from "./bullets";
 export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
   markMonospace(pages);
   const font = bodyFontOf(pages);
-  const { body: marked, heads } = bodyLines(pages, font.size);
+  const { body: marked, heads, renamed } = bodyLines(pages, font.size);
   const onPages = withoutNoteMarks(marked, font.size);
   const lines = onPages.flat();
   await pace();
@@ -70,7 +70,7 @@ export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
     );
     await pace();
   }
-  const parts = stretchesOf(items.flat()).flatMap((it): (Line[] | Table)[] =>
+  const parts = stretchesOf(items.flat(), renamed).flatMap((it): (Line[] | Table)[] =>
     isTable(it)
       ? [it]
       : findTables(it, body).map((part) =>
@@ -80,7 +80,7 @@ export async function layOut(pages: Page[], pace: Pace): Promise<Block[]> {
 
   const blocks: Block[][] = [];
   const written = new Map<Table, Map<Row, Block[]>>();
-  for (const part of withTablesJoined(parts)) {
+  for (const part of withTablesJoined(parts, renamed)) {
     if (Array.isArray(part)) blocks.push(blocksOf(part));
     else {
       const byRow = written.get(part.table) ?? pdfTableBlocks(part.table);
@@ -114,8 +114,11 @@ function isTable(part: Line | Line[] | Table): part is Table {
   return "rows" in part;
 }
 
-function stretchesOf(items: (Line | Table)[]): (Line[] | Table)[] {
-  const runs = runsOf(items, (a, b) => !isTable(a) && !isTable(b));
+function stretchesOf(items: (Line | Table)[], renamed?: Set<number>): (Line[] | Table)[] {
+  const runs = runsOf(
+    items,
+    (a, b) => !isTable(a) && !isTable(b) && (a.page === b.page || !renamed?.has(b.page)),
+  );
   return runs.map((run) => (isTable(run[0]) ? run[0] : (run as Line[])));
 }
 

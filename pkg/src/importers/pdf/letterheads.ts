@@ -1,5 +1,6 @@
 /** A file of several payslips or invoices may tell them apart only by their running heads. */
 import { isHeaderWord } from "../labels";
+import { GOES_ON } from "./going-on";
 import { type Line, linesOf } from "./lines";
 import { PAGE_NUMBER } from "./running-heads";
 
@@ -20,6 +21,17 @@ export function firstHeads(heads: Line[][], body: Line[][]): Line[] {
       return isNew;
     });
   });
+}
+
+/** The pages whose head is new and stands where the page before had another, as of a second account. */
+export function renamedPages(heads: Line[][], fresh: Line[], body: Line[][]): Set<number> {
+  const byPage = new Map(heads.map((lines) => [lines[0]?.page, lines]));
+  const tops = new Map(body.map((lines) => [lines[0]?.page, lines[0]?.y ?? 0]));
+  const renames = ({ text, page, y, size }: Line) =>
+    y < (tops.get(page) ?? 0) &&
+    !GOES_ON.test(text) &&
+    byPage.get(page - 1)?.some((earlier) => Math.abs(earlier.y - y) < size);
+  return new Set(fresh.filter(renames).map(({ page }) => page));
 }
 
 function withoutPageCells({ cells, page }: Line): Line[] {

@@ -96,3 +96,31 @@ test("a sign before an amount is no bullet", async () => {
     assert.deepEqual(await texts("a.txt", lines.join("\n")), lines);
   assert.deepEqual(await texts("a.txt", "- 2 eggs\n- 1 lemon"), ["2 eggs\n1 lemon"]);
 });
+
+test("a compound keeps its hyphen, however the document has it elsewhere", async () => {
+  for (const other of [
+    "check-in",
+    "self-check-in",
+    "check‑in",
+    "check-in at example.org/checkin",
+  ]) {
+    const [, text] = await texts("a.txt", `Use ${other}.\n\nThe check-\nin is at three.`);
+    assert.equal(text, "The check-in is at three.", other);
+  }
+});
+
+test("a sheet that is saved with tabs keeps its columns where cells are empty", async () => {
+  assert.deepEqual(await texts("a.txt", "Day\tOut\tIn\n2 Mar\t12.50\t\n\t3.00\t\n3 Mar\t\t900\n"), [
+    "Day: 2 Mar; Out: 12.50",
+    "Out: 3.00",
+    "Day: 3 Mar; In: 900",
+  ]);
+});
+
+test("each message of a chat is apart from the one before", async () => {
+  const chat = [
+    "12/03/2024, 10:01 - Ann: The plumber is coming on Friday, and he wants 200",
+    "12/03/2024, 10:02 - Bob: Then ask the other one, who said that he wants 150",
+  ];
+  assert.deepEqual(await texts("a.txt", chat.join("\n")), chat);
+});

@@ -21,7 +21,10 @@ import { createUnwrap, type Unwrap } from "./unwrap";
 const DIVISION =
   /^(?:(part|book|volume)|chapter|article|section|appendix|schedule) (?:\d+|[ivxlc]+|[a-z]|one|two|three|four|five|six|seven|eight|nine|ten)\b(?![,’'])/i;
 const RULE = /^[-=_~*+|: ]{3,}$/;
-const CELL_SEPARATORS = [/\t/, /\|/, / {2,}/];
+/** It opens a message of a chat, or an entry of a log. */
+const TIMESTAMP = /^\[?\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T]\d\d?:\d\d/;
+const TAB = /\t/;
+const CELL_SEPARATORS = [TAB, /\|/, / {2,}/];
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
   return { blocks: await textBlocks(decodeText(bytes), pace) };
@@ -68,7 +71,16 @@ function asTable(stanza: string[]): Block[] | undefined {
     if (rows.every((row) => row.length === header.length)) {
       return tableBlocks(rows, RULE.test(stanza[1]!) ? 1 : 0);
     }
+    if (separator === TAB && isSheet(lines))
+      return tableBlocks(lines.map((line) => line.split(TAB).map(tidy)));
   }
+}
+
+/** A sheet that is saved as text has one tab after each cell, though the first or last be empty. */
+function isSheet(lines: string[]): boolean {
+  const [header = [], ...rows] = lines.map((line) => line.split(TAB));
+  const fits = (row: string[]) => row.length > 1 && row.length <= header.length;
+  return header.length > 2 && header.slice(1).every(Boolean) && rows.every(fits);
 }
 
 function asCode(stanza: string[]): Block[] | undefined {
@@ -97,7 +109,7 @@ function asProse(stanza: string[], width: number, unwrap: Unwrap): Block[] {
 }
 
 function wrapsInto(line: string, next: string, width: number): boolean {
-  if (isLoneMark(line) || isLoneMark(next)) return false;
+  if (isLoneMark(line) || isLoneMark(next) || TIMESTAMP.test(next)) return false;
   const isFull = line.length + next.split(" ", 1)[0]!.length >= width * 0.85;
   if (opensItem(next) || clauseOf(next) || /^(#+|\p{Lu}[\p{L} ]{0,20}:) /u.test(next)) {
     return (

@@ -1,7 +1,7 @@
 /** Joins the lines of one paragraph. */
 export type Unwrap = (lines: string[]) => string;
 
-const WORD = /\p{L}+(?:[-‐]\p{L}+)*/gu;
+const WORD = /\p{L}+(?:[-‐‑]\p{L}+)*/gu;
 const BROKEN_WORD_START = /(\p{L}+)[-‐\u00AD]$/u;
 const BROKEN_ADDRESS = /(:\/\/|\bwww\.)(\S*[._=])?$/;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}、。，]/u;
@@ -17,14 +17,17 @@ export function createUnwrap(documentLines: string[]): Unwrap {
     const endsBroken = BROKEN_WORD_START.test(line.slice(-2));
     const words = line.toLowerCase().match(WORD) ?? [];
     for (const word of words.slice(startsBroken ? 1 : 0, endsBroken ? -1 : undefined)) {
-      known.add(word);
+      const parts = word.split(/[-‐‑]/);
+      if (parts.length === 1) known.add(word);
+      for (let i = 1; i < parts.length; i++) known.add(`${parts[i - 1]}-${parts[i]}`);
     }
     startsBroken = endsBroken;
   }
 
   function keepsHyphen(start: string, end: string): boolean {
-    if (known.has(start + end)) return false;
+    // An address may have "checkin" where the text has "check-in".
     if (known.has(`${start}-${end}`)) return true;
+    if (known.has(start + end)) return false;
     return [start, end].every((half) => half.length > 2 && known.has(half));
   }
 

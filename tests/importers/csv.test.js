@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { assertRefused, read, SEEDED, texts } from "./support/read.js";
+import { assertRefused, read, SEEDED, tables, texts } from "./support/read.js";
 
 const STAFF = `Name,Team,Pay\nAda Berg,"Research, north",520.50\nJosé Núñez,NA,481\n`;
 const RECORDS = [
@@ -121,4 +121,36 @@ test("a header of two rows may have several columns that name the rows", async (
     "Group: Home; Item: Rent; Q1 Plan: 1; Q1 Actual: 2; Q2 Plan: 3; Q2 Actual: 4",
     "Group: Car; Item: Fuel; Q1 Plan: 5; Q1 Actual: 6; Q2 Plan: 7; Q2 Actual: 8",
   ]);
+});
+
+test("each table of an export has its own header", async () => {
+  const held = "Fund,Shares,Value\nOak,10,50.00\nElm,2,14.00";
+  const traded = "Day,Fund,Amount\n2024-03-02,Oak,-50.00";
+  assert.deepEqual((await texts("a.csv", `${held}\n\n\n${traded}`)).slice(1), [
+    "Fund: Elm; Shares: 2; Value: 14.00",
+    "Day: 2024-03-02; Fund: Oak; Amount: -50.00",
+  ]);
+  const sizes = async (file) =>
+    (await tables("a.csv", file)).map(({ name, rows }) => [name, rows.length]);
+  assert.deepEqual(await sizes(`Pension\n${held}\n,,\nSavings\n\n${held}`), [
+    ["Pension", 2],
+    ["Savings", 2],
+  ]);
+  assert.deepEqual(await sizes(`${held}\n\n${held}`), [["", 4]]);
+  assert.deepEqual(await sizes(`${held}\n\nAsh,pending,\nFir,1,2.00\nYew,3,4.00`), [["", 5]]);
+});
+
+test("a bank's summary and its first payment are no header", async () => {
+  const summary = "Total credits,,900.00\nEnding balance,,987.50";
+  const file = `${summary}\n\nDay,Details,Amount,Balance\n2 Mar,Grocer,-12.50,987.50`;
+  assert.deepEqual(await texts("a.csv", file), [
+    "Total credits: 900.00",
+    "Ending balance: 987.50",
+    "Day: 2 Mar; Details: Grocer; Amount: -12.50; Balance: 987.50",
+  ]);
+  const bare = ["2 Mar,Grocer,Card,-12.50,987.50", "3 Mar,Wages,Giro,900.00,1887.50"];
+  assert.deepEqual(
+    await texts("a.csv", bare.join("\n")),
+    bare.map((row) => row.replaceAll(",", "; ")),
+  );
 });

@@ -2,6 +2,8 @@ import { isHeaderWord } from "../labels";
 import { filled, givesUnits, holdsAmounts, isAmount, mergeHeaders, withUnits } from "../table";
 
 const SAMPLED_ROWS = 50;
+/** A date, a rate or a size may head a column, but money does not. */
+const MONEY = /^[^\p{L}.]*\d[.,]\d\d\)?$/u;
 
 export interface Header {
   /** The rows before `start` are titles and notes, and those from `end` on are records. */
@@ -41,11 +43,13 @@ function firstTableRow(rows: string[][]): number {
 /** Whether a first row holds values, so that the file has no header. */
 function isRecord(row: string[]): boolean {
   const hasAmount = row.some((cell) => isAmount(cell) && !/^\d{4}-\d\d/.test(cell));
-  return hasAmount && (isAmount(row[0] ?? "") || filled(row).length <= 4);
+  const isEntry = row.some((cell) => MONEY.test(cell)) && /\p{L}/u.test(row.slice(1).join(""));
+  return isEntry || (hasAmount && (isAmount(row[0] ?? "") || filled(row).length <= 4));
 }
 
 /** A merged cell is exported as a label and then blanks, or as the label repeated. */
 function groupsColumns(row: string[]): boolean {
+  if (row.some((cell) => MONEY.test(cell))) return false;
   const first = row.findIndex(Boolean);
   const labels = row.slice(first, row.findLastIndex(Boolean) + 1);
   return labels.some((label, i) => label === "" || label === labels[i - 1]);

@@ -9,21 +9,22 @@ const SAMPLED_ROWS = 50;
 /** Excel's "sep=;" line, and the fence around a table that was copied from a chat. */
 const WRAPPING = /^"?sep=."?\n|^```\w*\n|\n```\n?$/gi;
 
-/** The rows that are not empty, each cell as one tidy line. */
+/** The runs of rows between empty ones, each cell as one tidy line. */
 export async function rowsOf(
   source: string,
   pace: Pace,
-): Promise<{ rows: string[][]; delimiter: string }> {
+): Promise<{ runs: string[][][]; delimiter: string }> {
   const text = source.replace(WRAPPING, "");
   limitPieces(text, /\n/g, MAX_LINES, "lines");
   const delimiter = delimiterOf(text);
-  const rows: string[][] = [];
+  const runs: string[][][] = [[]];
   for (const [i, row] of parse(text, delimiter).entries()) {
     const cells = row.map(tidy);
-    if (cells.some(Boolean)) rows.push(cells);
+    if (cells.some(Boolean)) runs.at(-1)!.push(cells);
+    else runs.push([]);
     if (i % 1000 === 0) await pace();
   }
-  return { rows, delimiter };
+  return { runs: runs.filter((run) => run.length > 0), delimiter };
 }
 
 function parse(text: string, delimiter: string): string[][] {

@@ -200,3 +200,61 @@ test("a café's menu is content, and a site's is not", async () => {
     <ul id=menu><li><a href=/soup>Soup</a> £5<li><a href=/pie>Pie</a> £6</ul>`;
   assert.deepEqual(await texts("a.html", page), ["Tea 3\nCoffee 4", "Soup £5\nPie £6"]);
 });
+
+test("a header or footer that states terms is kept, though it has a link", async () => {
+  const link = '<a href="https://example.org">Help</a>';
+  for (const [open, close] of [
+    ["div class='footer small'", "div"],
+    ["footer role=contentinfo", "footer"],
+    ["footer", "footer"],
+    ["header", "header"],
+  ]) {
+    const page = (text) => texts("a.html", `<p>Thanks.</p><${open}>${text} ${link}</${close}>`);
+    for (const terms of ["Return by 3 April.", "Cancel within <b>14</b> days.", "Total £81.20"])
+      assert.equal((await page(terms))[1], `${terms.replace(/<.*?>/g, "")} Help`);
+    assert.deepEqual(await page("© 2024 Shop, 12 Market Street. Version 1.2.3"), ["Thanks."]);
+  }
+});
+
+test("a button that names a column or an answer is read", async () => {
+  const page = `<table><tr><th>Day<th><button>Out</button><th><div><button>In</button></div>
+    <tr><td>2 Mar<td><td>900</table>
+    <button class=accordion>Dogs?</button><div>No.</div><button>Print</button>`;
+  assert.deepEqual(await texts("a.html", page), [
+    "Day: 2 Mar; In: 900",
+    "Left empty: Out",
+    "Dogs?",
+    "No.",
+  ]);
+});
+
+test("links into the page with prices or remarks beside them are no table of contents", async () => {
+  const page = `<ul><li>Do not use <a href=#b>bleach</a><li>Never lift the <a href=#l>lid</a></ul>
+    <table><tr><td><a href=#a>Basic</a><td>£5<tr><td><a href=#p>Pro</a><td>£9</table>
+    <table><tr><td><a href=#1>Chapter I</a><td>Care<tr><td><a href=#2>Index</a><td>page 9</table>
+    <h2>Care</h2>`;
+  assert.deepEqual(await texts("a.html", page), [
+    "Do not use bleach\nNever lift the lid",
+    "Basic: £5",
+    "Pro: £9",
+    "Care",
+  ]);
+});
+
+test("icons, drawn prices and tabs read as a screen reader is told", async () => {
+  const page = `<p><span class=sr-only>$19.99</span><span aria-hidden=true>$19<small>99</small></span>
+    <p>Pets <img alt=❌> <a href=/>Rules<span class=sr-only>(opens a window)</span></a>
+    <table><tr><th>Plan<th>Phone<th>Mail<th>Chat<tr><td>Basic
+    <td><svg></svg><span class=sr-only>No</span><td><i aria-label=Yes></i><td><svg><title>No</title></svg></table>
+    <button role=tab id=m>Monthly</button><button role=tab id=y>Yearly</button>
+    <div role=tabpanel aria-labelledby=m>£10</div><div role=tabpanel aria-labelledby=y hidden>£100</div>`;
+  assert.deepEqual(await texts("a.html", page), [
+    "$19.99",
+    "Pets ❌ Rules",
+    "Plan: Basic; Phone: No; Mail: Yes; Chat: No",
+    "Monthly",
+    "£10",
+    "Yearly",
+    "£100",
+  ]);
+});

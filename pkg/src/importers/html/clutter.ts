@@ -1,4 +1,11 @@
-import { type Document, type Element, isTag, isText, type ParentNode } from "domhandler";
+import {
+  type AnyNode,
+  type Document,
+  type Element,
+  isTag,
+  isText,
+  type ParentNode,
+} from "domhandler";
 import { findAll, findOne } from "domutils";
 import { countWords } from "../blocks";
 import { isContentsEntry } from "../contents";
@@ -6,7 +13,7 @@ import { allNamed, childrenNamed, element, firstNamed } from "../tree";
 import type { Hiding } from "./hidden";
 import { isPageLink, measure } from "./measure";
 import { rowsOf } from "./table";
-import { lineOf } from "./text";
+import { isBlockTag, lineOf } from "./text";
 
 const NEVER_CONTENT = new Set(
   `script style noscript template title nav svg canvas iframe object audio video datalist
@@ -16,8 +23,21 @@ const CLUTTER_ROLE =
   /\b(navigation|banner|contentinfo|search|menu|menubar|dialog|toc|pagebreak|noteref|backlink)\b/;
 const CLUTTER_NAME =
   /^(nav|navbar|navigation|navbox|menu|sidebar|breadcrumbs?|toc|footer|site-(header|footer)|cookie-(banner|notice|consent)|skip-link|sr-only|visually-hidden|headerlink|mw-editsection|pagenum|linenos?)$/i;
+const NUMBERING = /^(\p{L}|[ivxlc]+|page|chapter|part|section|appendix)$/u;
+const MONTH =
+  "((jan|febr?)(uary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|(sept?|nov|dec)(ember)?|oct(ober)?)\\b";
+/** An amount, a day or a period, as against a year, an address or a version. */
+const TERMS = new RegExp(
+  `\\p{Sc} ?\\d|\\d ?\\p{Sc}|\\d(st|nd|rd|th)? ${MONTH}|\\b${MONTH}\\.? \\d\\d?(?!\\d)|\\d[/-]\\d\\d?[/-]\\d|\\d[ -](\\w+ )?(hour|day|week|month)`,
+  "iu",
+);
 /** Such as "Open the menu". */
 const LONGEST_LABEL_WORDS = 3;
+
+interface Context {
+  hiding: Hiding;
+  headingWords: Set<string>;
+}
 
 /** The part of a page that is its content, with scripts, navigation and hidden text removed. */
 export function contentOf(page: Document, hiding: Hiding): ParentNode {
@@ -28,13 +48,16 @@ export function contentOf(page: Document, hiding: Hiding): ParentNode {
   const main = mains.find((main) => measure(main).length > 0);
   const beside = (name: string) => childrenNamed(main?.parent, name).filter(isLetterhead);
   const root = main ? element("div", [...beside("header"), main, ...beside("footer")]) : page;
+  const headings = allNamed(page, "h1", "h2", "h3", "h4", "h5", "h6");
+  const context = { hiding, headingWords: new Set(wordsOf(headings.map(lineOf).join(" "))) };
   for (const part of main ? (root.children as Element[]) : [page])
-    prune(part, part !== page, hiding);
+    prune(part, part !== page, context);
   return root;
 }
 
-/** A header or footer that leads nowhere is that of a letter or an invoice, not of a site. */
+/** A header or footer that states terms or leads nowhere is a letter's or an invoice's, not a site's. */
 function isLetterhead(margin: Element): boolean {
+  if (TERMS.test(besideLinks(margin))) return true;
   const leadsAway = ({ name, attribs }: Element) =>
     name !== "a" || !/^(mailto|tel):/i.test(attribs.href ?? "");
   const text = lineOf(margin);
@@ -42,27 +65,38 @@ function isLetterhead(margin: Element): boolean {
   return !isNotice && !allNamed(margin, "a", "nav", "button", "form").some(leadsAway);
 }
 
-function prune(parent: ParentNode, inArticle: boolean, hiding: Hiding): void {
+function besideLinks(node: AnyNode): string {
+  if (isText(node)) return node.data.replace(/\s+/g, " ");
+  if (!isTag(node) || node.name === "a" || NEVER_CONTENT.has(node.name)) return " ";
+  return node.children.map(besideLinks).join("") + (isBlockTag(node.name) ? "\n" : "");
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/\p{L}+/gu) ?? [];
+}
+
+function prune(parent: ParentNode, inArticle: boolean, context: Context): void {
   parent.children = parent.children.filter((child) => {
     if (!isTag(child)) return true;
     if (child.name === "script" && child.attribs.type?.startsWith("math/tex")) child.name = "span";
-    const hidden = hiding(child);
-    if (hidden || isClutter(child, inArticle)) {
+    const hidden = context.hiding(child);
+    if (hidden || isClutter(child, inArticle, context)) {
       // A cell keeps its place, or the next would come under its header.
       child.children = [];
       return /^t[dh]$/.test(child.name) && hidden !== "absent";
     }
-    prune(child, inArticle || child.name === "article" || child.name === "section", hiding);
+    prune(child, inArticle || child.name === "article" || child.name === "section", context);
     return true;
   });
 }
 
-function isClutter(element: Element, inArticle: boolean): boolean {
+function isClutter(element: Element, inArticle: boolean, context: Context): boolean {
   const { name, attribs, parent } = element;
   if (NEVER_CONTENT.has(name)) return true;
+  if (/^(banner|contentinfo)$/.test(attribs.role ?? "")) return !TERMS.test(besideLinks(element));
   if (CLUTTER_ROLE.test(`${attribs.role} ${attribs["epub:type"]}`)) return true;
   if (attribs.class === "katex-html" && firstNamed(parent ?? undefined, "math")) return true;
-  if (name === "button") return !("aria-expanded" in attribs) && !(parent && isHeading(parent));
+  if (name === "button") return !isCaption(element);
   if (name === "footer") return !inArticle && !isLetterhead(element);
   if (name === "header") {
     return !inArticle && !findOne(isHeading, element.children) && !isLetterhead(element);
@@ -73,16 +107,22 @@ function isClutter(element: Element, inArticle: boolean): boolean {
   const names = `${attribs.class ?? ""} ${attribs.id ?? ""}`.split(" ");
   const isFurniture = (word: string) =>
     CLUTTER_NAME.test(word) && !(/^(menu|sidebar)$/i.test(word) && informs(element));
-  if (names.some(isFurniture) && mayBeFurniture(element)) return true;
-  return /^(ul|ol|table|p)$/.test(name) && isContents(element);
+  if (names.some(isFurniture) && mayBeFurniture(element, names)) return true;
+  return /^(ul|ol|table|p)$/.test(name) && isContents(element, context);
+}
+
+/** A button that sorts a column or unfolds an answer is also its name. */
+function isCaption(button: Element): boolean {
+  const { attribs, parent } = button;
+  const heads = (it?: ParentNode | null) => it && isTag(it) && /^(h[1-6]|th|dt)$/.test(it.name);
+  if ("aria-expanded" in attribs || heads(parent) || heads(parent?.parent)) return true;
+  return /accordion|collapsible|faq/i.test(attribs.class ?? "");
 }
 
 /** A name such as "menu" also marks a wrapper of the whole page, or a section about the menu. */
-function mayBeFurniture(element: Element): boolean {
+function mayBeFurniture(element: Element, names: string[]): boolean {
   if (/^(html|body|section|article|h\d)$/.test(element.name)) return false;
-  if (element.attribs.class === "footer" || element.attribs.id === "footer") {
-    if (isLetterhead(element)) return false;
-  }
+  if (names.includes("footer") && isLetterhead(element)) return false;
   const { length, linked, hasTitle } = measure(element);
   return !hasTitle && (length < 170 || linked > length / 3);
 }
@@ -96,7 +136,7 @@ function informs(element: Element): boolean {
 }
 
 /** Whether each entry is a link into the same page, with little else. */
-function isContents(element: Element): boolean {
+function isContents(element: Element, { headingWords }: Context): boolean {
   const { length, linkedWithin } = measure(element);
   if (linkedWithin === 0) return false;
   if (element.name === "p") return linkedWithin === length || isContentsEntry(lineOf(element));
@@ -105,16 +145,13 @@ function isContents(element: Element): boolean {
   const isEntry = (entry: Element) => {
     const { length, linkedWithin } = measure(entry);
     const isNarrow = entry.children.filter(isTag).length <= 2;
-    // Words beside the link are a page number or a chapter's name, unless they make a sentence.
-    const isLabel = length - linkedWithin < 35 && !/\p{Ll}[.;,]$/u.test(lastText(entry));
-    return length === 0 || (isNarrow && linkedWithin > 0 && isLabel);
+    if (!isNarrow || linkedWithin === 0 || length - linkedWithin >= 35) return length === 0;
+    // Beside the link stands a page number or a chapter's name, and no price or remark.
+    const beside = besideLinks(entry);
+    const isKnown = (word: string) => headingWords.has(word) || NUMBERING.test(word);
+    return !/[\p{Sc}%]/u.test(beside) && wordsOf(beside).every(isKnown);
   };
   return (entries.length > 1 || linkedWithin === length) && entries.every(isEntry);
-}
-
-function lastText({ children }: Element): string {
-  const last = children.at(-1);
-  return last && isText(last) ? last.data.trim().slice(-2) : "";
 }
 
 function isHeading(node: ParentNode): boolean {

@@ -7,6 +7,7 @@ import type { Pace } from "../pace";
 import { BlockCollector } from "./blocks";
 import { contentOf } from "./clutter";
 import { eraseNoteMarks } from "./note-marks";
+import { revealSpoken } from "./spoken";
 import { eraseStruck } from "./struck";
 import { joinSplitTables } from "./table";
 import { lineOf } from "./text";
@@ -25,6 +26,7 @@ export async function readTree(
   const styled = isStyled && (await loaded(import("./styled"), "the reader of style sheets"));
   const { isStruck, hiding } = styled ? await styled.applyStyles(page, linkedStyles, pace) : PLAIN;
   eraseStruck(page, isStruck);
+  revealSpoken(page);
   const content = contentOf(page, hiding);
   eraseNoteMarks(content);
   joinSplitTables(content);

@@ -132,3 +132,26 @@ test("front matter gives a note's day, unless it is a site's", async () => {
   for (const fields of ["due: 2025-03-05", "date:", "layout: post\ndate: 2025-03-05"])
     assert.equal(await dated(fields), undefined, fields);
 });
+
+test("a list's numbers stay as typed, unless they ask to be counted", async () => {
+  for (const typed of ["2019. Moved\n2021. Married", "1. Scope\n3. Fees\n7. Notice"])
+    assert.deepEqual(await texts("a.md", typed), [typed]);
+  assert.deepEqual(await texts("a.md", "1. Open\n   1. Lid\n1. Shut"), [
+    "1. Open\n1. Lid\n2. Shut",
+  ]);
+});
+
+test("the sign for more than is no quotation", async () => {
+  assert.deepEqual(
+    await texts("a.md", "- <5 kg: £2\n- >5 kg: £9\n\n>=65 years\n\n> 3 days, he said"),
+    ["<5 kg: £2\n>5 kg: £9", ">=65 years", "3 days, he said"],
+  );
+});
+
+test("a note's fields are kept, though a site's settings have like names", async () => {
+  const withFields = (fields) => texts("a.md", `---\n${fields.join("\n")}\n---\nText.`);
+  const facts = ["comments: Bring ID", "format: Hardback", "output: 5 kW", "secretary: Ann"];
+  assert.deepEqual(await withFields(facts), [...facts, "Text."]);
+  const settings = ["comments: true", "format:\n  html:\n    toc: true", "output: pdf_document"];
+  assert.deepEqual(await withFields(settings), ["Text."]);
+});

@@ -7,6 +7,7 @@ import { withFootnotes } from "./footnotes";
 const TIGHT_HEADING = /^(#{2,6}(?=[\p{L}\d])|#(?=\p{Lu}[^#]*$))(.+)/u;
 const LONGEST_HEADING = 200;
 const BARE_TAG = /^<(?!(?:br|hr|wbr)\b)([\w-]+)(?:\s[^=/]*)?>$/i;
+const MORE_THAN = /^[-*+ ]*>([=\d\p{Sc}](?:.*\S)?)/u;
 const TASK = /^\[([ xX])\](?= )/;
 /** Pandoc's rule, which tells an equation from two prices. */
 const EQUATION = /\$\$[^$]{1,2000}\$\$|\$(?!\s)[^$\n`[\]<]{1,300}(?<!\s)\$(?!\d)/y;
@@ -16,6 +17,8 @@ export function asPeopleWrite(markdown: MarkdownIt): void {
   markdown.block.ruler.after("heading", "tight_heading", tightHeading, { alt: ["paragraph"] });
   markdown.core.ruler.push("placeholders", keepPlaceholders);
   markdown.core.ruler.before("inline", "tasks", tickTasks);
+  markdown.core.ruler.after("block", "typed_numbers", keepTypedNumbers);
+  markdown.core.ruler.after("block", "more_than", keepMoreThan);
   markdown.inline.ruler.before("escape", "arithmetic", keepArithmetic);
   markdown.use(withFootnotes);
 }
@@ -25,6 +28,29 @@ function tickTasks({ tokens }: StateCore): void {
     if (token.type !== "inline" || tokens[i - 2]?.type !== "list_item_open") return;
     token.content = token.content.replace(TASK, (_, mark) => box(mark !== " "));
   });
+}
+
+/** "1. 1. 1." asks to be counted, but "2019. 2021." and clauses that skip a number do not. */
+function keepTypedNumbers({ tokens }: StateCore): void {
+  const counts: number[] = [];
+  for (const token of tokens) {
+    if (token.type === "ordered_list_open") counts[token.level + 1] = -1;
+    if (token.type !== "list_item_open" || !token.info) continue;
+    counts[token.level] = Math.max(counts[token.level]! + 1, Number(token.info));
+    token.attrSet("value", `${counts[token.level]}`);
+  }
+}
+
+/** The sign of ">50 kg" opens no quotation. */
+function keepMoreThan({ tokens, src }: StateCore): void {
+  if (!/>[=\d\p{Sc}]/u.test(src)) return;
+  const typed = src.split("\n");
+  for (const token of tokens) {
+    if (token.type !== "inline" || !token.map) continue;
+    const restored = (line: string, i: number) =>
+      MORE_THAN.exec(typed[token.map![0] + i] ?? "")?.[1] === line.trimEnd() ? `\\>${line}` : line;
+    token.content = token.content.split("\n").map(restored).join("\n");
+  }
 }
 
 /** The stars of 2*3*4 and of an equation are not emphasis. */

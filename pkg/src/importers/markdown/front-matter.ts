@@ -8,12 +8,13 @@ const FRONT_MATTER =
 const FIELD = /^["']?([\p{L}\p{N}_][\p{L}\p{N}_. -]{0,80}?)["']? *(?::(?= |$)|=) *(.*)$/u;
 /** What only tells a site's generator how to show the page. */
 const LAYOUT_KEY =
-  /^(layout|template|theme|permalink|slug|url|redirects?([ -].*)?|toc|hide.*|menu.*|(nav|side(bar|nav)|sticky|subnav).*|css.*|styles?|scripts?|image|icon|draft|comments|math|output|format|markdown|.*links|widgets?|children|cspell)$/i;
-/** With such a value, these only order or hide the page. With another they are facts. */
-const LAYOUT_FIELD = /^((weight|order): -?\d{1,2}0?|published: (true|false))$/i;
+  /^(layout|template|theme|permalink|slug|url|redirects?([ -].*)?|toc|hide.*|menu.*|(nav|side(bar|nav)|sticky|subnav).*|css.*|styles?|scripts?|image|icon|draft|math|markdown|.*links|widgets?|children|cspell)$/i;
+/** With such a value, these only order, hide or render the page. With another they are facts. */
+const LAYOUT_FIELD =
+  /^((weight|order): -?\d{1,2}0?|(published|comments): (true|false)|(output|format): .*(html|pdf|docx|_document|_presentation|revealjs|beamer|gfm|typst).*)$/i;
 const SITE_PATH = /^\/\S*$|^\S+\.(png|jpe?g|svg|webp|gif)$/i;
 /** Generators read these and never show them. */
-const SECRET_KEY = /pass(word|phrase|code|wd)|secret|token|(api|access|private)[ _-]?key/i;
+const SECRET_KEY = /pass(word|phrase|code|wd)|secret(?!ar)|token|(api|access|private)[ _-]?key/i;
 /** The first that there is gives a note's day. */
 const DAY_KEYS = [/^date$/i, /^(created([ -]?(at|on|date))?|date[ -]?created|creation[ -]?date)$/i];
 /** Beside one of these, a date says only when a page was published. */

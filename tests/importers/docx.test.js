@@ -102,3 +102,19 @@ test("a text box is read once, and an embedded object is reported", async () => 
     ["1 embedded object"],
   );
 });
+
+test("a header in a heading's style heads its table, and figures on two lines are two", async () => {
+  const row = (...cells) => `<w:tr>${cells.map((it) => `<w:tc>${it}</w:tc>`).join("")}</w:tr>`;
+  const header = row(...["Day", "Out", "In"].map((name) => styled(name, "Heading2")));
+  const rows = row(p("2 Mar"), p("3") + p("250"), p("")) + row(p("3 Mar"), p(""), p("1 900"));
+  assert.deepEqual(await texts("a.docx", await docx(`<w:tbl>${header}${rows}</w:tbl>`)), [
+    "Day: 2 Mar; Out: 3, 250",
+    "Day: 3 Mar; In: 1 900",
+  ]);
+});
+
+test("terms that are one link into the document are no entry of its contents", async () => {
+  const link = (text) => p(`<w:hyperlink w:anchor="fees">${run(text)}</w:hyperlink>`);
+  const file = await docx(link("Fees") + link("Pay £40 by 3 April"));
+  assert.deepEqual(await texts("a.docx", file), ["Pay £40 by 3 April"]);
+});

@@ -139,7 +139,10 @@ function informs(element: Element): boolean {
 function isContents(element: Element, { headingWords }: Context): boolean {
   const { length, linkedWithin } = measure(element);
   if (linkedWithin === 0) return false;
-  if (element.name === "p") return linkedWithin === length || isContentsEntry(lineOf(element));
+  if (element.name === "p") {
+    const text = lineOf(element);
+    return isContentsEntry(text) || (linkedWithin === length && !TERMS.test(text));
+  }
 
   const entries = element.name === "table" ? rowsOf(element) : childrenNamed(element, "li");
   const isEntry = (entry: Element) => {

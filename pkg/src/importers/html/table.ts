@@ -1,12 +1,13 @@
 import { type Element, isTag, type ParentNode } from "domhandler";
 import { findOne } from "domutils";
-import { countWords, paragraph } from "../blocks";
+import { countWords, paragraph, tidy } from "../blocks";
 import type { Block } from "../document";
 import { isLabelled, labelledBlocks } from "../labels";
 import { blocksByRow, filled, isAmount } from "../table";
 import { allNamed, childrenNamed, firstNamed } from "../tree";
 import { measure } from "./measure";
-import { lineOf } from "./text";
+import { withScriptsSettled } from "./scripts";
+import { lineOf, rawText } from "./text";
 
 /** Spans are copied out, so these keep a small table from growing into a huge one. */
 const MAX_SPANNED_COLUMNS = 50;
@@ -38,7 +39,9 @@ export function isLayout(table: Element): boolean {
     inner.name === "table"
       ? measure(inner).length > MAX_REPEATED_LENGTH || rowsOf(inner).some(isWide)
       : /^(pre|h[1-3])$/.test(inner.name);
-  return findOne(isStructure, table.children) !== null;
+  // Templates set a table's header in a heading's style.
+  const isHeaded = rows.length > 1 && rows[0]!.length > 1 && rows[0]!.every(isMarked);
+  return findOne(isStructure, isHeaded ? rows.slice(1).flat() : table.children) !== null;
 }
 
 export function htmlTableBlocks(table: Element): Block[] {
@@ -111,7 +114,15 @@ function isWide(row: Element): boolean {
 
 function isMarked(cell: Element): boolean {
   if (cell.name === "th") return true;
-  return allNamed(cell, "b", "strong").map(lineOf).join(" ").length >= lineOf(cell).length;
+  return [
+    ["b", "strong"],
+    ["h1", "h2", "h3", "h4", "h5", "h6"],
+  ].some(
+    (names) =>
+      allNamed(cell, ...names)
+        .map(lineOf)
+        .join(" ").length >= lineOf(cell).length,
+  );
 }
 
 /** Whether each row is a marked label and a plain value, once or several times. */
@@ -229,7 +240,11 @@ function gridOf(rows: Element[], headerCount: number) {
 
 /** A tick or a cross is often an image, whose `alt` is the cell's value. */
 function cellText(cell: Element): string {
-  return lineOf(cell) || (firstNamed(cell, "img")?.attribs.alt?.trim() ?? "");
+  const line = lineOf(cell);
+  // 3 over 250 is not 3 250.
+  if (/^\p{Sc}?\d+( \d+)+$/u.test(line))
+    return withScriptsSettled(rawText(cell)).split("\n").map(tidy).filter(Boolean).join(", ");
+  return line || (firstNamed(cell, "img")?.attribs.alt?.trim() ?? "");
 }
 
 function span(attribute: string | undefined): number {

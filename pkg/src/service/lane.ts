@@ -45,11 +45,14 @@ export class Lane {
       throw new Refusal(429, "busy", "The queue is full. Try again later.", headers);
     }
     return new Promise((resolve, reject) => {
-      this.#waiting.add(resolve);
-      signal.addEventListener(
-        "abort",
-        () => this.#waiting.delete(resolve) && reject(signal.reason),
-      );
+      const leave = () => this.#waiting.delete(enter) && reject(signal.reason);
+      const enter = () => {
+        // Node may keep a signal from `AbortSignal.any` for as long as it has a listener.
+        signal.removeEventListener("abort", leave);
+        resolve();
+      };
+      this.#waiting.add(enter);
+      signal.addEventListener("abort", leave, { once: true });
     });
   }
 }

@@ -67,6 +67,25 @@ test("only a name that the policy singles out hides a folder", async (t) => {
   assert.equal(await seenUnder(clerks + permit('when { resource.name == "public" }')), SALARY);
 });
 
+test("an exception hides its folder from a caller who may read only some domains", async (t) => {
+  const own = await open(t, { model });
+  await own.add({ name: "ana/payroll/notes.txt", text: SALARY });
+  await own.add({ name: "ana/base/notes.txt", text: CANTEEN });
+  const library = await own.export();
+  const [permit, forbid] = ["permit", "forbid"].map((it) => `${it} (principal, action, resource)`);
+  const isOwn = "resource.name == principal.sub";
+  for (const policy of [
+    `${permit} when { ${isOwn} } unless { resource == Domain::"payroll" };`,
+    `${permit} when { ${isOwn} && resource.name != "payroll" && context.model.tier != "base" };`,
+    `${permit} when { ${isOwn} && !["payroll", "legal"].contains(resource.name) };`,
+    `${ALL} ${forbid} when { resource.name == "payroll" || !(${isOwn}) };`,
+    `${ALL} ${forbid} unless { ${isOwn} }; ${forbid} when { resource.name == "payroll" };
+      ${permit} unless { resource.name != "base" };`,
+  ]) {
+    assert.equal(await seen(await open(t, { model, library, policy })), CANTEEN, policy);
+  }
+});
+
 test("a folder above does not hide those beside its namesake", async (t) => {
   const files = { "payroll/all/payroll/a.txt": SALARY, "payroll/all/public/b.txt": CANTEEN };
   const { at, run } = await project(t, files);

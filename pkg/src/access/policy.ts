@@ -4,6 +4,7 @@ import { host } from "#host";
 import { sha256 } from "../engine/http";
 import { invalid, messageOf, SelfRagError } from "../error";
 import type { Identity } from "../types";
+import { namesAgainst, namesIn } from "./policy-names";
 import type { PolicyOptions } from "./types";
 
 const MAX_CLAIM_DEPTH = 8;
@@ -30,6 +31,8 @@ export class Policy {
     private readonly forbids: Set<string>,
     /** Whatever in its text may be the name of a domain. */
     private readonly names: Set<string>,
+    /** By each policy's id, the names that count against a domain. */
+    private readonly against: Map<string, string[]>,
     private readonly posture: Attributes,
   ) {}
 
@@ -49,20 +52,22 @@ export class Policy {
     if (parts.policy_templates.length > 0)
       throw invalid("The policy holds a template. Fill it in.");
     const [policies, forbids] = [new Map<string, string>(), new Set<string>()];
-    const names = new Set<string>();
+    const [names, against] = [new Set<string>(), new Map<string, string[]>()];
     // Cedar numbers the policies as they stand, and gives them sorted by those ids as text.
     const numbered = parts.policies.map((_, index) => `policy${index}`).sort();
     for (const [index, policy] of parts.policies.entries()) {
-      const { effect, annotations, resource, conditions } = parsed(cedar.policyToJson(policy)).json;
+      const { json } = parsed(cedar.policyToJson(policy));
+      const { effect, annotations, resource, conditions } = json;
       for (const it of namesIn([resource, conditions])) names.add(it);
       const name = annotations?.id ?? (numbered[index] as string);
       if (policies.has(name)) throw invalid(`Two policies have the id "${name}". Rename one.`);
       policies.set(name, policy);
+      against.set(name, namesAgainst(json));
       if (effect === "forbid") forbids.add(name);
     }
     const id = await sha256(text);
     parsed(cedar.preparsePolicySet(id, { staticPolicies: Object.fromEntries(policies) }));
-    return new Policy(id, forbids, names, attributes(posture));
+    return new Policy(id, forbids, names, against, attributes(posture));
   }
 
   /** The domains that it singles out to deny. What lay in a folder so named is denied with them. */
@@ -72,7 +77,12 @@ export class Policy {
     const usual = judge(UNNAMED);
     return [...this.names].filter((name) => {
       const { isAllowed, policies } = judge(name);
-      return !isAllowed && (usual.isAllowed || policies.some((it) => !usual.policies.includes(it)));
+      if (isAllowed) return false;
+      if (usual.isAllowed || policies.some((it) => !usual.policies.includes(it))) return true;
+      // An unnamed domain is denied in the same way, so only the policy's words tell them apart.
+      return [...this.against].some(
+        ([id, names]) => names.includes(name) && (policies.includes(id) || !this.forbids.has(id)),
+      );
     });
   }
 
@@ -108,14 +118,6 @@ export class Policy {
       return { isAllowed: answer.response.decision === "allow", policies: reason.sort() };
     };
   }
-}
-
-/** The strings and the ids of domains in a part of a policy's JSON. */
-function namesIn(part: unknown): string[] {
-  if (typeof part !== "object" || part === null) return [];
-  const { type, id, Value } = part as Record<string, unknown>;
-  const name = type === "Domain" ? id : Value;
-  return typeof name === "string" ? [name] : Object.values(part).flatMap(namesIn);
 }
 
 /** Cedar has no null and no fraction, and takes keys such as `__entity` for more than data. */

@@ -144,6 +144,8 @@ export class Writer {
         [name],
       );
       if (rows.length === 0) return;
+      // A new partition locks passages and then documents, which would deadlock with a `put`.
+      await client.query("LOCK selfrag.documents IN SHARE ROW EXCLUSIVE MODE");
       await client.query(`CREATE TABLE selfrag.passages_${rows[0].number}
         PARTITION OF selfrag.passages FOR VALUES IN (${pg.escapeLiteral(name)})`);
     });

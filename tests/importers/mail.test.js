@@ -140,7 +140,7 @@ test("a ticket's From and Date are no attribution, and no attribution is lost fo
   }
   for (const lines of [ticket("London"), ["From: Li", "Sent: 3 May", "Subject: £50"]]) {
     const file = eml(`<p>Yours:<p>${lines.join("<br>")}`, { type: "text/html" });
-    assert.deepEqual((await texts("a.eml", file)).slice(-2), ["Yours:", lines.join(" ")]);
+    assert.deepEqual((await texts("a.eml", file)).slice(-lines.length - 1), ["Yours:", ...lines]);
   }
   const forward = `---- Forwarded message ----\nFrom: Rail\nDate: 1 March\n\n${ticket("London").join("\n")}`;
   assert.deepEqual(

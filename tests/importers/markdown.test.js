@@ -155,3 +155,11 @@ test("a note's fields are kept, though a site's settings have like names", async
   const settings = ["comments: true", "format:\n  html:\n    toc: true", "output: pdf_document"];
   assert.deepEqual(await withFields(settings), ["Text."]);
 });
+
+test("labelled lines stay apart, and wrapped ones are joined", async () => {
+  const note = "**Policy:** NM-44\nHolder: Ann Lee, who lives\nin Leeds\nCover ends: 2027";
+  assert.deepEqual(
+    (await texts("a.md", note)).flatMap((it) => it.split("\n")),
+    ["Policy: NM-44", "Holder: Ann Lee, who lives in Leeds", "Cover ends: 2027"],
+  );
+});

@@ -124,3 +124,14 @@ test("each message of a chat is apart from the one before", async () => {
   ];
   assert.deepEqual(await texts("a.txt", chat.join("\n")), chat);
 });
+
+test("bare words right above their text head it, but not once, nor above an address", async () => {
+  const headings = async (text) =>
+    (await read("a.txt", text)).blocks.filter((it) => it.kind === "heading").map((it) => it.text);
+  const pressure = "Pressure\nKeep it at 1 bar.\n\n";
+  assert.deepEqual(await headings(`${pressure}Fault codes\nF22: low water\nF28: no gas`), [
+    "Pressure",
+    "Fault codes",
+  ]);
+  assert.deepEqual(await headings(`${pressure}Ann Lee\n12 High Street\nLeeds`), []);
+});

@@ -92,7 +92,10 @@ async fn of_each(
     }
     if all.sentences.len() < 2 {
         run.unsettle();
-        all = from_passages(run, Shape::Each, whole, found, is_part).await?;
+        let within_one = from_passages(run, Shape::Each, whole, found, is_part).await?;
+        if all.sentences.is_empty() || !within_one.sentences.is_empty() {
+            all = within_one;
+        }
     }
     all.is_cut |= is_cut;
     Ok(all)

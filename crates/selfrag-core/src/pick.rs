@@ -29,12 +29,30 @@ const MEASURES: [(&str, &str); 3] = [
     ("fastest quickest slowest", "How long does it take?"),
 ];
 
+/// "Older" and "faster" may be either, by what is measured.
+const COMPARING: [(&str, Pick); 2] = [
+    (
+        "bigger biggest dearer dearest heavier heaviest higher highest larger largest later latest longer longest",
+        Pick::Most,
+    ),
+    (
+        "cheaper cheapest earlier earliest fewer fewest lighter lightest lower lowest shorter shortest smaller smallest",
+        Pick::Least,
+    ),
+];
+
+/// The pick that `question` names in so many words. The model at times takes the opposite.
+pub(crate) fn named_in(question: &str) -> Option<Pick> {
+    let mut named = COMPARING.iter().filter(|(cues, _)| text::has_any(question, cues));
+    // In "the least costly of the latest quotes", that word is not what is compared.
+    let is_only = !text::has_any(question, "best better least less more most worse worst");
+    named.next().filter(|_| is_only && named.next().is_none()).map(|it| it.1)
+}
+
 /// A query that only repeats words of its `question` asks for nothing that could be compared.
 pub(crate) fn name_measure(query: &mut String, question: &str) {
     let asked = words::telling(question);
-    let is_said =
-        |cues: &str| text::words(question).any(|word| cues.split(' ').any(|it| it == word));
-    if let Some((_, measure)) = MEASURES.iter().find(|(cues, _)| is_said(cues))
+    if let Some((_, measure)) = MEASURES.iter().find(|(cues, _)| text::has_any(question, cues))
         && words::telling(query).iter().all(|it| asked.contains(it))
     {
         *query = (*measure).into();

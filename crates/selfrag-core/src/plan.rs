@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::{
     Budget, Generator, Phrase, Prompt, Result, Retriever, Sequence, Step, Token, each, pick,
     queries::{asks_again, completed, is_part_of, leans_on_earlier},
-    question::asks_twice,
+    question::{asks_for_summary, asks_twice},
     run::{Asked, Run},
 };
 
@@ -19,6 +19,8 @@ use crate::{
 pub(crate) const EARLIER_ANSWER: &str = "#";
 const QUERY_TOKENS: usize = 64;
 const EVEN: f32 = 0.5;
+/// The odds of a shape that the message asks for by name.
+const NAMED: f32 = 1000.0;
 /// A follow-up, a question of two, a further part and `Each` are owed a query, unless the model has none in mind.
 const UNLIKELY: f32 = 0.02;
 
@@ -108,11 +110,19 @@ pub(crate) async fn write(
         };
         let picks = if lookups.is_empty() { &[][..] } else { &PICKS };
         let allowed = shapes.iter().map(|it| it.0).chain(picks.iter().map(|it| it.0));
-        let chosen = run.choose(sequence, &Vec::from_iter(allowed.map(Phrase::plain))).await?;
+        let is_named =
+            |word| lookups.is_empty() && word == "Summary" && asks_for_summary(asked.question);
+        let phrase = |word: &'static str| Phrase {
+            text: word.into(),
+            odds: if is_named(word) { NAMED } else { 1.0 },
+        };
+        let chosen = run.choose(sequence, &Vec::from_iter(allowed.map(phrase))).await?;
         probability *= chosen.probability;
-        let Some(&(_, shape)) = shapes.get(chosen.index) else {
+        let Some(&(word, shape)) = shapes.get(chosen.index) else {
             // With no room for a further lookup, a pick that the model does not want is forced on it.
-            pick = Some(picks[chosen.index - shapes.len()].1).filter(|_| chosen.probability > EVEN);
+            let written = picks[chosen.index - shapes.len()].1;
+            pick = (chosen.probability > EVEN)
+                .then(|| pick::named_in(asked.question).unwrap_or(written));
             is_cut = pick.is_none() && shapes.is_empty();
             break;
         };
@@ -127,6 +137,7 @@ pub(crate) async fn write(
             if has_query { write_query(run, sequence, least).await? } else { Default::default() };
         if matches!(shape, Shape::Summary | Shape::Each)
             && chosen.probability < run.thresholds().shape
+            && !is_named(word)
         {
             doubtful.push(lookups.len());
         }

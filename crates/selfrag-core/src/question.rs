@@ -15,21 +15,28 @@ enum Kind {
 }
 
 impl Asked<'_> {
-    /// No yes or no answers it.
-    pub fn is_open(self) -> bool {
+    /// Whether a yes or no may answer it. None answers mere keywords, as "boiler says F28".
+    pub fn takes_yes_or_no(self) -> bool {
         let typed = self.turns.iter().map(|it| it.question).chain([self.question]);
-        let mut sentences =
-            typed.flat_map(|it| text::sentences(it).into_iter().map(|range| &it[range]));
-        sentences.rfind(|it| !is_echo(it)).and_then(kind_of) == Some(Kind::Open)
+        let last = typed.flat_map(sentences).rfind(|it| !is_echo(it)).unwrap_or(self.question);
+        let may_ask = last.ends_with('?') || text::has_any(last, AUXILIARIES);
+        kind_of(last).map_or(may_ask, |kind| kind == Kind::YesOrNo)
     }
 }
 
+/// It asks with a word such as "who" or "when".
 pub(crate) fn is_open(question: &str) -> bool {
-    Asked::alone(question).is_open()
+    sentences(question).rfind(|it| !is_echo(it)).and_then(kind_of) == Some(Kind::Open)
 }
 
 pub(crate) fn is_yes_or_no(question: &str) -> bool {
     kind_of_clause(question) == Some(Kind::YesOrNo)
+}
+
+/// It opens with a word that asks for nothing but a summary.
+pub(crate) fn asks_for_summary(message: &str) -> bool {
+    let first = message.split_whitespace().next().unwrap_or_default().to_lowercase();
+    is_among(first.trim_end_matches([':', ',', '?']), "summarise summarize tl;dr tldr")
 }
 
 /// "Who signs, and by when?", or "Who signs? And by when?"
@@ -53,12 +60,19 @@ fn kind_of(sentence: &str) -> Option<Kind> {
 }
 
 fn kind_of_clause(clause: &str) -> Option<Kind> {
-    let is_among = |word: &str, list: &str| list.split(' ').any(|it| it == word);
     let first = text::words(clause).find(|it| !is_among(it, LEADING))?;
     // "What's" is one word.
     let first = first.split(['\'', '’']).next()?;
     let kinds = [(ASKING, Kind::Open), (AUXILIARIES, Kind::YesOrNo)];
     kinds.into_iter().find(|(list, _)| is_among(first, list)).map(|(_, kind)| kind)
+}
+
+fn sentences(message: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text::sentences(message).into_iter().map(|range| &message[range])
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|it| it == word)
 }
 
 #[cfg(test)]
@@ -74,14 +88,27 @@ mod tests {
     }
 
     #[test]
+    fn keywords_take_a_yes_or_no_only_if_they_ask() {
+        let takes = |question| Asked::alone(question).takes_yes_or_no();
+        let typed = ["boiler says F28", "pets allowed?", "i have a dog can i bring it"];
+        assert_eq!(typed.map(takes), [false, true, true]);
+    }
+
+    #[test]
     fn an_echo_is_of_the_kind_of_the_question_before() {
-        let after = |earlier, question| {
+        let is_open_after = |earlier, question| {
             let turns = &[Turn { question: earlier, answer: "" }];
-            Asked { turns, ..Asked::alone(question) }.is_open()
+            !Asked { turns, ..Asked::alone(question) }.takes_yes_or_no()
         };
         for echo in ["and the deposit?", "What about Fiji?", "And what about Fiji?"] {
-            assert_eq!([after("When is it due?", echo), after("Is it due?", echo)], [true, false]);
+            assert_eq!(
+                [is_open_after("When is it due?", echo), is_open_after("Is it due?", echo)],
+                [true, false]
+            );
         }
-        assert!(after("Is it due?", "And by when?") && !after("When is it due?", "and can I pay?"));
+        assert!(
+            is_open_after("Is it due?", "And by when?")
+                && !is_open_after("When is it due?", "and can I pay?")
+        );
     }
 }

@@ -36,7 +36,7 @@ fn goes_in_circles(said: &str, passage: &Passage) -> bool {
 /// `said` without the yes or no that it opens with, if neither was `asked` for.
 pub(crate) fn without_stray_verdict(said: &str, asked: Asked<'_>) -> Option<String> {
     let rest = said.strip_prefix("Yes, ").or(said.strip_prefix("No, "));
-    rest.filter(|_| asked.is_open()).map(String::from)
+    rest.filter(|_| !asked.takes_yes_or_no()).map(String::from)
 }
 
 pub(crate) fn is_introduction(said: &str) -> bool {

@@ -42,7 +42,12 @@ pub(crate) fn lines_around<'a>(around: &'a [Passage], pointer: &Pointer<'_>) -> 
         return lines;
     }
     let is_one_line = drawn.end <= lines[at].range.end;
-    if *shape != Shape::Explain && is_one_line && said.matches(',').count() > 1 {
+    let names_several = match said.matches(',').count() {
+        0 => false,
+        1 => said.contains(" and ") && !lines[at].is_item(),
+        _ => true,
+    };
+    if *shape != Shape::Explain && is_one_line && names_several {
         return Vec::new();
     }
 

@@ -78,6 +78,11 @@ pub(crate) fn spaced(text: &str) -> String {
     format!(" {} ", Vec::from_iter(words(text)).join(" "))
 }
 
+/// Whether `text` has any of the words of `list`, which are in lower case with a space between.
+pub(crate) fn has_any(text: &str, list: &str) -> bool {
+    words(text).any(|word| list.split(' ').any(|it| it == word))
+}
+
 /// How many words `text` has between its spaces.
 pub fn count_words(text: &str) -> usize {
     text.split_whitespace().count()

@@ -88,7 +88,7 @@ pub(crate) async fn widen(
         let source = source.strip_prefix("- ").filter(|it| !it.contains('\n')).unwrap_or(source);
         // The model's own reason often says the opposite of its yes or no.
         let verdict = verdict
-            .filter(|_| !asked.is_open())
+            .filter(|_| asked.takes_yes_or_no())
             .map_or("", |is_yes| if is_yes { "Yes. " } else { "No. " });
         sentence.text = format!("{verdict}{source}");
         sentence.citations = vec![quote::cut(evidence, range)];

@@ -313,3 +313,20 @@ fn only_passages_on_one_thing_conflict_and_only_if_one_denies_the_other() {
     assert!(!ask(["quote-ash| Work takes 30 days", "quote-elm| Work takes 60 days"], 0.0).conflict);
     assert!(!ask(["rules| Yes, on a lead", "signs| Yes, in summer"], 0.0).conflict);
 }
+
+#[test]
+fn the_questions_own_comparative_sets_the_pick() {
+    let picked = |question| {
+        let answer =
+            planned("Each: Time?; Least", &asking(question), &["a| 40 days", "b| 70 days"]);
+        answer.sentences[0].value.clone().unwrap()
+    };
+    assert_eq!(["Which takes longer?", "Which is faster?"].map(picked), ["70 days", "40 days"]);
+}
+
+#[test]
+fn the_one_document_that_answers_for_each_is_given_though_the_whole_question_finds_none() {
+    let shelf = ["Garlic? recipes => a| Dal.", "Garlic? recipes => b| unanswerable"];
+    let answer = planned("Each: Garlic?", &asking("Which recipes have it?"), &shelf);
+    assert_eq!(answer.text, "a: Dal.\nNot found: b");
+}

@@ -12,6 +12,9 @@ const QUESTION_WORDS: &str = "how what when where which who whose why";
 const ASKING_VERBS: &str = "are can compare could did do does explain give has have is list must should show summarise summarize tell was were will";
 const PAST_VERBS: &str = "came did got had made met paid said spoke took was went were won wrote";
 const PRESENT_VERBS: &str = "am are can do does is will";
+const PERMITTING: &str = "allowed can must permitted should";
+/// "Can you find" and "Can I see" ask for no leave.
+const POLITE: &str = "read see you";
 const PRONOUNS: &str = "he her him his it its she their them they";
 const JOINING: &str = "also and but or plus then";
 /// A phrase that opens so says where to look, as "In lease.pdf," does.
@@ -96,6 +99,15 @@ impl<'a> Parts<'a> {
     pub fn looks_back(&self, at: usize) -> bool {
         let index = self.index_of(at);
         self.is_past(index + usize::from(self.is_set_apart(at) && self.leads(index)))
+    }
+
+    /// Whether `at` stands in a question such as "Can I light a fire in August?", which a rule of any
+    /// date may answer.
+    pub fn asks_leave(&self, at: usize) -> bool {
+        let words = Vec::from_iter(self.words(self.index_of(at)));
+        let is_polite =
+            words.iter().skip(1).any(|it| is_among(it, POLITE) || is_among(it, QUESTION_WORDS));
+        !is_polite && words.iter().any(|it| is_among(it, PERMITTING))
     }
 
     fn is_past(&self, index: usize) -> bool {

@@ -120,6 +120,11 @@ pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
+/// Whether a date after `text` is a time, as in "in March", and not part of a name, as in "the March bill".
+pub(crate) fn tells_when(text: &str) -> bool {
+    words(text).last().is_some_and(|(_, word)| is_among(word, "during in on"))
+}
+
 fn without_articles(text: &str) -> impl Iterator<Item = &str> {
     words(text).map(|(_, word)| word).filter(|it| !is_among(it, ARTICLES))
 }

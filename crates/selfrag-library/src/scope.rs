@@ -152,7 +152,11 @@ fn rulings<'a>(message: &'a str, views: &[View]) -> (Vec<Ruling<'a>>, Parts<'a>)
             }
             Target::Folder(folder) => by_name(views, |name| in_folder(name, folder)),
             Target::Date(readings) => {
-                date(views, readings, parts.looks_back(reference.start_in(message)))
+                let at = reference.start_in(message);
+                let is_occasion = readings[0].precision() > Precision::Year
+                    && references::tells_when(&message[..at])
+                    && parts.asks_leave(at);
+                (!is_occasion).then(|| date(views, readings, parts.looks_back(at)))?
             }
             Target::Number(series, label) => number(views, *series, label),
         };

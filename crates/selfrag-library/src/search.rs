@@ -16,6 +16,10 @@ const MAX_COUNT: usize = 1000;
 const PASSAGES_A_DOCUMENT: usize = 2;
 /// Passages whose vectors are less alike than this are not compared word by word.
 const COPY_COSINE: f32 = 0.8;
+/// A table's rows are all about as near in meaning, and would take every place. Of those with less
+/// than this share of the keywords, so many stand for the rest.
+const WEAK_KEYWORDS: f32 = 0.2;
+const WEAK_ROWS_A_TABLE: usize = 5;
 
 /// What to look for.
 #[derive(Clone, Copy)]
@@ -49,7 +53,7 @@ impl Query<'_> {
 }
 
 impl<S: Store> Library<S> {
-    /// The best passages, best first, and after them any copies of them.
+    /// The best passages, best first, and after them any that only repeat them.
     pub async fn search(&self, query: &Query<'_>) -> Result<Vec<Passage>> {
         if !(1..=MAX_COUNT).contains(&query.count) {
             let count = query.count;
@@ -116,7 +120,15 @@ impl<S: Store> Library<S> {
                 vector(hit).zip(vector(*other_hit)).is_none_or(|(a, b)| a.cosine(b) > COPY_COSINE)
                     && is_copy(&passage.text, &other.text)
             });
-            if is_repeated { &mut copies } else { &mut distinct }.push((hit, passage));
+            let is_weak_row = |it: &Passage| {
+                it.is_in_same_table(&passage)
+                    && it.ranking.keywords < WEAK_KEYWORDS * query.keyword_weight
+            };
+            let is_crowding = passage.table.is_some()
+                && is_weak_row(&passage)
+                && distinct.iter().filter(|it| is_weak_row(&it.1)).count() >= WEAK_ROWS_A_TABLE;
+            if is_repeated || is_crowding { &mut copies } else { &mut distinct }
+                .push((hit, passage));
             if distinct.len() == query.count {
                 break;
             }

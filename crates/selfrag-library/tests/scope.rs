@@ -333,3 +333,17 @@ fn any_characters_may_stand_in_a_name_or_a_query() {
         assert!(passage.score.is_finite());
     }
 }
+
+#[test]
+fn a_rule_of_any_month_may_say_what_is_allowed_in_another() {
+    let library =
+        files(&[("notes/2026-05-12.md", "Rents rise."), ("notes/2026-06-09.md", "No fire.")]);
+    let first =
+        |text| find(&library, query(text, &Filter::default())).first().map(|it| it.text.clone());
+    for text in ["Can I light a fire in August?", "Is a fire allowed on 12 May?"] {
+        assert_eq!(first(text).as_deref(), Some("No fire."), "{text}");
+    }
+    for text in ["Was there a fire in August?", "Can you find the fire in August?"] {
+        assert_eq!(first(text), None, "{text}");
+    }
+}

@@ -146,3 +146,17 @@ fn a_score_is_its_cosine_and_its_share_of_keywords() {
     assert_eq!(found[1].ranking.keywords, 0.0);
     assert!(found.iter().all(|it| it.score == it.ranking.cosine.unwrap() + it.ranking.keywords));
 }
+
+#[test]
+fn rows_without_the_keywords_leave_room_for_other_passages() {
+    let (library, filter, near) = (open(&Memory::default()), Filter::default(), random_vector(0));
+    let (table, items) = price_list("prices", 30);
+    add(&library, table, &items).unwrap();
+    let note = library.stage(document("note"), &[block(Kind::Paragraph, "Pay by May.")]).unwrap();
+    block_on(library.commit(&note, &random_vector(1))).unwrap();
+    let place_of_note = |text| {
+        let query = Query { vector: Some(&near), count: 10, ..query(text, &filter) };
+        block_on(library.search(&query)).unwrap().iter().position(|it| it.table.is_none())
+    };
+    assert_eq!(["when is it due", "price"].map(place_of_note), [Some(5), None]);
+}

@@ -22,6 +22,10 @@ const FIELD = new RegExp(
 const COLUMN_NAME =
   /^(field|key|item|property|attribute|parameter|option|setting|feature|column|variable|value|detail|description|definition|meaning|note|comment|example|default|required|answer|result|information|count|unit)s?$/i;
 
+export function opensWithLabel(line: string): boolean {
+  return /^\p{Lu}[\p{L}\d ]{0,20}: /u.test(line);
+}
+
 export function isHeaderWord(cell: string): boolean {
   return FIELD.test(cell) || COLUMN_NAME.test(cell);
 }

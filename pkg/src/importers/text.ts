@@ -11,6 +11,7 @@ import {
 import { withoutContents } from "./contents";
 import { decodeText } from "./decode";
 import type { Block, ImportedDocument, SourceFile } from "./document";
+import { opensWithLabel } from "./labels";
 import { limitPieces, MAX_LINES } from "./limits";
 import { isLoneMark, markBlock, withMarksLabelled } from "./lone-marks";
 import type { Pace } from "./pace";
@@ -37,12 +38,26 @@ export async function textBlocks(text: string, pace: Pace): Promise<Block[]> {
   const width = wrapWidth(lines);
   const stanzas = runsOf(lines, (a, b) => a !== "" && b !== "").filter(([first]) => first);
 
+  // One such line may be a greeting.
+  const hasSections = stanzas.filter(opensWithHeading).length > 1;
+
   const blocks: Block[][] = [];
   for (const [i, stanza] of stanzas.entries()) {
-    blocks.push(asTable(stanza) ?? asCode(stanza) ?? asProse(stanza, width, unwrap));
+    const isHeaded = hasSections && opensWithHeading(stanza);
+    const body = stanza.slice(Number(isHeaded));
+    if (isHeaded) blocks.push([heading(tidy(stanza[0]), 3)]);
+    blocks.push(asTable(body) ?? asCode(body) ?? asProse(body, width, unwrap));
     if (i % 100 === 0) await pace(i, stanzas.length);
   }
   return withoutContents(gatherLists(withMarksLabelled(blocks.flat())));
+}
+
+/** A few bare words right above sentences, items or labelled values, as people head their notes. */
+function opensWithHeading([first = "", ...rest]: string[]): boolean {
+  const isBare = /^\p{Lu}\p{L}*( [\p{L}&]+){0,4}$/u.test(first) && !DIVISION.test(first);
+  const [next = ""] = rest;
+  const isBody = opensItem(next) || opensWithLabel(next) || endsSentence(rest.at(-1) ?? "");
+  return isBare && isBody && !RULE.test(next) && !/^(\s|\p{Ll})/u.test(next);
 }
 
 /** The column at which the text is hard-wrapped; infinite if a paragraph is one line. */
@@ -111,7 +126,7 @@ function asProse(stanza: string[], width: number, unwrap: Unwrap): Block[] {
 function wrapsInto(line: string, next: string, width: number): boolean {
   if (isLoneMark(line) || isLoneMark(next) || TIMESTAMP.test(next)) return false;
   const isFull = line.length + next.split(" ", 1)[0]!.length >= width * 0.85;
-  if (opensItem(next) || clauseOf(next) || /^(#+|\p{Lu}[\p{L} ]{0,20}:) /u.test(next)) {
+  if (opensItem(next) || clauseOf(next) || /^#+ /.test(next) || opensWithLabel(next)) {
     return (
       isFull &&
       !endsSentence(line) &&

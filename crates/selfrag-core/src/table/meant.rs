@@ -88,7 +88,8 @@ impl Meant {
 }
 
 impl Passage {
-    pub(super) fn is_in_same_table(&self, other: &Self) -> bool {
+    /// Whether both are rows of one table, or both are prose of one document.
+    pub fn is_in_same_table(&self, other: &Self) -> bool {
         self.table == other.table && self.place.is_in_same_document(&other.place)
     }
 }

@@ -28,7 +28,7 @@ const ADDING: [&str; 2] = ["sum", "add up"];
 /// These say what to compute at least as often as they name a column.
 const VAGUE: &str = "total number count value amount name";
 /// What follows one of these narrows a question.
-pub(super) const PLACING: [&str; 4] = ["in", "for", "from", "at"];
+pub(super) const PLACING: [&str; 6] = ["in", "for", "from", "at", "on", "with"];
 /// These can be no condition.
 const IDLE: &str =
     "many much all total rows entries records lines file table sheet data csv listed";

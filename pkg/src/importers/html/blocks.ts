@@ -2,9 +2,11 @@ import { type ChildNode, type Element, isTag, isText } from "domhandler";
 import { findOne } from "domutils";
 import { countWords, endsSentence, heading, list, paragraph, tidy } from "../blocks";
 import type { Block } from "../document";
+import { opensWithLabel } from "../labels";
 import { isLoneMark, markBlock, withMarksLabelled } from "../lone-marks";
 import { numeral } from "../numerals";
 import type { Pace } from "../pace";
+import { runsOf } from "../runs";
 import { childrenNamed } from "../tree";
 import { withScriptsSettled } from "./scripts";
 import { htmlTableBlocks, isLayout } from "./table";
@@ -12,6 +14,8 @@ import { drawnText, isBlockTag, lineOf, rawText } from "./text";
 
 /** A line that is all bold serves as a heading, below every real one. */
 const BOLD_LINE_LEVEL = 6;
+/** White space, like the line ends of the source, but known from them. */
+const BREAK = "\u2028";
 /** Of a check box with which a page opens its menu or its tabs, and which no reader sees. */
 const SWITCH_NAME =
   /nav|menu|drawer|sidebar|dropdown|search|collaps|accordion|(\b|_)(toc|tabs?|tabbed)(\b|_)/i;
@@ -84,7 +88,7 @@ export class BlockCollector {
   /** Two breaks in a row are how old pages and e-mails end a paragraph. */
   private breakLine(): void {
     if (this.last !== "text") return this.endParagraph();
-    this.inlineText += " ";
+    this.inlineText += BREAK;
     this.last = "break";
   }
 
@@ -94,8 +98,9 @@ export class BlockCollector {
   }
 
   private flush(): void {
-    const text = tidy(withScriptsSettled(this.inlineText));
-    if (!this.endsInSwitch || !isLoneMark(text)) this.add(paragraph(text));
+    const whole = withScriptsSettled(this.inlineText);
+    for (const text of (this.listDepth === 0 ? labelledLines(whole) : [whole]).map(tidy))
+      if (!this.endsInSwitch || !isLoneMark(text)) this.add(paragraph(text));
     this.inlineText = "";
     this.last = "nothing";
   }
@@ -168,6 +173,13 @@ export class BlockCollector {
     if (block?.kind !== "paragraph" && block?.kind !== "heading") return;
     this.blocks[index] = { ...block, ...paragraph(label + block.text), kind: block.kind };
   }
+}
+
+/** Lines such as "Name: Ann" and "Role: chair" stay apart, where others only wrap. */
+function labelledLines(text: string): string[] {
+  const runs = runsOf(text.split(BREAK).map(tidy), (_, next) => !opensWithLabel(next));
+  const areFields = runs.filter(([first]) => opensWithLabel(first)).length > 1;
+  return areFields ? runs.map((lines) => lines.join(" ")) : [text];
 }
 
 function fragmentOf({ name, attribs }: Element): string | undefined {

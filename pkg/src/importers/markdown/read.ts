@@ -14,7 +14,9 @@ import { withPreface } from "../title";
 import { asPeopleWrite } from "./dialect";
 import { frontMatterOf } from "./front-matter";
 
-const markdown = new MarkdownIt({ html: true, maxNesting: MAX_NESTING }).use(asPeopleWrite);
+const markdown = new MarkdownIt({ html: true, breaks: true, maxNesting: MAX_NESTING }).use(
+  asPeopleWrite,
+);
 
 export async function read({ bytes }: SourceFile, pace: Pace): Promise<ImportedDocument> {
   const source = decodeText(bytes);

@@ -116,7 +116,7 @@ def table_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
 
 
 def answer_fit(tier: Tier, corpus: Path, model: Path, every: int) -> Record:
-    rows = asked("held-back", corpus, model, every)
+    rows = asked("held-back", corpus, model, every) + asked("limits", corpus, model, every)
     needed = "agreement" if tier.only_reads else "relevance"
     given = [it for it in rows if needed in weakest(it).get("signals", {})]
     fit, unseen = sure_fit(tier, given, [it for it in rows if it["answer"]["sure"]])

@@ -16,12 +16,15 @@ UNMENTIONED = 0.12
 STRAY_MENTION = 0.4
 MOST_MENTIONS = 8
 
-Cells = dict[str, list[str]]
 
-
-def mentions(question: str, query: str, cells: Cells, rng: random.Random) -> list[str]:
+def mentions(question: str, query: str, table: Record, rng: random.Random) -> list[str]:
     """Like the cells that the loop finds in a question: those that are meant, and some others."""
-    conditions = re.findall(r"where ([^;]+ (?:is|has) [^;]+)", query.replace(" is not ", " is "))
+    cells, meant = table["cells"], query.replace(" is not ", " is ")
+    conditions = [
+        condition
+        for condition, value in re.findall(r"where ([^;]+ (?:is|has) ([^;]+))", meant)
+        if value not in table.get("absent", [])
+    ]
     if rng.random() < UNMENTIONED:
         return []
     conditions += [
@@ -47,15 +50,15 @@ def is_in_grammar(query: str, columns: list[str]) -> bool:
 
 
 def queried(
-    tier: Tier, columns: list[str], cells: Cells, question: str, query: str, rng: random.Random
+    tier: Tier, table: Record, question: str, query: str, rng: random.Random
 ) -> Iterator[Example]:
     def spaced(texts: list[str]) -> str:
         return "; ".join(texts).replace("_", " ")
 
-    if is_in_grammar(query, columns):
-        mentioned = spaced(mentions(question, query, cells, rng))
+    if is_in_grammar(query, table["columns"]):
+        mentioned = spaced(mentions(question, query, table, rng))
         prompt = tier.prompts["table"].format(
-            columns=spaced(columns), cells=mentioned, question=question
+            columns=spaced(table["columns"]), cells=mentioned, question=question
         )
         yield Example(prompt, [decisive(sentence(tier, spaced([query]) + ";", learned=True))])
 
@@ -63,7 +66,7 @@ def queried(
 def queries(tier: Tier, tables: list[Record], rng: random.Random) -> Iterator[Example]:
     for table in tables:
         for question, query in table["asked"]:
-            yield from queried(tier, table["columns"], table["cells"], question, query, rng)
+            yield from queried(tier, table, question, query, rng)
 
 
 def public_queries(tier: Tier, public: PublicSets, rng: random.Random) -> Iterator[Example]:
@@ -72,4 +75,5 @@ def public_queries(tier: Tier, public: PublicSets, rng: random.Random) -> Iterat
         if query := written.get(record["id"]):
             columns = record["header"]
             cells = dict(zip(columns, map(list, zip(*record["rows"], strict=True)), strict=True))
-            yield from queried(tier, columns, cells, record["question"], query, rng)
+            table = {"columns": columns, "cells": cells}
+            yield from queried(tier, table, record["question"], query, rng)

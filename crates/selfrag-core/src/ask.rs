@@ -61,10 +61,10 @@ async fn carry_out(
     let mut all = match &lookups[..] {
         [only] => look_up(run, only.shape, Asked { query: &only.query, ..whole }, false).await?,
         [.., last] if is_chain => {
-            // The plan was written blind, and one passage may answer the whole question.
+            // The plan was written blind, and one passage or table may answer the whole question.
             let direct = look_up(run, last.shape, whole, false).await?;
             let mut chained = Findings::default();
-            if !direct.is_sure() {
+            if !direct.is_sure() && !direct.is_computed() {
                 run.retract();
                 chained = in_turn(run, lookups, true).await?;
             }
@@ -79,7 +79,7 @@ async fn carry_out(
     };
     all.is_cut |= is_cut;
     // Where the things are a table's rows, its query has made the pick.
-    let is_computed = lookups.len() == 1 && all.sentences.iter().any(|it| it.computed.is_some());
+    let is_computed = lookups.len() == 1 && all.is_computed();
     Ok(match pick {
         Some(pick) if !is_computed => pick::concluded(all, *pick),
         _ => all,

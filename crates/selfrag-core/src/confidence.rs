@@ -6,13 +6,16 @@ use std::{collections::BTreeMap, rc::Rc};
 use serde::Deserialize;
 
 use crate::{
-    Generator, Passage, Result, Retriever, Sentence, Support, beam::Candidate, run::Run, text,
+    Generator, Passage, Result, Retriever, Sentence, Support, beam::Candidate, dates, rules,
+    run::Run, text,
 };
 
 /// Beyond these log-odds a probability says no more, and rounding takes over.
 const WIDEST_LOG_ODDS: f32 = 7.0;
 /// Brings a search's scores to the size of log-odds, since the fit penalises every weight alike.
 const SCORE_SCALE: f32 = 10.0;
+/// The same for a signal that few answers have.
+const RARE_SCALE: f32 = 3.0;
 /// The evidence is set against so many of the search's first passages.
 const RIVAL_PASSAGES: usize = 3;
 
@@ -97,6 +100,15 @@ async fn search_signals(
     ]))
 }
 
+/// A number or a month that `evidence` lacks has to be set against a range, which readers do badly.
+fn has_unmet_figure(query: &str, evidence: &Passage) -> bool {
+    let held = format!("{}\n{}", evidence.place.source, evidence.captioned());
+    let months = |text| dates::find(text).into_iter().flat_map(|it| it.readings).map(|it| it.month);
+    let held_months = Vec::from_iter(months(&held));
+    rules::invents_number(query, &[&held])
+        || months(query).any(|month| month > 0 && !held_months.contains(&month))
+}
+
 /// Gives `candidate` its confidence, from its own signals and `others`.
 pub(crate) async fn assess(
     run: &Run<'_, impl Generator, impl Retriever>,
@@ -118,7 +130,21 @@ pub(crate) async fn assess(
         // The first word of a yes or no is the whole answer.
         (if is_yes_or_no { "yesOrNoOpening" } else { "opening" }, log_odds(candidate.opening)),
         ("yesOrNo", f32::from(is_yes_or_no)),
+        ("unmetFigure", RARE_SCALE * f32::from(has_unmet_figure(query, &candidate.evidence))),
     ]);
     candidate.sentence.assess(run.generator.tuning().calibration.answer.as_ref(), signals);
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_figure_is_unmet_where_the_passage_gives_only_a_range_around_it() {
+        let text = "No fire over 2 metres from 1 April to 30 September.".into();
+        let rule = Passage { text, ..Passage::default() };
+        let queries = ["a fire in August", "one of 3 metres", "one of 2 metres in April"];
+        assert_eq!(queries.map(|it| has_unmet_figure(it, &rule)), [true, true, false]);
+    }
 }

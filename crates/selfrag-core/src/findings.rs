@@ -53,6 +53,10 @@ impl Findings {
         self.confidence() > 0.0 && self.claims().all(|it| it.sure)
     }
 
+    pub fn is_computed(&self) -> bool {
+        self.sentences.iter().any(|it| it.computed.is_some())
+    }
+
     fn claims(&self) -> impl Iterator<Item = &Sentence> {
         self.sentences.iter().filter(|it| it.support != Support::Unchecked)
     }

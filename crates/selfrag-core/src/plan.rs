@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::{
     Budget, Generator, Phrase, Prompt, Result, Retriever, Sequence, Step, Token, each, pick,
     queries::{asks_again, completed, is_part_of, leans_on_earlier},
-    question::{asks_for_summary, asks_twice},
+    question::{asks_twice, named_shape},
     run::{Asked, Run},
 };
 
@@ -20,7 +20,7 @@ pub(crate) const EARLIER_ANSWER: &str = "#";
 const QUERY_TOKENS: usize = 64;
 const EVEN: f32 = 0.5;
 /// The odds of a shape that the message asks for by name.
-const NAMED: f32 = 1000.0;
+const NAMED: f32 = 20.0;
 /// A follow-up, a question of two, a further part and `Each` are owed a query, unless the model has none in mind.
 const UNLIKELY: f32 = 0.02;
 
@@ -109,16 +109,19 @@ pub(crate) async fn write(
             _ => &SHAPES[..],
         };
         let picks = if lookups.is_empty() { &[][..] } else { &PICKS };
-        let allowed = shapes.iter().map(|it| it.0).chain(picks.iter().map(|it| it.0));
-        let is_named =
-            |word| lookups.is_empty() && word == "Summary" && asks_for_summary(asked.question);
-        let phrase = |word: &'static str| Phrase {
-            text: word.into(),
-            odds: if is_named(word) { NAMED } else { 1.0 },
+        let named = named_shape(asked.question).filter(|_| lookups.is_empty());
+        // "List the price in each quote" may well be `Each`, but is no `Find`.
+        let odds = |shape| match named {
+            Some(named) if shape == named => NAMED,
+            Some(_) if shape == Shape::Find => 1.0 / NAMED,
+            _ => 1.0,
         };
-        let chosen = run.choose(sequence, &Vec::from_iter(allowed.map(phrase))).await?;
+        let phrases =
+            shapes.iter().map(|&(word, shape)| Phrase { text: word.into(), odds: odds(shape) });
+        let phrases = phrases.chain(picks.iter().map(|it| Phrase::plain(it.0)));
+        let chosen = run.choose(sequence, &Vec::from_iter(phrases)).await?;
         probability *= chosen.probability;
-        let Some(&(word, shape)) = shapes.get(chosen.index) else {
+        let Some(&(_, shape)) = shapes.get(chosen.index) else {
             // With no room for a further lookup, a pick that the model does not want is forced on it.
             let written = picks[chosen.index - shapes.len()].1;
             pick = (chosen.probability > EVEN)
@@ -137,7 +140,7 @@ pub(crate) async fn write(
             if has_query { write_query(run, sequence, least).await? } else { Default::default() };
         if matches!(shape, Shape::Summary | Shape::Each)
             && chosen.probability < run.thresholds().shape
-            && !is_named(word)
+            && named != Some(shape)
         {
             doubtful.push(lookups.len());
         }

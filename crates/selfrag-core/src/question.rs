@@ -1,6 +1,6 @@
 //! What a question's form says of its answer.
 
-use crate::{run::Asked, text};
+use crate::{Shape, run::Asked, text};
 
 const ASKING: &str = "how what whats when where which who whom whose why";
 const AUXILIARIES: &str =
@@ -33,10 +33,15 @@ pub(crate) fn is_yes_or_no(question: &str) -> bool {
     kind_of_clause(question) == Some(Kind::YesOrNo)
 }
 
-/// It opens with a word that asks for nothing but a summary.
-pub(crate) fn asks_for_summary(message: &str) -> bool {
-    let first = message.split_whitespace().next().unwrap_or_default().to_lowercase();
-    is_among(first.trim_end_matches([':', ',', '?']), "summarise summarize tl;dr tldr")
+/// The shape that `message` opens by asking for. "List price" asks for none.
+pub(crate) fn named_shape(message: &str) -> Option<Shape> {
+    let lowered = message.to_lowercase();
+    let mut words = lowered.split_whitespace().map(|it| it.trim_end_matches([':', ',', '?']));
+    match (words.next()?, words.next()) {
+        ("summarise" | "summarize" | "tl;dr" | "tldr", _) => Some(Shape::Summary),
+        ("list", Some("all" | "every" | "my" | "our" | "the")) => Some(Shape::List),
+        _ => None,
+    }
 }
 
 /// "Who signs, and by when?", or "Who signs? And by when?"
@@ -85,6 +90,12 @@ mod tests {
         let open = ["What's the rent?", "By whom?", "On £350, how much is taxed?", "Hi. Who pays"];
         let others = ["When I go, can I keep it?", "In May, is it shut?", "pets allowed", "Is it?"];
         assert_eq!([open.map(is_open), others.map(is_open)], [[true; 4], [false; 4]]);
+    }
+
+    #[test]
+    fn a_request_may_name_its_shape() {
+        let named = ["TL;DR: the lease", "List the fees", "list price of oak"].map(named_shape);
+        assert_eq!(named, [Some(Shape::Summary), Some(Shape::List), None]);
     }
 
     #[test]

@@ -8,6 +8,7 @@ use crate::{Citation, Form, Order, Passage, Place, Stretch, text};
 const QUESTION_WEIGHT: f32 = 0.2;
 /// A further unit joins the quote if it adds this much: one word that stands nowhere else.
 const WORTH_ADDING: f32 = 1.0;
+const LONGEST_STEP: usize = 2;
 /// Words are compared by their start, so that "renews" finds "renewal".
 const STEM_CHARS: usize = 5;
 
@@ -59,12 +60,17 @@ pub(crate) fn drawn_from(passage: &Passage, sentence: &str, question: &str) -> R
     let (mut first, mut last) = (best, best);
     loop {
         wanted.retain(|stem| !held[first].contains(stem) && !held[last].contains(stem));
-        if last + 1 < units.len() && overlap(last + 1, &wanted) >= WORTH_ADDING {
-            last += 1;
-        } else if first > 0 && overlap(first - 1, &wanted) >= WORTH_ADDING {
-            first -= 1;
-        } else {
-            return units[first].start..units[last].end;
+        // Items may have a remark between them, but a unit further off has to add more.
+        let adds = |at: usize, step: usize| {
+            at < units.len() && overlap(at, &wanted) >= WORTH_ADDING * step as f32
+        };
+        let widened = |step| match step {
+            _ if adds(last + step, step) => Some((first, last + step)),
+            _ => (first >= step && adds(first - step, step)).then(|| (first - step, last)),
+        };
+        match (1..=LONGEST_STEP).find_map(widened) {
+            Some(wider) => (first, last) = wider,
+            None => return units[first].start..units[last].end,
         }
     }
 }
@@ -104,6 +110,13 @@ mod tests {
         let list = passage("Bring these:\n- passport\n- tickets\n- charger\nDoors open at nine.");
         let quote = cite(&list, "passport, tickets, charger", "what do I need?").quote;
         assert_eq!(quote, "- passport\n- tickets\n- charger");
+    }
+
+    #[test]
+    fn a_remark_between_two_items_does_not_end_the_quote() {
+        let codes = passage("F28: ignition failure. Check the gas. F75: pump fault. Call us.");
+        let quote = cite(&codes, "F28: ignition failure, F75: pump fault", "the codes").quote;
+        assert_eq!(quote, "F28: ignition failure. Check the gas. F75: pump fault.");
     }
 
     #[test]

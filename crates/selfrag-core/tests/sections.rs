@@ -57,6 +57,15 @@ fn an_explanation_is_its_section_or_in_a_long_one_its_paragraph() {
 }
 
 #[test]
+fn a_list_within_one_sentence_is_that_sentence() {
+    let letter = ["Dear all,\nBring a coat, a hat and lunch.\nWe leave at nine."];
+    assert_eq!(
+        ask("List", "a coat, a hat and lunch", &letter).text,
+        "Bring a coat, a hat and lunch."
+    );
+}
+
+#[test]
 fn a_yes_or_no_is_followed_by_the_documents_own_reason() {
     let model = |_: &str, _: &str| says("No, the tenant pays for water", 1.0, 1.0);
     let text = |question| {

@@ -3,10 +3,12 @@
 use crate::{Shape, run::Asked, text};
 
 const ASKING: &str = "how what whats when where which who whom whose why";
+/// "May" is as often the month.
 const AUXILIARIES: &str =
-    "am are can could did do does has have is may must shall should was were will would";
-/// These may stand before the word that asks, as in "and by when?"
-const LEADING: &str = "and at but by for from in on so to under until";
+    "am are can could did do does has have is must shall should was were will would";
+const JOINING: &str = "and but so";
+/// These may stand before the word that asks, as in "by when?"
+const PREPOSITIONS: &str = "at by for from in on to under until";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -18,15 +20,16 @@ impl Asked<'_> {
     /// Whether a yes or no may answer it. None answers mere keywords, as "boiler says F28".
     pub fn takes_yes_or_no(self) -> bool {
         let typed = self.turns.iter().map(|it| it.question).chain([self.question]);
-        let last = typed.flat_map(sentences).rfind(|it| !is_echo(it)).unwrap_or(self.question);
-        let may_ask = last.ends_with('?') || text::has_any(last, AUXILIARIES);
+        let last = typed.rev().find_map(what_it_asks).unwrap_or(self.question);
+        let may_ask =
+            last.ends_with('?') || [AUXILIARIES, "may"].iter().any(|it| text::has_any(last, it));
         kind_of(last).map_or(may_ask, |kind| kind == Kind::YesOrNo)
     }
 }
 
 /// It asks with a word such as "who" or "when".
 pub(crate) fn is_open(question: &str) -> bool {
-    sentences(question).rfind(|it| !is_echo(it)).and_then(kind_of) == Some(Kind::Open)
+    what_it_asks(question).and_then(kind_of) == Some(Kind::Open)
 }
 
 pub(crate) fn is_yes_or_no(question: &str) -> bool {
@@ -65,15 +68,20 @@ fn kind_of(sentence: &str) -> Option<Kind> {
 }
 
 fn kind_of_clause(clause: &str) -> Option<Kind> {
-    let first = text::words(clause).find(|it| !is_among(it, LEADING))?;
+    let mut words = text::words(clause).skip_while(|it| is_among(it, JOINING)).peekable();
+    if is_among(words.peek()?, AUXILIARIES) {
+        return Some(Kind::YesOrNo);
+    }
+    let first = words.find(|it| !is_among(it, PREPOSITIONS))?;
     // "What's" is one word.
-    let first = first.split(['\'', '’']).next()?;
-    let kinds = [(ASKING, Kind::Open), (AUXILIARIES, Kind::YesOrNo)];
-    kinds.into_iter().find(|(list, _)| is_among(first, list)).map(|(_, kind)| kind)
+    is_among(first.split(['\'', '’']).next()?, ASKING).then_some(Kind::Open)
 }
 
-fn sentences(message: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text::sentences(message).into_iter().map(|range| &message[range])
+/// Its last question, or else its last sentence. Nothing, if it only echoes the message before.
+fn what_it_asks(message: &str) -> Option<&str> {
+    let all = text::sentences(message).into_iter().map(|range| &message[range]);
+    let mut own = all.filter(|it| !is_echo(it));
+    own.clone().rfind(|it| it.ends_with('?')).or_else(|| own.next_back())
 }
 
 fn is_among(word: &str, list: &str) -> bool {
@@ -87,7 +95,7 @@ mod tests {
 
     #[test]
     fn a_question_is_open_by_the_word_that_opens_a_clause() {
-        let open = ["What's the rent?", "By whom?", "On £350, how much is taxed?", "Hi. Who pays"];
+        let open = ["What's the rent?", "By whom?", "In May, how much is taxed?", "Hi. Who pays"];
         let others = ["When I go, can I keep it?", "In May, is it shut?", "pets allowed", "Is it?"];
         assert_eq!([open.map(is_open), others.map(is_open)], [[true; 4], [false; 4]]);
     }
@@ -101,8 +109,9 @@ mod tests {
     #[test]
     fn keywords_take_a_yes_or_no_only_if_they_ask() {
         let takes = |question| Asked::alone(question).takes_yes_or_no();
-        let typed = ["boiler says F28", "pets allowed?", "i have a dog can i bring it"];
-        assert_eq!(typed.map(takes), [false, true, true]);
+        let typed = ["boiler says F28", "pets allowed?", "may i bring it", "Can I? Thanks."];
+        assert_eq!(typed.map(takes), [false, true, true, true]);
+        assert!(!is_yes_or_no("In May how much went out") && !is_yes_or_no("Will's hours"));
     }
 
     #[test]

@@ -29,7 +29,9 @@ build_kernels() {
 shrink() {
   npx wasm-opt "$1" --output "$1" --duplicate-function-elimination --remove-unused-module-elements \
     --memory-packing --zero-filled-memory --dce --remove-unused-{names,brs} --optimize-instructions \
-    --precompute --merge-blocks --vacuum --reorder-functions-by-name --reorder-locals \
+    --precompute --merge-blocks --vacuum --remove-unused-brs --rse --vacuum --merge-blocks \
+    --remove-unused-{names,brs} --optimize-instructions --vacuum --duplicate-function-elimination \
+    --reorder-functions-by-name --reorder-locals \
     --strip-producers --strip-target-features ${SELFRAG_KEEP_NAMES:+--debuginfo} \
     --enable-{simd,bulk-memory,reference-types,sign-ext,nontrapping-float-to-int,multivalue}
 }

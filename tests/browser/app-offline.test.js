@@ -131,6 +131,8 @@ describe("the installed app", () => {
     await other.ready();
     await cp(inRepository("pkg/dist/app/app.js"), inSite("app.js"));
     await publish(3);
+    // The browser's own look after that load may still be failing on the broken version.
+    await fetchUpdate();
     assert.equal(await fetchUpdate(), "installed");
     await app.button("Update").waitFor();
     assert.equal(await version(), 1);

@@ -135,7 +135,7 @@ impl<'a> Ranker<'a> {
                 hits.push(Hit { part, passage, score: nearness + keywords, ranking });
             }
         }
-        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        hits.order_by(|a, b| b.score.total_cmp(&a.score));
         hits
     }
 
